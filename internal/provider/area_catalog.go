@@ -1,0 +1,3 @@
+package provider
+
+var catalogArea = area{}
