@@ -1,0 +1,159 @@
+package provider
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+
+	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
+	"github.com/hashicorp/terraform-plugin-framework-validators/listvalidator"
+	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/provider/schema"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-metastore/internal/awsconfig"
+)
+
+var (
+	awsAccountID = stringvalidator.RegexMatches(regexp.MustCompile(`^\d{12}$`), "must be an account id of 12 digits")
+	awsRoleARN   = stringvalidator.RegexMatches(regexp.MustCompile(`^arn:[\w-]+:iam::\d{12}:role/\S+$`),
+		"must be a role's ARN, such as arn:aws:iam::111122223333:role/terraform")
+	awsDuration = stringvalidator.RegexMatches(regexp.MustCompile(`^(\d{1,5}[hms]){1,3}$`), "must be a duration such as 1h or 1h30m")
+	awsURL      = stringvalidator.RegexMatches(regexp.MustCompile(`^https?://\S+$`), "must be a URL that starts with https:// or http://")
+)
+
+func awsAttributes() map[string]schema.Attribute {
+	attributes := awsIdentityAttributes()
+	maps.Copy(attributes, awsNetworkAttributes())
+	maps.Copy(attributes, awsTagAttributes())
+	return map[string]schema.Attribute{
+		"aws": awsObject("Access to AWS, for job templates, RDS and Secrets Manager. The names are those of hashicorp/aws. "+
+			"What is left out comes from the AWS SDK's default chain, and nothing is loaded until something needs AWS.", attributes),
+	}
+}
+
+func awsIdentityAttributes() map[string]schema.Attribute {
+	sibling := path.MatchRelative().AtParent().AtName
+	return map[string]schema.Attribute{
+		"region":  awsString("The region. Defaults to `AWS_REGION`, then to the profile's."),
+		"profile": awsString("A profile of the shared files. Defaults to `AWS_PROFILE`."),
+		"access_key": awsSecret("The id of a static key. Defaults to `AWS_ACCESS_KEY_ID`.",
+			stringvalidator.AlsoRequires(sibling("secret_key"))),
+		"secret_key": awsSecret("The secret of a static key. Defaults to `AWS_SECRET_ACCESS_KEY`.",
+			stringvalidator.AlsoRequires(sibling("access_key"))),
+		"token": awsSecret("The session token of a temporary key. Defaults to `AWS_SESSION_TOKEN`.",
+			stringvalidator.AlsoRequires(sibling("access_key"))),
+		"shared_config_files":      awsStrings("Shared configuration files. Defaults to `AWS_CONFIG_FILE`, then to `~/.aws/config`."),
+		"shared_credentials_files": awsStrings("Shared credentials files. Defaults to `AWS_SHARED_CREDENTIALS_FILE`, then to `~/.aws/credentials`."),
+		"allowed_account_ids": awsStrings("The only accounts that the provider may act in. Defaults to any.",
+			listvalidator.ValueStringsAre(awsAccountID), listvalidator.ConflictsWith(sibling("forbidden_account_ids"))),
+		"forbidden_account_ids": awsStrings("Accounts that the provider must not act in. Defaults to none.",
+			listvalidator.ValueStringsAre(awsAccountID)),
+		"assume_role": schema.ListNestedAttribute{
+			MarkdownDescription: "Roles to assume in turn, each with the credentials of the one before. Defaults to none.",
+			Optional:            true,
+			NestedObject: schema.NestedAttributeObject{Attributes: awsSessionAttributes(map[string]schema.Attribute{
+				"external_id":         awsString("The external id that the role's trust policy asks for. Defaults to none."),
+				"source_identity":     awsString("The source identity that CloudTrail records. Defaults to none."),
+				"tags":                awsStringMap("Session tags. Defaults to none."),
+				"transitive_tag_keys": awsStrings("Session tags that pass on to later roles. Defaults to none."),
+			})},
+		},
+		"assume_role_with_web_identity": awsObject("A role to assume with an OpenID Connect token, before any `assume_role`. "+
+			"Defaults to `AWS_ROLE_ARN` with `AWS_WEB_IDENTITY_TOKEN_FILE`.",
+			awsSessionAttributes(map[string]schema.Attribute{
+				"web_identity_token": awsSecret("The token. Set this or `web_identity_token_file`.",
+					stringvalidator.ExactlyOneOf(sibling("web_identity_token_file"))),
+				"web_identity_token_file": awsString("A file that holds the token."),
+			})),
+		"skip_credentials_validation": awsBool("Do not fetch credentials ahead of the first call. Defaults to `false`."),
+		"skip_requesting_account_id": awsBool("Accepted so that settings can be copied from hashicorp/aws, and without effect: " +
+			"the account id is requested only to enforce `allowed_account_ids` or `forbidden_account_ids`."),
+		"skip_metadata_api_check": awsBool("Never ask the EC2 instance metadata service for credentials. Defaults to `AWS_EC2_METADATA_DISABLED`."),
+		"skip_region_validation":  awsBool("Accept a region whose name is not of AWS's form. Defaults to `false`."),
+	}
+}
+
+func awsSessionAttributes(attributes map[string]schema.Attribute) map[string]schema.Attribute {
+	maps.Copy(attributes, map[string]schema.Attribute{
+		"role_arn": schema.StringAttribute{
+			MarkdownDescription: "The role's ARN.",
+			Required:            true,
+			Validators:          []validator.String{awsRoleARN},
+		},
+		"session_name": awsString("The session's name. Defaults to a generated one."),
+		"duration":     awsString("How long a session lasts, from `15m` to `12h`. Defaults to the SDK's choice. Sessions are renewed as needed.", awsDuration),
+		"policy":       awsString("A policy document that narrows the session's permissions. Defaults to none."),
+		"policy_arns":  awsStrings("Managed policies that narrow the session's permissions. Defaults to none."),
+	})
+	return attributes
+}
+
+func awsNetworkAttributes() map[string]schema.Attribute {
+	return map[string]schema.Attribute{
+		"endpoints": awsObject("Other URLs for single services. Each defaults to its variable, then to `AWS_ENDPOINT_URL`, then to AWS's own.",
+			map[string]schema.Attribute{
+				"emrcontainers":  awsString("EMR on EKS (`AWS_ENDPOINT_URL_EMR_CONTAINERS`).", awsURL),
+				"rds":            awsString("RDS (`AWS_ENDPOINT_URL_RDS`).", awsURL),
+				"secretsmanager": awsString("Secrets Manager (`AWS_ENDPOINT_URL_SECRETS_MANAGER`).", awsURL),
+				"sts":            awsString("STS (`AWS_ENDPOINT_URL_STS`).", awsURL),
+			}),
+		"use_fips_endpoint":      awsBool("Use FIPS endpoints. Defaults to `AWS_USE_FIPS_ENDPOINT`."),
+		"use_dualstack_endpoint": awsBool("Use endpoints that also have IPv6 addresses. Defaults to `AWS_USE_DUALSTACK_ENDPOINT`."),
+		"custom_ca_bundle":       awsString("A PEM file of the certificate authorities to trust. Defaults to `AWS_CA_BUNDLE`."),
+		"http_proxy":             awsString("The proxy for HTTP calls to AWS. Defaults to `HTTP_PROXY`."),
+		"https_proxy":            awsString("The proxy for HTTPS calls to AWS. Defaults to `HTTPS_PROXY`."),
+		"no_proxy":               awsString("Hosts to reach without a proxy, separated by commas. Defaults to `NO_PROXY`."),
+		"max_retries": schema.Int64Attribute{
+			MarkdownDescription: fmt.Sprintf("How often a throttled or failed call is repeated. "+
+				"Defaults to one less than `AWS_MAX_ATTEMPTS`, or to %d.", awsconfig.DefaultMaxRetries),
+			Optional:   true,
+			Validators: []validator.Int64{int64validator.Between(0, 1000)},
+		},
+		"retry_mode": awsString("`standard` or `adaptive`. Defaults to `AWS_RETRY_MODE`, then to `standard`.",
+			stringvalidator.OneOf("standard", "adaptive")),
+	}
+}
+
+func awsTagAttributes() map[string]schema.Attribute {
+	return map[string]schema.Attribute{
+		"default_tags": awsObject("Tags for every job template.", map[string]schema.Attribute{
+			"tags": awsStringMap("The tags. Defaults to none. A template is tagged only when it is created, so a change here replaces every template."),
+		}),
+		"ignore_tags": awsObject("Tags that never count as a difference.", map[string]schema.Attribute{
+			"keys":         awsStrings("Whole keys. Defaults to none."),
+			"key_prefixes": awsStrings("Beginnings of keys. Defaults to none."),
+		}),
+	}
+}
+
+func awsString(description string, validators ...validator.String) schema.StringAttribute {
+	return schema.StringAttribute{MarkdownDescription: description, Optional: true, Validators: validators}
+}
+
+func awsSecret(description string, validators ...validator.String) schema.StringAttribute {
+	return schema.StringAttribute{MarkdownDescription: description, Optional: true, Sensitive: true, Validators: validators}
+}
+
+func awsBool(description string) schema.BoolAttribute {
+	return schema.BoolAttribute{MarkdownDescription: description, Optional: true}
+}
+
+func awsStrings(description string, validators ...validator.List) schema.ListAttribute {
+	return schema.ListAttribute{
+		MarkdownDescription: description,
+		Optional:            true,
+		ElementType:         types.StringType,
+		Validators:          append(validators, listvalidator.NoNullValues()),
+	}
+}
+
+func awsStringMap(description string) schema.MapAttribute {
+	return schema.MapAttribute{MarkdownDescription: description, Optional: true, ElementType: types.StringType}
+}
+
+func awsObject(description string, attributes map[string]schema.Attribute) schema.SingleNestedAttribute {
+	return schema.SingleNestedAttribute{MarkdownDescription: description, Optional: true, Attributes: attributes}
+}
