@@ -1,0 +1,141 @@
+// Package testenv starts the real servers that the tests, the demo and the benchmarks run against.
+// Each listens on a free loopback port and ends with the process that started it.
+//
+// Functions named Start need no test. Those named New stop the server when the test ends, and those
+// named Shared start it once for the whole test binary, whose TestMain must then call [Main].
+package testenv
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+	"testing"
+)
+
+// Main runs a package's tests in an isolated environment, stops the shared servers and exits.
+func Main(m *testing.M) {
+	if err := Isolate(); err != nil {
+		fmt.Fprintln(os.Stderr, "testenv:", err)
+		os.Exit(1)
+	}
+	code := m.Run()
+	stopShared()
+	os.Exit(code)
+}
+
+// OpenTofu reports whether METASTORE_TEST_OPENTOFU asks for OpenTofu in place of Terraform.
+func OpenTofu() bool {
+	return os.Getenv("METASTORE_TEST_OPENTOFU") != ""
+}
+
+// Terraform returns the path of the program under test: Terraform, or OpenTofu if asked for.
+func Terraform() string {
+	if OpenTofu() {
+		return Tool("tofu")
+	}
+	return Tool("terraform")
+}
+
+// foreignPrefixes begin the variables through which a developer's own servers, accounts or
+// settings could reach a test.
+var foreignPrefixes = []string{
+	"AWS_", "HADOOP_", "HIVE_", "HMS_", "KRB5", "METASTORE_SQL_", "MYSQL_", "PG", "SPARK_", "TF_CLI_", "TF_VAR_",
+}
+
+// Isolate cuts this process off from the developer's servers and accounts, and points
+// terraform-plugin-testing at the pinned Terraform.
+func Isolate() error {
+	if _, err := os.Stat(Terraform()); err != nil {
+		return fmt.Errorf("run `make tools` first: %w", err)
+	}
+	for _, entry := range os.Environ() {
+		name, _, _ := strings.Cut(entry, "=")
+		for _, prefix := range foreignPrefixes {
+			if strings.HasPrefix(name, prefix) {
+				os.Unsetenv(name)
+			}
+		}
+	}
+
+	settings := map[string]string{
+		"TF_ACC":                      "1",
+		"TF_ACC_TERRAFORM_PATH":       Terraform(),
+		"CHECKPOINT_DISABLE":          "1",
+		"AWS_EC2_METADATA_DISABLED":   "true",
+		"AWS_CONFIG_FILE":             os.DevNull,
+		"AWS_SHARED_CREDENTIALS_FILE": os.DevNull,
+		"KRB5_CONFIG":                 os.DevNull,
+		"KRB5CCNAME":                  "FILE:" + os.DevNull,
+	}
+	if OpenTofu() {
+		settings["TF_ACC_PROVIDER_HOST"] = "registry.opentofu.org"
+		settings["TF_ACC_PROVIDER_NAMESPACE"] = "hashicorp"
+	}
+	for name, value := range settings {
+		if err := os.Setenv(name, value); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// A Server is anything that this package starts.
+type Server interface {
+	Stop()
+}
+
+var shared = struct {
+	sync.Mutex
+	starts  map[string]func() (Server, error)
+	running []Server
+}{starts: map[string]func() (Server, error){}}
+
+// Shared returns the server known by key, calling start the first time. [Main] stops it.
+func Shared[S Server](t testing.TB, key string, start func() (S, error)) S {
+	t.Helper()
+	shared.Lock()
+	if shared.starts[key] == nil {
+		shared.starts[key] = sync.OnceValues(func() (Server, error) {
+			server, err := start()
+			if err == nil {
+				shared.Lock()
+				defer shared.Unlock()
+				shared.running = append(shared.running, server)
+			}
+			return server, err
+		})
+	}
+	startOnce := shared.starts[key]
+	shared.Unlock()
+
+	server, err := startOnce()
+	if err != nil {
+		t.Fatalf("starting %s: %v", key, err)
+	}
+	typed, ok := server.(S)
+	if !ok {
+		t.Fatalf("%s is already shared as a %T", key, server)
+	}
+	return typed
+}
+
+// stopShared stops the newest server first, since it may depend on an older one.
+func stopShared() {
+	shared.Lock()
+	defer shared.Unlock()
+	for i := len(shared.running) - 1; i >= 0; i-- {
+		shared.running[i].Stop()
+	}
+}
+
+// ForTest starts a server, fails the test if it cannot, and stops the server when the test ends.
+func ForTest[S Server](t testing.TB, start func() (S, error)) S {
+	t.Helper()
+	server, err := start()
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(server.Stop)
+	return server
+}
