@@ -1,0 +1,147 @@
+package catalog
+
+import (
+	"iter"
+	"strings"
+
+	"terraform-provider-metastore/internal/hivetype"
+)
+
+// Storage names the three Java classes that read and write a table's files.
+type Storage struct {
+	Serde        string
+	InputFormat  string
+	OutputFormat string
+}
+
+const (
+	hivePackage = "org.apache.hadoop.hive."
+
+	lazySimpleSerde = hivePackage + "serde2.lazy.LazySimpleSerDe"
+	parquetSerde    = hivePackage + "ql.io.parquet.serde.ParquetHiveSerDe"
+	parquetOutput   = hivePackage + "ql.io.parquet.MapredParquetOutputFormat"
+	textInput       = "org.apache.hadoop.mapred.TextInputFormat"
+	textOutput      = hivePackage + "ql.io.HiveIgnoreKeyTextOutputFormat"
+)
+
+type format struct {
+	name    string
+	storage Storage
+	layout  hivetype.Layout
+	// container names the kind of file, for those whose serde reads no other kind.
+	container string
+}
+
+var (
+	byName         = hivetype.Layout{ByName: true}
+	byPosition     = hivetype.Layout{ByPosition: true}
+	byEither       = hivetype.Layout{ByName: true, ByPosition: true}
+	textByName     = hivetype.Layout{ByName: true, Textual: true}
+	textByPosition = hivetype.Layout{ByPosition: true, Textual: true}
+)
+
+var formats = []format{
+	{
+		name: "parquet", layout: byName, container: "Parquet",
+		storage: Storage{parquetSerde, hivePackage + "ql.io.parquet.MapredParquetInputFormat", parquetOutput},
+	},
+	{
+		// Files from older Hive name their columns _col0, _col1 and so on, and are read by position.
+		name: "orc", layout: byEither, container: "ORC",
+		storage: Storage{
+			hivePackage + "ql.io.orc.OrcSerde",
+			hivePackage + "ql.io.orc.OrcInputFormat",
+			hivePackage + "ql.io.orc.OrcOutputFormat",
+		},
+	},
+	{
+		name: "avro", layout: byName, container: "Avro",
+		storage: Storage{
+			hivePackage + "serde2.avro.AvroSerDe",
+			hivePackage + "ql.io.avro.AvroContainerInputFormat",
+			hivePackage + "ql.io.avro.AvroContainerOutputFormat",
+		},
+	},
+	{name: "text", layout: textByPosition, storage: Storage{lazySimpleSerde, textInput, textOutput}},
+	{name: "csv", layout: textByPosition, storage: Storage{hivePackage + "serde2.OpenCSVSerde", textInput, textOutput}},
+	{name: "json", layout: textByName, storage: Storage{"org.apache.hive.hcatalog.data.JsonSerDe", textInput, textOutput}},
+	{
+		name: "sequencefile", layout: textByPosition,
+		storage: Storage{
+			lazySimpleSerde,
+			"org.apache.hadoop.mapred.SequenceFileInputFormat",
+			hivePackage + "ql.io.HiveSequenceFileOutputFormat",
+		},
+	},
+	{
+		name: "rcfile", layout: byPosition, container: "RCFile",
+		storage: Storage{
+			hivePackage + "serde2.columnar.LazyBinaryColumnarSerDe",
+			hivePackage + "ql.io.RCFileInputFormat",
+			hivePackage + "ql.io.RCFileOutputFormat",
+		},
+	},
+	{
+		name: "hudi", layout: byName, container: "Parquet",
+		storage: Storage{parquetSerde, "org.apache.hudi.hadoop.HoodieParquetInputFormat", parquetOutput},
+	},
+}
+
+// FormatNames lists the formats that have a short name.
+func FormatNames() []string {
+	names := make([]string, len(formats))
+	for i, f := range formats {
+		names[i] = f.name
+	}
+	return names
+}
+
+// StorageOf returns the classes of a format, named in any letter case.
+func StorageOf(formatName string) (Storage, bool) {
+	f, ok := findFormat(func(f format) bool { return strings.EqualFold(f.name, formatName) })
+	return f.storage, ok
+}
+
+// Format returns the short name of s, or "" if it has none.
+func (s Storage) Format() string {
+	f, _ := findFormat(func(f format) bool { return f.storage == s })
+	return f.name
+}
+
+// layout tells how the serde finds columns. Of an unknown serde it assumes the worst.
+func (s Storage) layout() hivetype.Layout {
+	if f, ok := findFormat(func(f format) bool { return f.storage.Serde == s.Serde }); ok {
+		return f.layout
+	}
+	switch {
+	case strings.HasSuffix(strings.ToLower(s.Serde), ".jsonserde"):
+		return textByName
+	case strings.HasSuffix(s.Serde, ".RegexSerDe"), strings.HasSuffix(s.Serde, ".MultiDelimitSerDe"):
+		return textByPosition
+	}
+	return byEither
+}
+
+// byAttribute yields each class with the name of its attribute.
+func (s Storage) byAttribute() iter.Seq2[string, string] {
+	return func(yield func(string, string) bool) {
+		_ = yield("serde", s.Serde) && yield("input_format", s.InputFormat) && yield("output_format", s.OutputFormat)
+	}
+}
+
+// describe names s in a message.
+func (s Storage) describe() string {
+	if name := s.Format(); name != "" {
+		return name
+	}
+	return s.Serde
+}
+
+func findFormat(match func(format) bool) (format, bool) {
+	for _, f := range formats {
+		if match(f) {
+			return f, true
+		}
+	}
+	return format{}, false
+}

@@ -1,0 +1,94 @@
+package catalog
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// A location is a Hadoop path, which is not quite a URI: "%", "?" and "#" are ordinary characters.
+type location struct {
+	scheme, authority, path string
+}
+
+var locationPattern = regexp.MustCompile(`(?s)^(?:([A-Za-z][A-Za-z0-9+.-]*):)?(?://([^/]*))?(.*)$`)
+
+func parseLocation(text string) location {
+	parts := locationPattern.FindStringSubmatch(text)
+	l := location{scheme: strings.ToLower(parts[1]), authority: parts[2], path: parts[3]}
+	if l.path != "" || l.authority != "" {
+		l.path = path.Clean(l.path + "/")
+	}
+	return l
+}
+
+// CanonicalLocation spells a location as the server would store it.
+func CanonicalLocation(text string) string {
+	l := parseLocation(text)
+	switch {
+	case l.authority != "":
+		return l.scheme + "://" + l.authority + l.path
+	case l.scheme != "":
+		return l.scheme + ":" + l.path
+	}
+	return l.path
+}
+
+// SameLocation reports whether a server that was given declared could answer with stored.
+// It fills in a missing scheme or authority from its default file system.
+func SameLocation(declared, stored string) bool {
+	if declared == stored {
+		return true
+	}
+	d, s := parseLocation(declared), parseLocation(stored)
+	return d.path == s.path && (d.scheme == "" || d.scheme == s.scheme) &&
+		(d.authority == "" || strings.EqualFold(d.authority, s.authority))
+}
+
+// LocationScheme returns the file system scheme of a location, or "".
+func LocationScheme(text string) string {
+	return parseLocation(text).scheme
+}
+
+// bucketSchemes are the object stores, which have no default bucket.
+var bucketSchemes = []string{"s3", "s3a", "s3n", "gs", "cos", "cosn", "oss", "abfs", "abfss", "wasb", "wasbs", "adl"}
+
+var placeholderPattern = regexp.MustCompile(`<[^<>]*>|\$\{[^{}]*\}`)
+
+func (ps *Problems) checkLocation(at Path, text string) {
+	if text == "" {
+		return
+	}
+	ps.checkLength(at, "A location", text, maxText)
+	if fault := locationFault(text); fault != "" {
+		ps.errorf(at, "Invalid location", "%.200q %s.", text, fault)
+	}
+}
+
+func locationFault(text string) string {
+	l := parseLocation(text)
+	switch {
+	case text != strings.TrimSpace(text) || strings.ContainsAny(text, "\r\n\t"):
+		return "has a line break, a tab or a space at one end, which the server would keep as part of the path"
+	case placeholderPattern.MatchString(text):
+		return "still holds the placeholder " + placeholderPattern.FindString(text)
+	case l.scheme == "arn":
+		return "is an ARN: write s3://bucket/path"
+	case l.scheme == "http" || l.scheme == "https":
+		return "is a web address: write the file system's own form, such as s3://bucket/path"
+	case len(l.scheme) == 1 || strings.Contains(text, `\`):
+		return "is a Windows path: write a URI with forward slashes, as the server sees it"
+	case slices.Contains(bucketSchemes, l.scheme) && l.authority == "":
+		return "names no bucket: write " + l.scheme + "://bucket/path, with exactly two slashes"
+	case l.scheme == "file" && l.authority != "", l.scheme == "" && l.authority != "":
+		return "takes " + l.authority + " for a host: a local path is written file:///path, with three slashes"
+	case !strings.HasPrefix(l.path, "/"):
+		return "is not absolute: write a URI such as s3://bucket/path, hdfs:///path or file:///path"
+	case slices.Contains(bucketSchemes, l.scheme) && strings.Contains(l.authority, ":") && strings.Contains(l.authority, "@"):
+		return "holds credentials, which anyone who can read the catalog would see: give them to the engines instead"
+	case strings.Contains(l.path, "*"):
+		return "holds a wildcard: a location is one directory"
+	}
+	return ""
+}

@@ -1,0 +1,95 @@
+package catalog
+
+import (
+	"fmt"
+
+	"terraform-provider-metastore/internal/hivetype"
+)
+
+// Server is what the rules need to know about a metastore. Only this file compares versions.
+type Server struct {
+	// Generation is the major version, found from the methods that the server has.
+	Generation int
+	// ReportedVersion is what the server says of itself: "3.0" on every release before Hive 4.
+	ReportedVersion string
+	// ChecksTypeChanges is the server's TypeCheckSetting.
+	ChecksTypeChanges bool
+}
+
+// TypeCheckSetting makes a server refuse column type changes that it deems incompatible.
+const TypeCheckSetting = "hive.metastore.disallow.incompatible.col.type.changes"
+
+func (s Server) String() string { return fmt.Sprintf("Hive %d", s.Generation) }
+
+// HasCatalogs reports whether databases live in named catalogs.
+func (s Server) HasCatalogs() bool { return s.Generation >= 3 }
+
+// AltersDatabases reports whether a database's comment and location can change. Older servers report success and do nothing.
+func (s Server) AltersDatabases() bool { return s.Generation >= 3 }
+
+// HasManagedLocations reports whether a database has a second directory, for managed tables.
+func (s Server) HasManagedLocations() bool { return s.Generation >= 4 }
+
+// MayCompareAndSet reports whether an alter might be made conditional. Of Hive 2, only 2.3.10 can.
+func (s Server) MayCompareAndSet() bool { return s.Generation == 2 || s.Generation >= 4 }
+
+// refusesRootLocation reports whether a bare bucket or "/" cannot be a table's location.
+func (s Server) refusesRootLocation() bool { return s.Generation >= 4 }
+
+// parsesStoredTypes reports whether every alter fails while a stored type is not canonical.
+func (s Server) parsesStoredTypes() bool { return s.Generation == 2 && s.ChecksTypeChanges }
+
+// limits are the lengths, in characters, that the server's SQL columns hold.
+type limits struct {
+	tableName, columnName, columnComment, longText, partitionParameter int
+}
+
+const (
+	maxDatabaseName         = 128
+	maxPartitionKeyName     = 128
+	maxPartitionValue       = 256
+	maxPartitionName        = 767
+	maxParameterKey         = 256
+	maxDatabaseParameterKey = 180
+	maxOwner                = 767
+	maxDatabaseOwner        = 128
+	maxText                 = 4000
+	maxLongText             = 1<<24 - 1
+)
+
+// newestServer has the widest limits, which are the ones to check when no server is at hand.
+var newestServer = Server{Generation: 4}
+
+func (s Server) limits() limits {
+	switch s.Generation {
+	case 1:
+		return limits{tableName: 128, columnName: 128, columnComment: 256, longText: maxText, partitionParameter: maxText}
+	case 2, 3:
+		return limits{tableName: 256, columnName: 767, columnComment: 256, longText: maxLongText, partitionParameter: maxText}
+	}
+	return limits{tableName: 256, columnName: 767, columnComment: maxText, longText: maxLongText, partitionParameter: maxLongText}
+}
+
+// AcceptsTypeChange predicts whether the server lets a column position go from one type to another.
+func (s Server) AcceptsTypeChange(from, to hivetype.Type) bool {
+	switch {
+	case !s.ChecksTypeChanges || from.String() == to.String():
+		return true
+	case s.Generation == 1:
+		return isBarePrimitive(from) && isBarePrimitive(to)
+	case from.Kind == to.Kind:
+		// From Hive 3 on, only the first word is compared.
+		return from.IsPrimitive() || s.Generation >= 3
+	case from.Kind == hivetype.Void:
+		return true
+	case to.Kind.IsText():
+		return from.Kind.IsText() || from.Kind.IsNumeric() || from.Kind == hivetype.Date || from.Kind == hivetype.Timestamp
+	case from.Kind.IsText():
+		return s.Generation < 4 && to.Kind == hivetype.Double
+	}
+	return from.Kind.Promotes(to.Kind)
+}
+
+func isBarePrimitive(t hivetype.Type) bool {
+	return t.IsPrimitive() && t.String() == string(t.Kind)
+}

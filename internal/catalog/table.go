@@ -1,0 +1,122 @@
+// Package catalog holds databases, tables, partitions and views as plain values, with the rules
+// for validating, comparing and changing them. It does no I/O.
+package catalog
+
+import (
+	"slices"
+	"strings"
+
+	"terraform-provider-metastore/internal/hivetype"
+)
+
+// The table types that a metastore stores.
+const (
+	ExternalTable = "EXTERNAL_TABLE"
+	ManagedTable  = "MANAGED_TABLE"
+	VirtualView   = "VIRTUAL_VIEW"
+)
+
+// Table is a table or a view. An empty string and an unset one are the same.
+type Table struct {
+	Database        string
+	Name            string
+	Type            string
+	Comment         string // Stored as the parameter "comment", which Parameters therefore lacks.
+	Owner           string
+	Location        string
+	Storage         Storage
+	Columns         []Column
+	PartitionKeys   []Column
+	Parameters      map[string]string
+	SerdeParameters map[string]string
+	Bucketing       *Bucketing
+	Skew            *Skew
+	SQL             string // A view's query.
+	CreateTime      int64  // Seconds since the epoch, set by the server.
+}
+
+// Column is a column or a partition key. Its type is text, since a server may hold any.
+type Column struct {
+	Name    string
+	Type    string
+	Comment string
+}
+
+// Bucketing says how rows are hashed into files.
+type Bucketing struct {
+	Count   int64
+	Columns []string
+	SortBy  []SortColumn
+}
+
+// SortColumn orders the rows within a bucket.
+type SortColumn struct {
+	Column     string
+	Descending bool
+}
+
+// Skew lists the frequent values of some columns. Each entry of Values has one value per column.
+type Skew struct {
+	Columns             []string
+	Values              [][]string
+	StoredAsDirectories bool
+}
+
+// ID returns "database.name" in the server's lower case.
+func (t Table) ID() string {
+	return strings.ToLower(t.Database + "." + t.Name)
+}
+
+// IsView reports whether t is a view, materialized or not.
+func (t Table) IsView() bool {
+	return strings.HasSuffix(t.Type, "_VIEW")
+}
+
+// Canonical returns c as it is sent to a server. A type that does not parse is left as it is.
+func (c Column) Canonical() Column {
+	c.Name = strings.ToLower(c.Name)
+	if canonical, err := hivetype.Normalize(c.Type); err == nil {
+		c.Type = canonical
+	}
+	return c
+}
+
+// Same reports whether two columns differ in spelling at most.
+func (c Column) Same(other Column) bool {
+	return c.SameShape(other) && c.Comment == other.Comment
+}
+
+// SameShape is Same without regard to comments.
+func (c Column) SameShape(other Column) bool {
+	return SameName(c.Name, other.Name) && hivetype.Same(c.Type, other.Type)
+}
+
+// SameName reports whether a server takes two database, table or column names for one.
+func SameName(a, b string) bool {
+	return strings.EqualFold(a, b)
+}
+
+// SameColumns reports whether two column lists differ in spelling at most.
+func SameColumns(a, b []Column) bool {
+	return slices.EqualFunc(a, b, Column.Same)
+}
+
+// Same reports whether two bucketings, either of which may be nil, differ in spelling at most.
+func (b *Bucketing) Same(other *Bucketing) bool {
+	if b == nil || other == nil {
+		return b == other
+	}
+	return b.Count == other.Count && slices.EqualFunc(b.Columns, other.Columns, SameName) &&
+		slices.EqualFunc(b.SortBy, other.SortBy, func(x, y SortColumn) bool {
+			return SameName(x.Column, y.Column) && x.Descending == y.Descending
+		})
+}
+
+// Same reports whether two skews, either of which may be nil, differ in spelling at most.
+func (s *Skew) Same(other *Skew) bool {
+	if s == nil || other == nil {
+		return s == other
+	}
+	return s.StoredAsDirectories == other.StoredAsDirectories && slices.EqualFunc(s.Columns, other.Columns, SameName) &&
+		slices.EqualFunc(s.Values, other.Values, slices.Equal)
+}

@@ -1,0 +1,54 @@
+package catalog
+
+import "strings"
+
+// isManaged reports whether the server believes that it owns the table's files. It goes by the
+// EXTERNAL parameter when it drops a table and by the type when it renames one.
+func (t Table) isManaged() bool {
+	return !t.IsView() && (t.Type != ExternalTable || !isTrue(t.Parameters[ExternalParameter]))
+}
+
+func (t Table) isTransactional() bool {
+	return isTrue(t.Parameters[transactionalParameter]) || isTrue(t.Parameters[strings.ToUpper(transactionalParameter)])
+}
+
+func (t Table) isPurged() bool {
+	return isTrue(t.Parameters[purgeParameter])
+}
+
+func (t Table) isIceberg() bool {
+	return strings.EqualFold(t.Parameters[tableTypeParameter], "iceberg")
+}
+
+func (t Table) isDelta() bool {
+	return t.sparkProvider() == "delta" || strings.EqualFold(t.Parameters[tableTypeParameter], "delta")
+}
+
+func (t Table) isHudi() bool {
+	return t.sparkProvider() == "hudi" || strings.HasPrefix(t.Storage.InputFormat, "org.apache.hudi.")
+}
+
+// TableFormat returns "Iceberg" or "Delta" for a table whose truth is its own commit log, else "".
+func (t Table) TableFormat() string {
+	switch {
+	case t.isIceberg():
+		return "Iceberg"
+	case t.isDelta():
+		return "Delta"
+	}
+	return ""
+}
+
+// EngineOwnsColumns reports whether commits or syncs rewrite the table's columns.
+func (t Table) EngineOwnsColumns() bool {
+	return t.TableFormat() != "" || t.isHudi()
+}
+
+// VersionParameter names the parameter that changes whenever someone else writes the table's
+// entry, and so can guard a compare-and-set.
+func (t Table) VersionParameter() string {
+	if t.isIceberg() {
+		return icebergMetadataParameter
+	}
+	return DDLTimeParameter
+}

@@ -1,0 +1,84 @@
+package catalog
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+)
+
+// Limits of this provider's own, far above real use.
+const (
+	MaxColumns    = 10_000
+	MaxParameters = 10_000
+	MaxPartitions = 100_000
+)
+
+var (
+	objectNamePattern = regexp.MustCompile(`^\w+$`)
+	nonWordPattern    = regexp.MustCompile(`\W+`)
+)
+
+// checkObjectName checks the name of a database, table or view.
+func (ps *Problems) checkObjectName(at Path, kind, name string, most int) {
+	switch {
+	case name == "":
+		ps.errorf(at, "Invalid "+kind+" name", "A %s's name cannot be empty.", kind)
+	case kind != "database" && strings.Contains(name, "."):
+		ps.errorf(at, "Invalid "+kind+" name", "%.200q holds a dot. The database goes in the database attribute.", name)
+	case !objectNamePattern.MatchString(name):
+		ps.errorf(at, "Invalid "+kind+" name", "A %s's name takes only ASCII letters, digits and \"_\". Instead of %.200q, try %.200q.",
+			kind, name, nonWordPattern.ReplaceAllString(strings.TrimSpace(name), "_"))
+	default:
+		ps.checkLength(at, "A "+kind+"'s name", name, most)
+	}
+}
+
+// checkLength counts as the server does, in UTF-16 units. It also refuses NUL, which PostgreSQL cannot store.
+func (ps *Problems) checkLength(at Path, what, text string, most int) {
+	if strings.ContainsRune(text, 0) {
+		ps.errorf(at, "Invalid character", "%s cannot hold the NUL character.", what)
+	}
+	if len(text) <= most {
+		return
+	}
+	length := 0
+	for _, r := range text {
+		length += utf16.RuneLen(r)
+	}
+	if length > most {
+		ps.errorf(at, "Value too long", "%s holds at most %d characters, and this has %d. Shorten it.", what, most, length)
+	}
+}
+
+func (ps *Problems) checkParameters(at Path, parameters map[string]string, maxKey, maxValue int) {
+	if len(parameters) > MaxParameters {
+		ps.errorf(at, "Too many parameters", "There are %d parameters, and the limit is %d.", len(parameters), MaxParameters)
+		return
+	}
+	for _, key := range sortedKeys(parameters) {
+		if key == "" || key != strings.TrimSpace(key) {
+			ps.errorf(at.To(Key(key)), "Invalid parameter key", "The key %.200q is empty or has a space at one end.", key)
+		}
+		ps.checkLength(at.To(Key(key)), "A parameter's key", key, maxKey)
+		ps.checkLength(at.To(Key(key)), "A parameter's value", parameters[key], maxValue)
+	}
+}
+
+// columnNameFault says why an engine could not use a column of this name, or returns "".
+// The server itself stores any.
+func columnNameFault(name string) string {
+	switch {
+	case name == "":
+		return "is empty"
+	case name != strings.TrimSpace(name):
+		return "has a space at one end"
+	case strings.ContainsFunc(name, unicode.IsControl):
+		return "holds a control character"
+	case strings.Contains(name, "`"):
+		return "holds a back-quote: write the bare name, which needs no quoting here"
+	case strings.ContainsAny(name, ",:;."):
+		return `holds one of , : ; . which Hive takes for a separator: use "_"`
+	}
+	return ""
+}
