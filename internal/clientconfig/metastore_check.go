@@ -1,0 +1,198 @@
+package clientconfig
+
+import (
+	"maps"
+	"net/netip"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A Form is a shape that text must have, with the words that describe it to the user.
+type Form struct {
+	Pattern *regexp.Regexp
+	Wanted  string
+}
+
+// NewForm compiles a pattern that the whole text must match.
+func NewForm(pattern, wanted string) Form {
+	return Form{Pattern: regexp.MustCompile(`^(?:` + pattern + `)$`), Wanted: wanted}
+}
+
+// Forms of Kubernetes names.
+var (
+	DNSLabelForm   = NewForm(`[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?`, "a Kubernetes name: up to 63 lower-case letters, digits and inner hyphens")
+	SecretNameForm = NewForm(`[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?`, "the name of a Kubernetes secret: lower-case letters, digits, inner hyphens and dots")
+	SecretKeyForm  = NewForm(`[\w.-]{1,253}`, "a key of a Kubernetes secret: letters, digits, hyphens, underscores and dots")
+)
+
+var (
+	hostForm      = NewForm(`[\w.-]+`, "a host name or an IP address alone, without scheme, port or spaces")
+	engineForm    = NewForm(`mysql|mariadb|postgres`, "mysql, mariadb or postgres")
+	secretForm    = NewForm(FormCredentialStore+"|"+FormEnvironment, FormCredentialStore+" or "+FormEnvironment)
+	classForm     = NewForm(`\w+(\.\w+)+`, "the full name of a Java class")
+	mountForm     = NewForm(`(/[\w.-]+)+/?`, "an absolute path of letters, digits, hyphens, underscores and dots")
+	accountForm   = NewForm(`\d{12}(:\S+)?`, "an AWS account id of 12 digits")
+	locationForm  = NewForm(`([a-zA-Z][a-zA-Z0-9+.-]*:)?/(.*\S)?`, "a URI such as s3://bucket/folder, or an absolute path")
+	jarForm       = NewForm(`[^,\s]+`, "the location of one jar, without commas or spaces")
+	printableForm = NewForm(`\S(.*\S)?`, "one line of text with no space at either end")
+)
+
+// CheckForm refuses text that is not of the form. Unsettled text passes.
+func (p *Problems) CheckForm(at Path, text string, form Form) {
+	if !Unsettled(text) && !form.Pattern.MatchString(text) {
+		p.Errorf(at, "Invalid value", "%s must be %s, but is %.100q.", at, form.Wanted, text)
+	}
+}
+
+// CheckOptionalForm is CheckForm for text that may be left out.
+func (p *Problems) CheckOptionalForm(at Path, text string, form Form) {
+	if text != "" {
+		p.CheckForm(at, text, form)
+	}
+}
+
+// CheckJar refuses what cannot be one entry of spark.jars.
+func (p *Problems) CheckJar(at Path, jar string) {
+	p.CheckForm(at, jar, jarForm)
+}
+
+// CheckPort refuses a number that is no port. Zero stands for the default.
+func (p *Problems) CheckPort(at Path, port int) {
+	if port != UnknownNumber && (port < 0 || port > 65535) {
+		p.Errorf(at, "Invalid port", "%s must be between 1 and 65535, but is %d.", at, port)
+	}
+}
+
+// CheckHost refuses what is neither a host name nor an IP address.
+func (p *Problems) CheckHost(at Path, host string) {
+	if _, err := netip.ParseAddr(strings.Trim(host, "[]")); err == nil {
+		return
+	}
+	if strings.Contains(host, "@") {
+		// Not quoted, since what stands before the @ may be a password.
+		p.Errorf(at, "Invalid value", "%s must be %s, but holds an @.", at, hostForm.Wanted)
+		return
+	}
+	p.CheckForm(at, host, hostForm)
+}
+
+// Check finds the mistakes that the description shows by itself, whichever engine reads it.
+func (m Metastore) Check() Problems {
+	var p Problems
+	p.CheckOptionalForm(Path{"warehouse_dir"}, m.WarehouseDir, locationForm)
+
+	var modes []string
+	if m.Thrift != nil {
+		modes = append(modes, "thrift")
+		m.Thrift.check(&p, Path{"thrift"})
+	}
+	if m.JDBC != nil {
+		modes = append(modes, "jdbc")
+		m.JDBC.check(&p, Path{"jdbc"})
+	}
+	if m.EKSService != nil {
+		modes = append(modes, "eks_service")
+		m.EKSService.check(&p, Path{"eks_service"})
+	}
+	if m.Sidecar != nil {
+		modes = append(modes, "sidecar")
+		m.Sidecar.check(&p, Path{"sidecar"})
+	}
+	if m.Glue != nil {
+		modes = append(modes, "glue")
+		p.CheckOptionalForm(Path{"glue", "catalog_id"}, m.Glue.CatalogID, accountForm)
+	}
+
+	switch {
+	case len(modes) == 0:
+		p.Errorf(nil, "No metastore mode", "Set exactly one of thrift, jdbc, eks_service, sidecar and glue.")
+	case len(modes) > 1:
+		p.Errorf(nil, "Several metastore modes", "A job has one metastore, but %s are set. Keep one.", strings.Join(modes, " and "))
+	}
+	return p
+}
+
+func (t Thrift) check(p *Problems, at Path) {
+	if len(t.URIs) == 0 {
+		p.Errorf(at.To("uris"), "No metastore URI", "Give at least one URI, such as thrift://hms.internal:9083.")
+	}
+	for i, uri := range t.URIs {
+		p.CheckThriftURI(at.To("uris", i), uri)
+	}
+}
+
+// CheckThriftURI refuses an address with which Hive's client would not start.
+func (p *Problems) CheckThriftURI(at Path, uri string) {
+	if Unsettled(uri) {
+		return
+	}
+	if cause := thriftURIFault(uri); cause != "" {
+		p.Errorf(at, "Invalid metastore URI", "The URI in %s %s. Write it as thrift://host:9083.", at, cause)
+	}
+}
+
+func thriftURIFault(uri string) string {
+	parsed, err := url.Parse(uri)
+	switch {
+	case strings.ContainsAny(uri, " \t\r\n"):
+		return "holds a space or a line break"
+	case strings.Contains(uri, ","):
+		return "holds a comma, but each URI is an element of its own"
+	case !strings.HasPrefix(uri, "thrift://"):
+		return "does not start with thrift://"
+	case err != nil || parsed.Hostname() == "":
+		return "has no valid host and port"
+	case parsed.User != nil || strings.Trim(parsed.Path, "/") != "" || parsed.RawQuery != "":
+		return "has more than a host and a port"
+	}
+	if port, err := strconv.ParseUint(parsed.Port(), 10, 16); err != nil || port == 0 {
+		return "has no valid port, and Hive's client assumes none"
+	}
+	return ""
+}
+
+func (s EKSService) check(p *Problems, at Path) {
+	p.CheckOptionalForm(at.To("service"), s.Service, DNSLabelForm)
+	p.CheckForm(at.To("namespace"), s.Namespace, DNSLabelForm)
+	p.CheckOptionalForm(at.To("cluster_domain"), s.ClusterDomain, hostForm)
+	p.CheckPort(at.To("port"), s.Port)
+}
+
+func (s Sidecar) check(p *Problems, at Path) {
+	p.CheckForm(at.To("pod_template_file"), s.PodTemplateFile, locationForm)
+	p.CheckPort(at.To("port"), s.Port)
+}
+
+func (j JDBC) check(p *Problems, at Path) {
+	if j.Engine != Unknown && !engineForm.Pattern.MatchString(j.Engine) {
+		p.Errorf(at.To("engine"), "Invalid value", "The engine must be %s, but is %.100q.", engineForm.Wanted, j.Engine)
+	}
+	p.CheckHost(at.To("host"), j.Host)
+	p.CheckPort(at.To("port"), j.Port)
+	p.CheckForm(at.To("database"), j.Database, printableForm)
+	p.CheckForm(at.To("username"), j.Username, printableForm)
+	p.CheckOptionalForm(at.To("driver_class"), j.DriverClass, classForm)
+	p.CheckOptionalForm(at.To("driver_jar"), j.DriverJar, jarForm)
+	for _, name := range slices.Sorted(maps.Keys(j.Options)) {
+		if IsLiteralSecret(name, j.Options[name]) {
+			p.Errorf(at.To("options", MapKey(name)), "Literal secret",
+				"The option %s would put a secret into the JDBC URL, which is stored and logged in clear text. Use password_secret.", name)
+		}
+	}
+	if j.Password != nil {
+		j.Password.check(p, at.To("password_secret"))
+	}
+}
+
+func (s PasswordSecret) check(p *Problems, at Path) {
+	p.CheckForm(at.To("name"), s.Name, SecretNameForm)
+	p.CheckOptionalForm(at.To("key"), s.Key, SecretKeyForm)
+	p.CheckOptionalForm(at.To("form"), s.Form, secretForm)
+	p.CheckOptionalForm(at.To("mount_path"), s.MountPath, mountForm)
+	if s.Form == FormEnvironment && s.MountPath != "" {
+		p.Errorf(at.To("mount_path"), "Nothing to mount", "A password in an environment variable is not mounted. Remove mount_path.")
+	}
+}

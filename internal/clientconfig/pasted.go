@@ -1,0 +1,49 @@
+package clientconfig
+
+import (
+	"regexp"
+	"strings"
+)
+
+var (
+	// Word processors and blogs put these in place of quotes, the two hyphens of an option, and spaces.
+	typography = regexp.MustCompile(`[‘’‚“”„\x{00A0}\x{200B}\x{FEFF}]|(?:^|\s)[–—]\pL+`)
+
+	leftoverWord = regexp.MustCompile(`(?i)(?:^|[^a-z])(change[-_]?me|replace[-_]?me|update_this_password|` +
+		`your[-_](?:bucket|password|account|host)|doc-example-bucket|amzn-s3-demo-bucket)(?:$|[^a-z])`)
+
+	// The first group matches what makes angle brackets meant: a column type or a regular expression's group.
+	leftoverBrackets = regexp.MustCompile(`((?i:array|uniontype)\s*|\?P?)?(<[A-Za-z][\w ./-]*>)`)
+)
+
+// CheckTypography refuses curly quotes and the other characters that text picks up on a web page.
+func (p *Problems) CheckTypography(at Path, text string) {
+	if found := typography.FindString(text); found != "" {
+		character := []rune(strings.TrimLeft(found, " \t\r\n\f"))[0]
+		p.Errorf(at, "Typographic character",
+			"%s holds %q (%U), as text copied from a web page often does. It would reach the job as it stands: "+
+				"retype it as a straight quote, plain hyphens or an ordinary space.", at, character, character)
+	}
+}
+
+// CheckLeftovers refuses the blanks that examples leave to be filled in, such as <s3 prefix> or CHANGEME.
+func (p *Problems) CheckLeftovers(at Path, text string) {
+	if found := leftoverIn(text); found != "" {
+		p.Errorf(at, "Leftover from an example", "%s still holds %s. Put the real value in its place.", at, found)
+	}
+}
+
+func leftoverIn(text string) string {
+	if match := leftoverWord.FindStringSubmatch(text); match != nil {
+		return match[1]
+	}
+	if strings.Contains(text, "</") || strings.Contains(text, "/>") {
+		return "" // markup
+	}
+	for _, match := range leftoverBrackets.FindAllStringSubmatch(text, -1) {
+		if match[1] == "" {
+			return match[2]
+		}
+	}
+	return ""
+}

@@ -1,0 +1,53 @@
+package clientconfig
+
+import "cmp"
+
+// SparkHadoopPrefix makes Spark hand a Hive or Hadoop setting on. Spark drops a key that does not
+// start with "spark.", and the job then runs against an empty local metastore.
+const SparkHadoopPrefix = "spark.hadoop."
+
+// Spark's own settings that a description of a metastore touches.
+const (
+	SparkCatalogImplementation = "spark.sql.catalogImplementation"
+	SparkWarehouseDir          = "spark.sql.warehouse.dir"
+	SparkDriverPodTemplate     = "spark.kubernetes.driver.podTemplateFile"
+	SparkJars                  = "spark.jars"
+)
+
+const (
+	sparkSecretMountPrefix = "spark.kubernetes.driver.secrets."
+	sparkPasswordReference = "spark.kubernetes.driver.secretKeyRef." + PasswordVariable
+)
+
+// SparkProperties returns what Spark needs to reach the metastore, apart from Jars: spark.jars is
+// one list, which the caller joins with jars of its own.
+func (m Metastore) SparkProperties() map[string]string {
+	properties := map[string]string{}
+	for key, value := range m.HiveProperties() {
+		properties[SparkHadoopPrefix+key] = value
+	}
+	if !m.HiveSupportInCode {
+		properties[SparkCatalogImplementation] = "hive"
+	}
+	setIfGiven(properties, SparkWarehouseDir, m.WarehouseDir)
+	if m.Sidecar != nil {
+		properties[SparkDriverPodTemplate] = m.Sidecar.PodTemplateFile
+	}
+	if m.JDBC != nil && m.JDBC.Password != nil {
+		// Only the driver talks to the metastore, so executors are not given the secret.
+		if secret := m.JDBC.Password; secret.Form == FormEnvironment {
+			properties[sparkPasswordReference] = secret.Name + ":" + cmp.Or(secret.Key, DefaultPasswordKey)
+		} else {
+			properties[sparkSecretMountPrefix+secret.Name] = secret.mountPath()
+		}
+	}
+	return properties
+}
+
+// Jars returns the jars that the mode adds to the client's class path.
+func (m Metastore) Jars() []string {
+	if m.JDBC == nil || m.JDBC.DriverJar == "" {
+		return nil
+	}
+	return []string{m.JDBC.DriverJar}
+}

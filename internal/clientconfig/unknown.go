@@ -1,0 +1,24 @@
+package clientconfig
+
+import (
+	"math"
+	"strings"
+)
+
+// A description may be checked and rendered before all of its values are known. These stand in
+// for the missing ones: checks pass over them, and whatever is rendered from one holds Unknown.
+const (
+	Unknown       = "\x00unknown\x00"
+	UnknownNumber = math.MinInt32
+)
+
+// HasUnknown reports whether text was rendered from a value that is not known yet.
+func HasUnknown(text string) bool {
+	return strings.Contains(text, Unknown)
+}
+
+// Unsettled reports whether the form of text cannot be judged, because it is not known yet or
+// holds a ${variable} that is filled in when a job starts.
+func Unsettled(text string) bool {
+	return HasUnknown(text) || strings.Contains(text, "${")
+}
