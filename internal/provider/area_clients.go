@@ -1,3 +1,7 @@
 package provider
 
-var clientsArea = area{}
+import "github.com/hashicorp/terraform-plugin-framework/function"
+
+var clientsArea = area{
+	functions: []func() function.Function{newParseSiteXMLFunction, newParsePropertiesFunction},
+}

@@ -1,0 +1,37 @@
+package sitefile
+
+import "testing"
+
+func TestPropertiesSyntax(t *testing.T) {
+	for text, want := range map[string]map[string]string{
+		`a\ b\=c = d = e`:            {"a b=c": "d = e"},
+		"a":                          {"a": ""},
+		"a=b\\":                      {"a": "b"},
+		"a=b\\\\\nc=d":               {"a": `b\`, "c": "d"},
+		"a=b\\\n  #c\\\n\nd=e":       {"a": "b#c", "d": "e"},
+		"# not continued \\\na=b":    {"a": "b"},
+		`a=\ud83d\ude00\t\q\\u0041é`: {"a": "😀\tq\\u0041é"},
+		"# caf\xe9\na=b":             {"a": "b"},
+	} {
+		site, err := ParseProperties(text)
+		if err != nil {
+			t.Fatalf("%q: %v", text, err)
+		}
+		assertProperties(t, site, want)
+	}
+}
+
+func TestPropertiesErrors(t *testing.T) {
+	for text, want := range map[string]string{
+		"a=b\nc=C:\\users": `line 2: \u is not followed by four hexadecimal digits`,
+		"a=caf\xe9":        "line 1: the text is not UTF-8",
+		"a\x00=\x00b\x00":  "line 1: the text is not UTF-8",
+	} {
+		_, err := ParseProperties(text)
+		assertError(t, err, want)
+	}
+}
+
+func FuzzParseProperties(f *testing.F) {
+	fuzzParser(f, "testdata/*/*.properties", ParseProperties)
+}
