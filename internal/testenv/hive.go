@@ -202,7 +202,7 @@ func (h *Hive) javaArguments(ctx context.Context, options HiveOptions) ([]string
 		"--add-opens=java.base/java.net=ALL-UNNAMED",
 		"--add-opens=java.security.jgss/sun.security.krb5=ALL-UNNAMED",
 	}
-	return slices.Concat(quickJVMFlags, flags, options.JVMFlags, []string{
+	return slices.Concat(quickJVMFlags, flags, hiveReleases[h.version].jvmFlags, options.JVMFlags, []string{
 		"-classpath", joinClassPath(classPath),
 		"Loopback", "org.apache.hadoop.hive.metastore.HiveMetaStore", "-p", strconv.Itoa(h.port),
 	}), nil

@@ -4,6 +4,7 @@ import (
 	"net"
 	"strconv"
 	"testing"
+	"time"
 
 	"github.com/apache/thrift/lib/go/thrift"
 	"github.com/google/go-cmp/cmp"
@@ -20,7 +21,7 @@ func TestHiveAnswersOnLoopbackOnly(t *testing.T) {
 		t.Run(string(version), func(t *testing.T) {
 			hive := testenv.SharedHive(t, version)
 
-			socket := thrift.NewTSocketConf(hive.Address(), nil)
+			socket := thrift.NewTSocketConf(hive.Address(), &thrift.TConfiguration{SocketTimeout: 2 * time.Minute})
 			if err := socket.Open(); err != nil {
 				t.Fatal(err)
 			}

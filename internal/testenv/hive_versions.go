@@ -14,7 +14,7 @@ const (
 	Hive12 HiveVersion = "1.2.2"
 	Hive23 HiveVersion = "2.3.10"
 	Hive31 HiveVersion = "3.1.3"
-	Hive4  HiveVersion = "4.1.0"
+	Hive4  HiveVersion = "4.0.1"
 )
 
 // HiveVersions lists every release, oldest first.
@@ -24,6 +24,7 @@ type hiveRelease struct {
 	// jarSet names a folder in tools/jars. It is empty for the release that ships with Spark.
 	jarSet     string
 	properties map[string]string
+	jvmFlags   []string
 }
 
 // standaloneProperties replace the defaults that name classes of Hive's query engine.
@@ -33,7 +34,8 @@ var standaloneProperties = map[string]string{
 }
 
 var hiveReleases = map[HiveVersion]hiveRelease{
-	Hive12: {jarSet: "hive-1.2"},
+	// Its DataNucleus knows only the Java versions that begin with "1.".
+	Hive12: {jarSet: "hive-1.2", jvmFlags: []string{"-Dloopback.java.version=1.8.0"}},
 	// Spark leaves out BoneCP, the default pool.
 	Hive23: {properties: map[string]string{"datanucleus.connectionPoolingType": "HikariCP"}},
 	Hive31: {jarSet: "hive-3.1", properties: standaloneProperties},

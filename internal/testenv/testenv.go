@@ -111,7 +111,7 @@ func Shared[S Server](t testing.TB, key string, start func() (S, error)) S {
 
 	server, err := startOnce()
 	if err != nil {
-		t.Fatalf("starting %s: %v", key, err)
+		t.Fatal(err)
 	}
 	typed, ok := server.(S)
 	if !ok {

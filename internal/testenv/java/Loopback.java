@@ -17,6 +17,14 @@ public final class Loopback {
         wildcard.setAccessible(true);
         wildcard.set(impl, InetAddress.getLoopbackAddress());
 
+        // The JVM does not let its command line set this property.
+        System.setProperty("java.version", System.getProperty("loopback.java.version", System.getProperty("java.version")));
+
+        // A server that fails to start leaves threads behind, which would keep its port open.
+        Thread.currentThread().setUncaughtExceptionHandler((thread, e) -> {
+            e.printStackTrace();
+            Runtime.getRuntime().halt(1);
+        });
         Object rest = Arrays.copyOfRange(args, 1, args.length);
         Class.forName(args[0]).getMethod("main", String[].class).invoke(null, rest);
     }
