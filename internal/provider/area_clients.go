@@ -3,5 +3,5 @@ package provider
 import "github.com/hashicorp/terraform-plugin-framework/function"
 
 var clientsArea = area{
-	functions: []func() function.Function{newParseSiteXMLFunction, newParsePropertiesFunction},
+	functions: []func() function.Function{newParseDDLFunction, newParseSiteXMLFunction, newParsePropertiesFunction},
 }

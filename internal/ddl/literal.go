@@ -1,0 +1,79 @@
+package ddl
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+)
+
+var (
+	quotedRunPattern = regexp.MustCompile(`(?s)'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"`)
+	// escapePattern takes a run of \uXXXX at once, since two of them may be one character.
+	// Hive's octal escapes end at \177.
+	escapePattern = regexp.MustCompile(`(?s)(?:\\u[0-9a-fA-F]{4})+|\\[01][0-7][0-7]|\\.`)
+
+	// Hive keeps the backslash before % and _, for LIKE, and drops it before any other character.
+	namedEscapes = map[string]string{"0": "\x00", "b": "\b", "n": "\n", "r": "\r", "t": "\t", "Z": "\x1a", "%": `\%`, "_": `\_`}
+)
+
+// unquoteString returns the value that Hive gives a string literal.
+func unquoteString(literal string) string {
+	return quotedRunPattern.ReplaceAllStringFunc(literal, func(run string) string {
+		return escapePattern.ReplaceAllStringFunc(run[1:len(run)-1], unescape)
+	})
+}
+
+func unescape(escape string) string {
+	name := escape[1:]
+	if value, ok := namedEscapes[name]; ok {
+		return value
+	}
+	if code, err := strconv.ParseUint(name, 8, 8); err == nil && len(name) == 3 {
+		return string(rune(code))
+	}
+	if name[0] != 'u' || name == "u" {
+		return name
+	}
+	var units []uint16
+	for digits := range strings.SplitSeq(name[1:], `\u`) {
+		unit, _ := strconv.ParseUint(digits, 16, 16) // escapePattern let only digits through
+		units = append(units, uint16(unit))
+	}
+	return string(utf16.Decode(units))
+}
+
+// quoteString writes a literal that stays text in every client: Hive's own shell splits a script
+// at a semicolon even within quotes, and both engines fill in ${variables} before they parse.
+func quoteString(value string) string {
+	var b strings.Builder
+	b.WriteByte('\'')
+	for i, r := range value {
+		switch {
+		case r == '\'' || r == '\\':
+			b.WriteString(`\` + string(r))
+		case r == '\n':
+			b.WriteString(`\n`)
+		case r == '\t':
+			b.WriteString(`\t`)
+		case r == ';' || strings.HasPrefix(value[i:], "${"):
+			fmt.Fprintf(&b, `\%03o`, r)
+		case unicode.IsControl(r):
+			fmt.Fprintf(&b, `\u%04X`, r)
+		default:
+			b.WriteRune(r)
+		}
+	}
+	b.WriteByte('\'')
+	return b.String()
+}
+
+func unquoteName(quoted string) string {
+	return strings.ReplaceAll(quoted[1:len(quoted)-1], "``", "`")
+}
+
+func quoteName(name string) string {
+	return "`" + strings.ReplaceAll(name, "`", "``") + "`"
+}

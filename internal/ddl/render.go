@@ -1,0 +1,188 @@
+package ddl
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/hivetype"
+)
+
+// Render returns the statement that creates a table or a view, in Hive's dialect and without a
+// closing semicolon. It leaves out the owner, which DDL cannot set, and volatile parameters.
+func Render(t catalog.Table) string {
+	var lines []string
+	if t.IsView() {
+		lines = viewLines(t)
+	} else {
+		lines = tableLines(t)
+	}
+	return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n")
+}
+
+func tableLines(t catalog.Table) []string {
+	create := "CREATE EXTERNAL TABLE "
+	if t.Type == catalog.ManagedTable {
+		create = "CREATE TABLE "
+	}
+	return []string{
+		create + qualifiedName(t) + block("", each(t.Columns, renderColumn)),
+		textClause("COMMENT", t.Comment),
+		block("PARTITIONED BY", each(t.PartitionKeys, renderColumn)),
+		renderBucketing(t.Bucketing),
+		renderSkew(t.Skew),
+		renderStorage(t),
+		textClause("LOCATION", t.Location),
+		renderParameters(t.Parameters),
+	}
+}
+
+func viewLines(t catalog.Table) []string {
+	untyped := func(c catalog.Column) string { return quoteName(c.Name) + textClause(" COMMENT", c.Comment) }
+	create := "CREATE VIEW "
+	if t.Type != catalog.VirtualView {
+		create = "CREATE MATERIALIZED VIEW "
+	}
+	return []string{
+		create + qualifiedName(t) + block("", each(t.Columns, untyped)),
+		textClause("COMMENT", t.Comment),
+		renderParameters(t.Parameters),
+		"AS " + t.SQL,
+	}
+}
+
+func qualifiedName(t catalog.Table) string {
+	return quoteName(t.Database) + "." + quoteName(t.Name)
+}
+
+func renderColumn(c catalog.Column) string {
+	return quoteName(c.Name) + " " + renderType(c.Type) + textClause(" COMMENT", c.Comment)
+}
+
+// foreignTypePattern matches types that only one engine knows, such as uniontype<int,char(3)>.
+var foreignTypePattern = regexp.MustCompile(`^(?:[\w<>,: ]|\([\d, ]+\))+$`)
+
+// renderType quotes what is not a type at all, since a server stores any text that it is sent.
+func renderType(text string) string {
+	if parsed, err := hivetype.Parse(text); err == nil {
+		return parsed.SQL()
+	}
+	if foreignTypePattern.MatchString(text) {
+		return text
+	}
+	return quoteString(text)
+}
+
+func renderBucketing(b *catalog.Bucketing) string {
+	if b == nil {
+		return ""
+	}
+	clause := "CLUSTERED BY " + tuple(each(b.Columns, quoteName))
+	if len(b.SortBy) > 0 {
+		clause += " SORTED BY " + tuple(each(b.SortBy, func(sort catalog.SortColumn) string {
+			if sort.Descending {
+				return quoteName(sort.Column) + " DESC"
+			}
+			return quoteName(sort.Column) + " ASC"
+		}))
+	}
+	return fmt.Sprintf("%s INTO %d BUCKETS", clause, b.Count)
+}
+
+func renderSkew(s *catalog.Skew) string {
+	if s == nil {
+		return ""
+	}
+	values := each(s.Values, func(entry []string) string {
+		if len(entry) == 1 {
+			return quoteString(entry[0])
+		}
+		return tuple(each(entry, quoteString))
+	})
+	clause := "SKEWED BY " + tuple(each(s.Columns, quoteName)) + " ON " + tuple(values)
+	if s.StoredAsDirectories {
+		clause += " STORED AS DIRECTORIES"
+	}
+	return clause
+}
+
+func renderStorage(t catalog.Table) string {
+	parameters := maps.Clone(t.SerdeParameters)
+	if parameters[serializationFormat] == defaultSerializationFormat {
+		delete(parameters, serializationFormat)
+	}
+	keyword := formatKeyword(t.Storage.Format())
+	if keyword != "" && len(parameters) == 0 && len(t.Columns) > 0 {
+		return "STORED AS " + keyword
+	}
+
+	var lines []string
+	if t.Storage.Serde != "" {
+		lines = append(lines, "ROW FORMAT SERDE "+quoteString(t.Storage.Serde))
+	}
+	if len(parameters) > 0 {
+		lines = append(lines, block("WITH SERDEPROPERTIES", renderProperties(parameters)))
+	}
+	if t.Storage.InputFormat != "" && t.Storage.OutputFormat != "" {
+		lines = append(lines, "STORED AS",
+			"  INPUTFORMAT "+quoteString(t.Storage.InputFormat),
+			"  OUTPUTFORMAT "+quoteString(t.Storage.OutputFormat))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func formatKeyword(format string) string {
+	for keyword, name := range fileFormats {
+		if name == format {
+			return strings.ToUpper(keyword)
+		}
+	}
+	return ""
+}
+
+func renderParameters(parameters map[string]string) string {
+	parameters = maps.Clone(parameters)
+	maps.DeleteFunc(parameters, func(key, _ string) bool { return isImplied(key) })
+	return block("TBLPROPERTIES", renderProperties(parameters))
+}
+
+// isImplied reports whether a table parameter is set by the server or an engine, not by DDL.
+func isImplied(key string) bool {
+	return strings.EqualFold(key, catalog.ExternalParameter) || catalog.IsVolatileParameter(key)
+}
+
+func renderProperties(properties map[string]string) []string {
+	return each(slices.Sorted(maps.Keys(properties)), func(key string) string {
+		return quoteString(key) + " = " + quoteString(properties[key])
+	})
+}
+
+func textClause(keyword, text string) string {
+	if text == "" {
+		return ""
+	}
+	return keyword + " " + quoteString(text)
+}
+
+// block writes a list with one item on each line, or nothing if it is empty.
+func block(keyword string, items []string) string {
+	if len(items) == 0 {
+		return ""
+	}
+	return keyword + " (\n  " + strings.Join(items, ",\n  ") + "\n)"
+}
+
+func tuple(items []string) string {
+	return "(" + strings.Join(items, ", ") + ")"
+}
+
+func each[T any](items []T, render func(T) string) []string {
+	rendered := make([]string, len(items))
+	for i, item := range items {
+		rendered[i] = render(item)
+	}
+	return rendered
+}

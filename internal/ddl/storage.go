@@ -1,0 +1,147 @@
+package ddl
+
+import (
+	"cmp"
+	"strings"
+
+	"terraform-provider-metastore/internal/catalog"
+)
+
+const (
+	serializationFormat        = "serialization.format"
+	defaultSerializationFormat = "1"
+	// Hive corrected this key's spelling in 3.0, and each version reads only its own.
+	collectionDelimiter    = "collection.delim"
+	oldCollectionDelimiter = "colelction.delim"
+)
+
+// storageClauses is what a statement says about its files, before the clauses are combined.
+type storageClauses struct {
+	serde    string
+	storedAs catalog.Storage
+	provider string
+	options  []option
+}
+
+// fileFormats gives the catalog's name for each keyword of STORED AS that every Hive knows.
+var fileFormats = map[string]string{
+	"textfile": "text", "sequencefile": "sequencefile", "rcfile": "rcfile", "orc": "orc", "parquet": "parquet", "avro": "avro",
+}
+
+// outputSubstitutes are the output formats that Hive replaces with one of its own.
+var outputSubstitutes = map[string]string{
+	"org.apache.hadoop.hive.ql.io.IgnoreKeyTextOutputFormat": "text",
+	"org.apache.hadoop.mapred.SequenceFileOutputFormat":      "sequencefile",
+}
+
+func storageOf(format string) catalog.Storage {
+	storage, _ := catalog.StorageOf(format)
+	return storage
+}
+
+func storageOfKeyword(keyword string) (catalog.Storage, bool) {
+	if keyword == "jsonfile" {
+		storage := storageOf("text")
+		storage.Serde = "org.apache.hadoop.hive.serde2.JsonSerDe"
+		return storage, true
+	}
+	// Hive also knows ORCFILE, PARQUETFILE and AVROFILE.
+	return catalog.StorageOf(cmp.Or(fileFormats[keyword], fileFormats[strings.TrimSuffix(keyword, "file")]))
+}
+
+func (d *definition) storedAs() {
+	if d.accept("INPUTFORMAT") {
+		d.storage.storedAs.InputFormat = d.className()
+		d.mark(d.peek().start, "output_format")
+		d.expect("OUTPUTFORMAT")
+		output := d.className()
+		d.storage.storedAs.OutputFormat = cmp.Or(storageOf(outputSubstitutes[output]).OutputFormat, output)
+		return
+	}
+	storage, ok := storageOfKeyword(strings.ToLower(d.peek().text))
+	if !ok {
+		d.expected("TEXTFILE, PARQUET, ORC, AVRO, SEQUENCEFILE, RCFILE, JSONFILE or INPUTFORMAT")
+	}
+	d.next()
+	d.storage.storedAs = storage
+}
+
+func (d *definition) className() string {
+	start := d.peek().start
+	class := d.quoted("a class name")
+	if class == "" {
+		d.failAt(start, "the class name is empty")
+	}
+	return class
+}
+
+// delimiters are the parts of ROW FORMAT DELIMITED, with the serde parameters that each sets.
+var delimiters = []struct {
+	phrase string
+	keys   []string
+}{
+	{"FIELDS TERMINATED BY", []string{"field.delim", serializationFormat}},
+	{"ESCAPED BY", []string{"escape.delim"}},
+	{"COLLECTION ITEMS TERMINATED BY", []string{oldCollectionDelimiter, collectionDelimiter}},
+	{"MAP KEYS TERMINATED BY", []string{"mapkey.delim"}},
+	{"LINES TERMINATED BY", []string{"line.delim"}},
+	{"NULL DEFINED AS", []string{"serialization.null.format"}},
+}
+
+func (d *definition) rowFormat() {
+	switch {
+	case d.accept("SERDE"):
+		d.storage.serde = d.className()
+	case d.accept("DELIMITED"):
+		seen := map[string]bool{}
+		for more := true; more; {
+			more = d.delimiter(seen)
+		}
+	default:
+		d.expected("DELIMITED or SERDE")
+	}
+}
+
+// delimiter reads one part of ROW FORMAT DELIMITED, and reports whether there was one.
+func (d *definition) delimiter(seen map[string]bool) bool {
+	start := d.peek().start
+	for _, part := range delimiters {
+		if !d.accept(part.phrase) {
+			continue
+		}
+		if seen[part.phrase] {
+			d.failAt(start, "%s is given twice; keep one", part.phrase)
+		}
+		seen[part.phrase] = true
+		value := d.quoted("a character")
+		if part.keys[0] == "line.delim" && value != "\n" && value != "10" {
+			d.failAt(start, `Hive ends lines only with '\n', which also reads Windows line ends`)
+		}
+		for _, key := range part.keys {
+			d.setSerdeParameter(key, value, start)
+		}
+		return true
+	}
+	return false
+}
+
+func (d *definition) serdeProperties() {
+	d.properties(d.setSerdeParameter)
+}
+
+func (d *definition) setSerdeParameter(key, value string, offset int) {
+	d.mark(offset, "serde_parameters", key)
+	d.table.SerdeParameters[key] = value
+}
+
+// settleStorage combines the clauses as Hive does: ROW FORMAT SERDE wins over the serde of
+// STORED AS, and whatever is left out is that of text.
+func (d *definition) settleStorage() {
+	d.applyDataSource()
+	text, storedAs := storageOf("text"), d.storage.storedAs
+	d.table.Storage = catalog.Storage{
+		Serde:        cmp.Or(d.storage.serde, storedAs.Serde, text.Serde),
+		InputFormat:  cmp.Or(storedAs.InputFormat, text.InputFormat),
+		OutputFormat: cmp.Or(storedAs.OutputFormat, text.OutputFormat),
+	}
+}

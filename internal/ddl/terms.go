@@ -1,0 +1,91 @@
+package ddl
+
+import (
+	"regexp"
+	"strings"
+)
+
+// name reads a bare or back-quoted name, in the lower case that a metastore stores.
+func (s *scanner) name(what string) string {
+	switch t := s.peek(); t.kind {
+	case word:
+		return strings.ToLower(s.next().text)
+	case quotedName:
+		return strings.ToLower(unquoteName(s.next().text))
+	case stringLiteral:
+		s.fail("%.40s is a string, not %s; a name takes back-quotes", t.text, what)
+	default:
+		s.expected(what)
+	}
+	return ""
+}
+
+func (s *scanner) quoted(what string) string {
+	if s.peek().kind != stringLiteral {
+		s.expected(what + " in quotes")
+		return ""
+	}
+	return unquoteString(s.next().text)
+}
+
+var bareValuePattern = regexp.MustCompile(`^(?:[+-]?\d+(?:\.\d+)?|(?i:true|false))\b`)
+
+// constant reads a string, a number or a truth value.
+func (s *scanner) constant(what string) string {
+	bare := bareValuePattern.FindString(s.text[s.peek().start:])
+	if bare == "" {
+		return s.quoted(what)
+	}
+	s.pos += len(bare)
+	return strings.ToLower(bare)
+}
+
+// list reads "(item, item)".
+func (s *scanner) list(item func()) {
+	s.expect("(")
+	for s.err == nil {
+		item()
+		comma := s.peek()
+		switch {
+		case s.accept(")"):
+			return
+		case !s.accept(","):
+			s.expected(`"," or ")"`)
+		case s.sees(")"):
+			s.failAt(comma.start, "a comma follows the last item of the list; remove it")
+		}
+	}
+}
+
+func (s *scanner) names() []string {
+	var names []string
+	s.list(func() { names = append(names, s.name("a column's name")) })
+	return names
+}
+
+// properties reads "('key'='value', ...)". Spark also allows a bare key, and no equals sign.
+func (s *scanner) properties(found func(key, value string, offset int)) {
+	s.list(func() {
+		start := s.peek().start
+		key := s.propertyKey()
+		s.accept("=")
+		found(key, s.constant("the property's value"), start)
+	})
+}
+
+func (s *scanner) propertyKey() string {
+	var parts []string
+	for {
+		switch s.peek().kind {
+		case word:
+			parts = append(parts, s.next().text)
+		case quotedName:
+			parts = append(parts, unquoteName(s.next().text))
+		default:
+			parts = append(parts, s.quoted("a property's key"))
+		}
+		if !s.accept(".") {
+			return strings.Join(parts, ".")
+		}
+	}
+}
