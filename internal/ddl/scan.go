@@ -72,7 +72,7 @@ func (s *scanner) expected(want string) {
 		s.fail("expected %s, but the text ends", want)
 	case strings.HasPrefix(rest, "${"):
 		s.fail("a ${variable} was never filled in; put in its value first, with replace() or templatefile()")
-	case found.kind == symbol && strings.Contains("‘’“”„", found.text):
+	case found.kind == symbol && strings.ContainsAny(found.text, "‘’“”„"):
 		s.fail("%s is a curly quote, as web pages and word processors write them; retype it as a straight one", found.text)
 	default:
 		s.fail("expected %s, found %.40q", want, found.text)
