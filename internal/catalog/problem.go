@@ -54,8 +54,10 @@ func (ps *Problems) errorf(at Path, summary, format string, args ...any) *Proble
 	return &(*ps)[len(*ps)-1]
 }
 
-func (ps *Problems) warnf(at Path, summary, format string, args ...any) {
-	ps.errorf(at, summary, format, args...).Warning = true
+func (ps *Problems) warnf(at Path, summary, format string, args ...any) *Problem {
+	problem := ps.errorf(at, summary, format, args...)
+	problem.Warning = true
+	return problem
 }
 
 func (p *Problem) dependsOn(attributes ...string) {

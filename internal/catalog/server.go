@@ -30,8 +30,14 @@ func (s Server) AltersDatabases() bool { return s.Generation >= 3 }
 // HasManagedLocations reports whether a database has a second directory, for managed tables.
 func (s Server) HasManagedLocations() bool { return s.Generation >= 4 }
 
-// MayCompareAndSet reports whether an alter might be made conditional. Of Hive 2, only 2.3.10 can.
-func (s Server) MayCompareAndSet() bool { return s.Generation == 2 || s.Generation >= 4 }
+// TakesWriteOptions reports whether the server heeds options such as not to list files, or to cascade.
+func (s Server) TakesWriteOptions() bool { return s.Generation >= 2 }
+
+// AlwaysComparesAndSets reports whether every release of this generation can make an alter conditional.
+func (s Server) AlwaysComparesAndSets() bool { return s.Generation >= 4 }
+
+// mayCompareAndSet reports whether any release of this generation can. Of Hive 2, only 2.3.10 does.
+func (s Server) mayCompareAndSet() bool { return s.Generation == 2 || s.AlwaysComparesAndSets() }
 
 // refusesRootLocation reports whether a bare bucket or "/" cannot be a table's location.
 func (s Server) refusesRootLocation() bool { return s.Generation >= 4 }

@@ -18,6 +18,7 @@ func (t Table) validateFor(server Server) Problems {
 	kind := "table"
 	if t.IsView() {
 		kind = "view"
+		ps.checkSQL(t.SQL)
 	}
 	ps.checkObjectName(Path{"database"}, "database", t.Database, maxDatabaseName)
 	ps.checkObjectName(Path{"name"}, kind, t.Name, limits.tableName)
@@ -43,6 +44,10 @@ func (t Table) validateFor(server Server) Problems {
 	ps.checkBucketing(t.Bucketing, references)
 	ps.checkSkew(t.Skew, references)
 	ps.checkFormatNeeds(t)
+	if path, ok := t.SerdeParameters[PathParameter]; ok && t.Location != "" && !SameLocation(path, t.Location) && !SameLocation(t.Location, path) {
+		ps.errorf(Path{"serde_parameters", Key(PathParameter)}, "Path and location differ",
+			"Spark would read %s and Hive %s. Leave path out: it follows the location.", path, t.Location)
+	}
 	return ps
 }
 

@@ -1,0 +1,130 @@
+package catalog
+
+import (
+	"fmt"
+	"maps"
+	"strings"
+)
+
+// Database is a namespace of tables. An empty string and an unset one are the same.
+type Database struct {
+	Name            string
+	Comment         string
+	Location        string
+	ManagedLocation string
+	Owner           string
+	Parameters      map[string]string
+}
+
+// Validate checks a declared database against what every server needs.
+func (d Database) Validate() Problems {
+	var ps Problems
+	ps.checkObjectName(Path{"name"}, "database", d.Name, maxDatabaseName)
+	ps.checkLength(Path{"comment"}, "A database's comment", d.Comment, maxText)
+	ps.checkLength(Path{"owner"}, "A database's owner", d.Owner, maxDatabaseOwner)
+	ps.checkLocation(Path{"location"}, d.Location)
+	ps.checkLocation(Path{"managed_location"}, d.ManagedLocation)
+	ps.checkParameters(Path{"parameters"}, d.Parameters, maxDatabaseParameterKey, maxText)
+	if d.Location != "" && SameLocation(d.Location, d.ManagedLocation) {
+		ps.errorf(Path{"managed_location"}, "Locations clash", "Managed and external tables need different directories.")
+	}
+	return ps
+}
+
+// CheckCreate finds what this server would refuse or ignore in a new database.
+func (d Database) CheckCreate(server Server) Problems {
+	var ps Problems
+	if d.ManagedLocation != "" && !server.HasManagedLocations() {
+		ps.errorf(Path{"managed_location"}, "Not supported by this server",
+			"A managed location needs Hive 4, and this server is %s, which would ignore it. Leave it out.", server)
+	}
+	return ps
+}
+
+// Differences names the attributes in which two stored databases differ.
+func (d Database) Differences(other Database) []string {
+	return differing([]comparison{
+		{"comment", d.Comment == other.Comment},
+		{"location", d.Location == other.Location},
+		{"managed_location", d.ManagedLocation == other.ManagedLocation},
+		{"owner", d.Owner == other.Owner},
+		{"parameters", maps.Equal(d.Parameters, other.Parameters)},
+	})
+}
+
+// DatabaseChange is a planned update. See TableChange for the meaning of its two sides.
+type DatabaseChange struct {
+	Before, After Database
+}
+
+// Apply returns current with the change made, and everything else as it is.
+func (c DatabaseChange) Apply(current Database) Database {
+	if c.Before.Comment != c.After.Comment {
+		current.Comment = c.After.Comment
+	}
+	if c.After.Owner != "" && c.Before.Owner != c.After.Owner {
+		current.Owner = c.After.Owner
+	}
+	current.Location = mergeLocation(current.Location, c.Before.Location, c.After.Location)
+	current.ManagedLocation = mergeLocation(current.ManagedLocation, c.Before.ManagedLocation, c.After.ManagedLocation)
+	current.Parameters = mergeParameters(current.Parameters, c.Before.Parameters, c.After.Parameters)
+	return current
+}
+
+// Check finds what this server would refuse or silently ignore.
+func (c DatabaseChange) Check(server Server) Problems {
+	ps := c.After.CheckCreate(server)
+	ignored := func(attribute, stored string) {
+		ps.errorf(Path{attribute}, "Change ignored by this server",
+			"%s reports success but never changes a database's %s; that needs Hive 3. Keep it as %q, "+
+				"or recreate the database once it is empty.", server, attribute, stored)
+	}
+	switch {
+	case c.Before.Comment == c.After.Comment:
+	case !server.AltersDatabases():
+		ignored("comment", c.Before.Comment)
+	case strings.TrimSpace(c.After.Comment) == "":
+		ps.errorf(Path{"comment"}, "Change ignored by this server",
+			"%s reports success but never clears a database's comment. Keep it as %q, or give it other text.", server, c.Before.Comment)
+	}
+	switch {
+	case !movesLocation(c.Before.Location, c.After.Location):
+	case !server.AltersDatabases():
+		ignored("location", c.Before.Location)
+	default:
+		ps.warnf(Path{"location"}, "Existing tables stay where they are",
+			"The new location is only the default for tables created from now on. No file is moved.")
+	}
+	return ps
+}
+
+// CheckDatabaseDrop refuses to drop a database that holds the given tables.
+func CheckDatabaseDrop(name string, tables []string) Problems {
+	var ps Problems
+	switch {
+	case SameName(name, "default"):
+		ps.errorf(nil, "Cannot destroy the default database",
+			"No metastore lets it be dropped. To stop managing it, use a removed block with destroy = false.")
+	case len(tables) > 0:
+		ps.errorf(nil, "Database is not empty",
+			"%s still holds %s. Destroy or move them first, or stop managing the database with a removed block.", name, sample(tables))
+	}
+	return ps
+}
+
+// MissingDatabase is the error for a table that would be put in a database that does not exist.
+func MissingDatabase(name string) error {
+	var ps Problems
+	ps.errorf(Path{"database"}, "No such database",
+		"The metastore has no database %q. Create it with metastore_database, and refer to that resource's name here.", name)
+	return ps
+}
+
+// sample lists the first few names and counts the rest.
+func sample(names []string) string {
+	const most = 5
+	if len(names) <= most {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+}

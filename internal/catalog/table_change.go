@@ -1,0 +1,195 @@
+package catalog
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+// TableChange is a planned update of a table or view.
+//
+// Before is the table as Terraform last saw it and After as it is planned, both in declared form
+// and both without what the configuration does not own. Only what differs between them is written.
+// After's columns, storage, location and owner are left alone where they are empty.
+type TableChange struct {
+	Before, After Table
+	// Cascade carries the columns to existing partitions.
+	Cascade bool
+	// AllowUnsafe permits a change after which existing files may be misread.
+	AllowUnsafe bool
+}
+
+// New returns a declared table or view as it is first sent to a server.
+func (t Table) New() Table {
+	blank := Table{Type: VirtualView}
+	if !t.IsView() {
+		// A server silently makes a table managed unless it has both marks, in exactly this spelling.
+		blank = Table{Type: ExternalTable, Parameters: map[string]string{ExternalParameter: "TRUE"}}
+	}
+	if t.hasSparkSource() && t.Columns != nil {
+		blank.startSparkCopy(t.PartitionKeys)
+	}
+	fresh := TableChange{After: t}.Apply(blank)
+	fresh.PartitionKeys = storedColumns(nil, t.PartitionKeys)
+	return fresh
+}
+
+// Renames reports whether the table gets another name or database.
+func (c TableChange) Renames() bool {
+	return c.Before.ID() != c.After.ID()
+}
+
+// Repartitions reports whether the partition keys change in more than comments, which no server does in place.
+func (c TableChange) Repartitions() bool {
+	return !slices.EqualFunc(c.Before.PartitionKeys, c.After.PartitionKeys, Column.SameShape)
+}
+
+func (c TableChange) changesColumns() bool {
+	return c.After.Columns != nil && !SameColumns(c.Before.Columns, c.After.Columns)
+}
+
+func (c TableChange) changesStorage() bool {
+	return c.After.Storage != Storage{} && c.After.Storage != c.Before.Storage
+}
+
+// Apply returns the stored table current with the change made, and everything else as it is.
+// Applying a change twice gives the same table as applying it once.
+func (c TableChange) Apply(current Table) Table {
+	shown := current.AsDeclared()
+	wanted := c.merge(shown)
+	current.Database, current.Name = wanted.Database, wanted.Name
+	current.Comment, current.Owner, current.Skew = wanted.Comment, wanted.Owner, wanted.Skew
+	current.Parameters = mergeParameters(current.Parameters, c.Before.Parameters, c.After.Parameters)
+	current.SerdeParameters = mergeParameters(current.SerdeParameters, c.Before.SerdeParameters, c.After.SerdeParameters)
+	current.PartitionKeys = withComments(current.PartitionKeys, shown.PartitionKeys, wanted.PartitionKeys)
+
+	if wanted.Storage != shown.Storage {
+		current.Storage = wanted.Storage
+	}
+	if wanted.Location != shown.Location {
+		current.relocate(wanted.Location)
+	}
+	if !wanted.Bucketing.Same(shown.Bucketing) {
+		if !current.hasSparkSource() { // Spark hashes differently, so Hive must not see its buckets.
+			current.Bucketing = wanted.Bucketing
+		}
+		current.copyBucketingForSpark(wanted)
+	}
+	if wanted.SQL != shown.SQL || len(wanted.Columns) != len(shown.Columns) {
+		current.SQL = wanted.SQL
+		current.forgetSparkViewOutputs()
+	}
+	if !SameColumns(wanted.Columns, shown.Columns) && !current.hasPlaceholderColumn() {
+		current.Columns = storedColumns(current.Columns, wanted.Columns)
+	}
+	if !SameColumns(wanted.Columns, shown.Columns) || !SameColumns(wanted.PartitionKeys, shown.PartitionKeys) {
+		current.copySchemaForSpark(wanted)
+	}
+	return current
+}
+
+// merge makes the change on a table in declared form, parameters apart.
+func (c TableChange) merge(t Table) Table {
+	before, after := c.Before, c.After
+	if c.Renames() {
+		t.Database, t.Name = strings.ToLower(after.Database), strings.ToLower(after.Name)
+	}
+	if before.Comment != after.Comment {
+		t.Comment = after.Comment
+	}
+	if after.Owner != "" && before.Owner != after.Owner {
+		t.Owner = after.Owner
+	}
+	t.Location = mergeLocation(t.Location, before.Location, after.Location)
+	if c.changesStorage() {
+		t.Storage = after.Storage
+	}
+	if c.changesColumns() {
+		t.Columns = after.Columns
+	}
+	if !SameColumns(before.PartitionKeys, after.PartitionKeys) {
+		t.PartitionKeys = after.PartitionKeys
+	}
+	if !before.Bucketing.Same(after.Bucketing) {
+		t.Bucketing = after.Bucketing
+	}
+	if !before.Skew.Same(after.Skew) && !t.Skew.Same(after.Skew) {
+		t.Skew = after.Skew
+	}
+	if !SameSQL(before.SQL, after.SQL) && !SameSQL(t.SQL, after.SQL) {
+		t.SQL = CanonicalSQL(after.SQL)
+	}
+	return t
+}
+
+func movesLocation(before, after string) bool {
+	return after != "" && !SameLocation(after, before)
+}
+
+func mergeLocation(current, before, after string) string {
+	if movesLocation(before, after) && movesLocation(current, after) {
+		return CanonicalLocation(after)
+	}
+	return current
+}
+
+// storedColumns spells declared columns for the server. One whose type keeps its meaning keeps the
+// case of its struct fields, which files and Hive 2's type check both go by.
+func storedColumns(stored, declared []Column) []Column {
+	types := make(map[string]string, len(stored))
+	for _, column := range stored {
+		types[strings.ToLower(column.Name)] = column.Canonical().Type
+	}
+	columns := make([]Column, len(declared))
+	for i, column := range declared {
+		columns[i] = column.Canonical()
+		if old := types[columns[i].Name]; strings.EqualFold(old, columns[i].Type) {
+			columns[i].Type = old
+		}
+	}
+	return columns
+}
+
+// withComments gives stored partition keys the comments that changed from shown to wanted.
+func withComments(stored, shown, wanted []Column) []Column {
+	keys := slices.Clone(stored)
+	for i := range min(len(keys), len(shown), len(wanted)) {
+		if shown[i].Comment != wanted[i].Comment {
+			keys[i].Comment = wanted[i].Comment
+		}
+	}
+	return keys
+}
+
+// Differences names the attributes in which two stored tables differ.
+func (t Table) Differences(other Table) []string {
+	return differing([]comparison{
+		{"name", t.ID() == other.ID()},
+		{"comment", t.Comment == other.Comment},
+		{"owner", t.Owner == other.Owner},
+		{"location", t.Location == other.Location},
+		{"format", t.Storage == other.Storage},
+		{"columns", slices.Equal(t.Columns, other.Columns)},
+		{"partition_keys", slices.Equal(t.PartitionKeys, other.PartitionKeys)},
+		{"parameters", maps.Equal(t.Parameters, other.Parameters)},
+		{"serde_parameters", maps.Equal(t.SerdeParameters, other.SerdeParameters)},
+		{"bucketing", t.Bucketing.Same(other.Bucketing)},
+		{"skew", t.Skew.Same(other.Skew)},
+		{"sql", t.SQL == other.SQL},
+	})
+}
+
+type comparison struct {
+	attribute string
+	same      bool
+}
+
+func differing(comparisons []comparison) []string {
+	var attributes []string
+	for _, c := range comparisons {
+		if !c.same {
+			attributes = append(attributes, c.attribute)
+		}
+	}
+	return attributes
+}

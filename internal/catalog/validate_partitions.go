@@ -1,0 +1,141 @@
+package catalog
+
+import (
+	"math/big"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"terraform-provider-metastore/internal/hivetype"
+)
+
+// maxPartitionProblems keeps one mistake in a generated map from being reported for every entry.
+const maxPartitionProblems = 10
+
+// DeclaredPartitions maps the names of partitions, as a configuration spells them, to their settings.
+type DeclaredPartitions map[string]Partition
+
+// ValidatePartitionTable checks the names by which partitions refer to their table.
+func ValidatePartitionTable(database, table string) Problems {
+	var ps Problems
+	ps.checkObjectName(Path{"database"}, "database", database, maxDatabaseName)
+	ps.checkObjectName(Path{"table"}, "table", table, newestServer.limits().tableName)
+	return ps
+}
+
+// CheckPartitionCount refuses more partitions than one resource may hold.
+func CheckPartitionCount(count int) Problems {
+	var ps Problems
+	if count > MaxPartitions {
+		ps.errorf(Path{"partitions"}, "Too many partitions",
+			"There are %d, and the limit for one resource is %d. Split them between several.", count, MaxPartitions)
+	}
+	return ps
+}
+
+// Validate checks what needs neither the table nor a server.
+func (d DeclaredPartitions) Validate() Problems {
+	spellings := make(map[string]string, len(d))
+	return d.checkEach(func(ps *Problems, at Path, spelling string, name PartitionName) {
+		canonical := name.String()
+		if other, repeated := spellings[canonical]; repeated {
+			ps.errorf(at, "Duplicate partition", "%q and %q are one partition.", other, spelling)
+		}
+		spellings[canonical] = spelling
+		ps.checkLength(at, "A partition's name", canonical, maxPartitionName)
+		for _, value := range name.Values {
+			ps.checkLength(at, "A partition's value", value, maxPartitionValue)
+		}
+		ps.checkLocation(at.To("location"), d[spelling].Location)
+		ps.checkPartitionParameters(at.To("parameters"), d[spelling].Parameters, newestServer)
+	})
+}
+
+// CheckAgainst checks the partitions against their table's keys and the server's limits.
+func (d DeclaredPartitions) CheckAgainst(keys []Column, server Server) Problems {
+	keyNames := columnNames(keys)
+	keyTypes := make([]hivetype.Type, len(keys))
+	for i, key := range keys {
+		keyTypes[i], _ = hivetype.Parse(key.Type) // A malformed type has no kind, and so takes any value.
+	}
+	return d.checkEach(func(ps *Problems, at Path, spelling string, name PartitionName) {
+		if !slices.Equal(name.Keys, keyNames) {
+			ps.errorf(at, "Wrong partition keys", "The table's partitions are named %s=..., with every key and in that order, unlike %q.",
+				strings.Join(keyNames, "=.../"), spelling)
+			return
+		}
+		for i, value := range name.Values {
+			if form := expectedForm(keyTypes[i], value); form != "" && value != nullPartition {
+				ps.errorf(at, "Invalid partition value", "Key %q is of type %s, and engines would read %q as NULL or fail. Write %s.",
+					keyNames[i], keyTypes[i], value, form)
+			}
+		}
+		ps.checkPartitionParameters(at.To("parameters"), d[spelling].Parameters, server)
+	})
+}
+
+func (d DeclaredPartitions) checkEach(check func(ps *Problems, at Path, spelling string, name PartitionName)) Problems {
+	var ps Problems
+	for _, spelling := range sortedKeys(d) {
+		at := Path{"partitions", Key(spelling)}
+		if name, err := ParsePartitionName(spelling); err != nil {
+			ps.errorf(at, "Invalid partition name", "%v.", err)
+		} else {
+			check(&ps, at, spelling, name)
+		}
+		if len(ps) >= maxPartitionProblems {
+			break
+		}
+	}
+	return ps
+}
+
+func (ps *Problems) checkPartitionParameters(at Path, parameters map[string]string, server Server) {
+	ps.checkParameters(at, parameters, maxParameterKey, server.limits().partitionParameter)
+	for key := range parameters {
+		if IsVolatileParameter(key) {
+			ps.errorf(at.To(Key(key)), "Reserved parameter", "Remove %q: %s.", key, ReservedParameter(key, ""))
+		}
+	}
+}
+
+var (
+	integerBits    = map[hivetype.Kind]int{hivetype.TinyInt: 8, hivetype.SmallInt: 16, hivetype.Int: 32, hivetype.BigInt: 64}
+	decimalPattern = regexp.MustCompile(`^[+-]?0*(\d*?)(?:\.(\d*?)0*)?$`)
+)
+
+// expectedForm says how a value of type t is written, or returns "" if value is one.
+func expectedForm(t hivetype.Type, value string) string {
+	unless := func(valid bool, form string) string {
+		if valid {
+			return ""
+		}
+		return form
+	}
+	switch t.Kind {
+	case hivetype.TinyInt, hivetype.SmallInt, hivetype.Int, hivetype.BigInt:
+		_, err := strconv.ParseInt(value, 10, integerBits[t.Kind])
+		return unless(err == nil, "a whole number within the type's range")
+	case hivetype.Float, hivetype.Double:
+		_, _, err := big.ParseFloat(value, 10, 0, big.ToNearestEven)
+		return unless(err == nil, "a number such as 1.5")
+	case hivetype.Decimal:
+		digits := decimalPattern.FindStringSubmatch(value)
+		fits := digits != nil && strings.ContainsAny(value, "0123456789") && len(digits[1]) <= t.Precision-t.Scale && len(digits[2]) <= t.Scale
+		return unless(fits, "a number whose digits fit the type")
+	case hivetype.Boolean:
+		return unless(isTrue(value) || strings.EqualFold(value, "false"), "true or false")
+	case hivetype.Date:
+		_, err := time.Parse(time.DateOnly, value)
+		return unless(err == nil, "a date such as 2026-01-31")
+	case hivetype.Timestamp:
+		_, err := time.Parse(time.DateTime, value)
+		return unless(err == nil, "a time such as 2026-01-31 23:59:00")
+	case hivetype.Char, hivetype.Varchar:
+		return unless(utf8.RuneCountInString(value) <= t.Length, "at most "+strconv.Itoa(t.Length)+" characters")
+	}
+	return ""
+}

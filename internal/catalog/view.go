@@ -1,0 +1,94 @@
+package catalog
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// IsPlainView reports whether t is a view whose text is SQL that Hive and Spark can run.
+func (t Table) IsPlainView() bool {
+	return t.Type == VirtualView && !isTrue(t.Parameters["presto_view"])
+}
+
+// sqlToken matches a quoted text, a comment, a word or any other character. An unclosed quote matches alone.
+var sqlToken = regexp.MustCompile("(?s)" + `'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|` + "`[^`]*`" +
+	`|--[^\r\n]*|/\*.*?\*/|[\pL\pN_]+|[^\s\x{FEFF}]`)
+
+func isSQLComment(token string) bool {
+	return strings.HasPrefix(token, "--") || strings.HasPrefix(token, "/*")
+}
+
+// CanonicalSQL returns a view's query as it is stored: with plain line ends, and without the closing
+// semicolon and comments that would break it when an engine embeds it in another query.
+func CanonicalSQL(sql string) string {
+	sql = strings.ReplaceAll(sql, "\r\n", "\n")
+	spans := sqlToken.FindAllStringIndex(sql, -1)
+	for _, span := range slices.Backward(spans) {
+		if token := sql[span[0]:span[1]]; token != ";" && !isSQLComment(token) {
+			return sql[spans[0][0]:span[1]]
+		}
+	}
+	return ""
+}
+
+// SameSQL reports whether two queries differ at most in white space and a closing semicolon.
+func SameSQL(a, b string) bool {
+	return a == b || slices.Equal(sqlToken.FindAllString(CanonicalSQL(a), -1), sqlToken.FindAllString(CanonicalSQL(b), -1))
+}
+
+// maxSQLBytes is this provider's limit on a view's text.
+const maxSQLBytes = 1 << 20
+
+// checkSQL catches what is plainly not one query. It does not parse SQL: only an engine can.
+func (ps *Problems) checkSQL(sql string) {
+	at := Path{"sql"}
+	if len(sql) > maxSQLBytes {
+		ps.errorf(at, "Value too long", "The query is %d bytes long, and the limit is %d.", len(sql), maxSQLBytes)
+		return
+	}
+	ps.checkLength(at, "A view's query", sql, maxLongText)
+	tokens := slices.DeleteFunc(sqlToken.FindAllString(strings.ToLower(CanonicalSQL(sql)), -1), isSQLComment)
+	isLoneQuote := func(token string) bool { return token == "'" || token == `"` || token == "`" }
+	switch {
+	case len(tokens) == 0 || !slices.Contains([]string{"select", "with", "(", "values", "from", "table"}, tokens[0]):
+		ps.errorf(at, "Not a query", "Give only the query, starting at SELECT or WITH, without CREATE VIEW ... AS.")
+	case slices.ContainsFunc(tokens, isLoneQuote):
+		ps.errorf(at, "Invalid query", "A quote is never closed.")
+	case slices.Contains(tokens, ";"):
+		ps.errorf(at, "Invalid query", "A view holds one query, and this has several statements.")
+	default:
+		if names := unqualifiedTables(tokens); len(names) > 0 {
+			ps.warnf(at, "Table without a database",
+				"Write %s as database.table. An engine looks a bare name up in its reader's current database, not the view's.", sample(names))
+		}
+	}
+}
+
+// unqualifiedTables finds the bare names after FROM and JOIN that no WITH clause defines.
+func unqualifiedTables(tokens []string) []string {
+	at := func(i int) string {
+		if i < 0 || i >= len(tokens) {
+			return ""
+		}
+		return strings.Trim(tokens[i], "`")
+	}
+	seen := nameSet{"lateral": true, "values": true}
+	var names []string
+	inQuery := []bool{true} // For each open parenthesis, whether it holds a query, unlike extract(year FROM day).
+	for i, token := range tokens {
+		switch {
+		case token == "(":
+			inQuery = append(inQuery, at(i+1) == "select" || at(i+1) == "with")
+		case token == ")" && len(inQuery) > 1:
+			inQuery = inQuery[:len(inQuery)-1]
+		case at(i+1) == "as" && at(i+2) == "(", at(i-1) == "with":
+			seen.add(at(i))
+		case (token == "from" && at(i-1) != "distinct" || token == "join") && inQuery[len(inQuery)-1]:
+			if objectNamePattern.MatchString(at(i+1)) && at(i+2) != "." && at(i+2) != "(" && seen.add(at(i+1)) {
+				names = append(names, at(i+1))
+			}
+		}
+	}
+	return names
+}

@@ -1,0 +1,70 @@
+package hmsclient
+
+import (
+	"terraform-provider-metastore/internal/hmsclient/wire"
+)
+
+// Method describes a call of the metastore's Thrift service.
+type Method struct {
+	Name string
+	// Throws lists the declared exceptions in the order of their field ids. The wire does not name them.
+	Throws []Exception
+	// Writes marks a call that must not be repeated blindly.
+	Writes bool
+}
+
+func reading(name string, throws ...Exception) Method { return Method{Name: name, Throws: throws} }
+
+func writing(name string, throws ...Exception) Method {
+	return Method{Name: name, Throws: throws, Writes: true}
+}
+
+var (
+	setUGI          = reading("set_ugi", ErrMeta)
+	getVersion      = reading("getVersion")
+	getConfigValue  = reading("get_config_value", ErrMeta)
+	getDatabaseID   = reading("get_metastore_db_uuid", ErrMeta)
+	getCatalogs     = reading("get_catalogs", ErrMeta)
+	getTablesByType = reading("get_tables_by_type", ErrMeta)
+
+	createDatabase  = writing("create_database", ErrExists, ErrInvalidObject, ErrMeta)
+	getDatabase     = reading("get_database", ErrNotFound, ErrMeta)
+	getDatabaseReq  = reading("get_database_req", ErrNotFound, ErrMeta)
+	getAllDatabases = reading("get_all_databases", ErrMeta)
+	getDatabases    = reading("get_databases", ErrMeta)
+	alterDatabase   = writing("alter_database", ErrMeta, ErrNotFound)
+	dropDatabase    = writing("drop_database", ErrNotFound, ErrInvalidOperation, ErrMeta)
+
+	createTable       = writing("create_table", ErrExists, ErrInvalidObject, ErrMeta, ErrNotFound)
+	getTable          = reading("get_table", ErrMeta, ErrNotFound)
+	getTableReq       = reading("get_table_req", ErrMeta, ErrNotFound)
+	getTables         = reading("get_table_objects_by_name", ErrMeta, ErrInvalidOperation, ErrNotFound)
+	getTablesReq      = reading("get_table_objects_by_name_req", ErrMeta, ErrInvalidOperation, ErrNotFound)
+	getAllTables      = reading("get_all_tables", ErrMeta)
+	alterTable        = writing("alter_table_with_environment_context", ErrInvalidOperation, ErrMeta)
+	alterTableCascade = writing("alter_table_with_cascade", ErrInvalidOperation, ErrMeta)
+	dropTable         = writing("drop_table", ErrNotFound, ErrMeta)
+
+	addPartitions = writing("add_partitions_req", ErrInvalidObject, ErrExists, ErrMeta)
+	// Hive 3 renumbered this method's exceptions, so they cannot be told apart.
+	getPartitionNames      = reading("get_partition_names", ErrMeta, ErrMeta)
+	getPartitions          = reading("get_partitions_by_names", ErrMeta, ErrNotFound, ErrInvalidObject)
+	alterPartitions        = writing("alter_partitions", ErrInvalidOperation, ErrMeta)
+	alterPartitionsContext = writing("alter_partitions_with_environment_context", ErrInvalidOperation, ErrMeta)
+	dropPartitions         = writing("drop_partitions_req", ErrNotFound, ErrMeta)
+)
+
+// result unpacks a reply, whose field 0 is the value and whose other fields are exceptions.
+func (m Method) result(reply wire.Struct) (wire.Value, error) {
+	for _, field := range reply {
+		if field.ID == 0 {
+			return field.Value, nil
+		}
+		exception := ErrMeta
+		if field.ID > 0 && int(field.ID) <= len(m.Throws) {
+			exception = m.Throws[field.ID-1]
+		}
+		return nil, &ServerError{Method: m.Name, Exception: exception, Message: wire.As[wire.Struct](field.Value).Text(1)}
+	}
+	return nil, nil
+}

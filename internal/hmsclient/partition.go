@@ -1,0 +1,186 @@
+package hmsclient
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/hmsclient/wire"
+)
+
+// Field ids of a Partition.
+const (
+	partitionValues     = 1
+	partitionStorage    = 6
+	partitionParameters = 7
+	partitionCatalog    = 9
+)
+
+// partitionsPerCall is the server's own batch size, and below any usual limit on a request.
+const partitionsPerCall = 300
+
+func decodePartition(raw wire.Struct) catalog.Partition {
+	return catalog.Partition{
+		Values:     raw.List(partitionValues).Strings(),
+		Location:   raw.Struct(partitionStorage).Text(storageLocation),
+		Parameters: raw.Map(partitionParameters).Strings(),
+	}
+}
+
+func patchPartition(raw wire.Struct, to catalog.Partition) wire.Struct {
+	raw = raw.With(partitionStorage, patchText(raw.Struct(partitionStorage), storageLocation, to.Location))
+	return patchMap(raw, partitionParameters, to.Parameters)
+}
+
+func (c *Client) partitionNames(ctx context.Context, table catalog.Table, most wire.I16) ([]string, error) {
+	if len(table.PartitionKeys) == 0 {
+		return nil, nil
+	}
+	return c.sortedNames(ctx, getPartitionNames, wire.Args(c.qualified(table.Database), lower(table.Name), most))
+}
+
+// PartitionNames lists a stored table's partitions in order.
+func (c *Client) PartitionNames(ctx context.Context, table catalog.Table) ([]string, error) {
+	const all = -1
+	return c.partitionNames(ctx, table, all)
+}
+
+// HasPartitions reports whether a stored table has any partition.
+func (c *Client) HasPartitions(ctx context.Context, table catalog.Table) (bool, error) {
+	names, err := c.partitionNames(ctx, table, 1)
+	return len(names) > 0, err
+}
+
+// rawPartitions reads one batch, and returns those that exist by name.
+func (c *Client) rawPartitions(ctx context.Context, table catalog.Table, names []string) (map[string]wire.Struct, error) {
+	reply, err := c.Call(ctx, getPartitions, wire.Args(c.qualified(table.Database), lower(table.Name), wire.Strings(names)))
+	found := map[string]wire.Struct{}
+	for _, raw := range wire.As[wire.List](reply).Structs() {
+		found[table.PartitionName(raw.List(partitionValues).Strings())] = raw
+	}
+	return found, err
+}
+
+// Partitions returns, by name, those of a stored table's named partitions that exist.
+func (c *Client) Partitions(ctx context.Context, table catalog.Table, names []string) (map[string]catalog.Partition, error) {
+	partitions := make(map[string]catalog.Partition, len(names))
+	for batch := range slices.Chunk(names, partitionsPerCall) {
+		found, err := c.rawPartitions(ctx, table, batch)
+		if err != nil {
+			return nil, err
+		}
+		for name, raw := range found {
+			partitions[name] = decodePartition(raw)
+		}
+	}
+	return partitions, nil
+}
+
+// ChangePartitions adds, alters and drops partitions of a table, in batches, and leaves their files.
+// It returns the names whose change is confirmed, also when it fails part-way.
+func (c *Client) ChangePartitions(ctx context.Context, database, name string, changes map[string]catalog.PartitionChange) ([]string, error) {
+	raw, err := c.rawTable(ctx, database, name)
+	if err != nil {
+		return nil, err
+	}
+	writer := partitionWriter{client: c, table: decodeTable(raw), storage: raw.Struct(tableStorage), changes: changes}
+	defer c.locks.lock(writer.table.ID())()
+	if err := writer.table.CheckPartitionable().Err(); err != nil {
+		return nil, err
+	}
+
+	var done []string
+	for batch := range slices.Chunk(slices.Sorted(maps.Keys(changes)), partitionsPerCall) {
+		err := c.converge(ctx, func(ctx context.Context, _ bool) (*pendingWrite, error) { return writer.inspect(ctx, batch) })
+		if err != nil {
+			return done, err
+		}
+		done = append(done, batch...)
+	}
+	return done, nil
+}
+
+type partitionWriter struct {
+	client  *Client
+	table   catalog.Table
+	storage wire.Struct // The table's, which new partitions inherit.
+	changes map[string]catalog.PartitionChange
+}
+
+func (w partitionWriter) inspect(ctx context.Context, names []string) (*pendingWrite, error) {
+	found, err := w.client.rawPartitions(ctx, w.table, names)
+	if err != nil {
+		return nil, err
+	}
+	var add, alter []wire.Struct
+	var drop, differing []string
+	for _, name := range names {
+		change := w.changes[name]
+		raw, exists := found[name]
+		current := decodePartition(raw)
+		switch {
+		case change.After == nil && exists:
+			drop = append(drop, name)
+		case change.After != nil && !exists:
+			add = append(add, w.newPartition(name, *change.After))
+		case change.After != nil && change.Alters(current):
+			if err := change.CheckExisting(name, current).Err(); err != nil {
+				return nil, err
+			}
+			alter = append(alter, patchPartition(raw, change.Apply(current)))
+		default:
+			continue
+		}
+		differing = append(differing, name)
+	}
+	if len(differing) == 0 {
+		return nil, nil
+	}
+	const namesToShow = 5
+	return &pendingWrite{
+		differences: differing[:min(len(differing), namesToShow)],
+		send:        func(ctx context.Context) error { return w.send(ctx, add, alter, drop) },
+	}, nil
+}
+
+func (w partitionWriter) newPartition(name string, declared catalog.Partition) wire.Struct {
+	// A new partition has no directories of skewed values yet, and the table's are not its own.
+	storage := w.storage
+	if skew := storage.Struct(storageSkew); skew != nil {
+		storage = storage.With(storageSkew, skew.With(skewLocations, noSkewLocations))
+	}
+	raw := wire.Args(wire.Strings(declared.Values), lower(w.table.Database), lower(w.table.Name)).
+		With(partitionStorage, storage).
+		With(partitionParameters, wire.StringMap(nil)).
+		With(partitionCatalog, w.client.catalogName())
+	return patchPartition(raw, w.table.NewPartition(name, declared))
+}
+
+func (w partitionWriter) send(ctx context.Context, add, alter []wire.Struct, drop []string) error {
+	c, database, table := w.client, lower(w.table.Database), lower(w.table.Name)
+	const deleteData, tolerant, needResult = wire.Bool(false), wire.Bool(true), wire.Bool(false)
+	if len(add) > 0 {
+		request := wire.Args(database, table, wire.Structs(add), tolerant, needResult, c.catalogName())
+		if _, err := c.Call(ctx, addPartitions, wire.Args(request)); err != nil {
+			return err
+		}
+	}
+	if len(alter) > 0 {
+		args := wire.Args(c.qualified(w.table.Database), table, wire.Structs(alter))
+		environment := wire.Args(wire.StringMap(map[string]string{keepStatistics: "true"}))
+		_, err := c.callFirstKnown(ctx,
+			variant{method: alterPartitionsContext, args: args.With(4, environment)},
+			variant{method: alterPartitions, args: args},
+		)
+		if err != nil {
+			return err
+		}
+	}
+	if len(drop) == 0 {
+		return nil
+	}
+	request := wire.Args(database, table, wire.Args(wire.Strings(drop)), deleteData, tolerant, nil, nil, needResult, c.catalogName())
+	_, err := c.Call(ctx, dropPartitions, wire.Args(request))
+	return err
+}

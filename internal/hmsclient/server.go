@@ -1,0 +1,120 @@
+package hmsclient
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/hmsclient/wire"
+)
+
+// serverFacts remembers what cannot change during one Terraform run.
+type serverFacts struct {
+	server        remembered[catalog.Server]
+	catalogExists remembered[bool]
+	comparesFirst remembered[bool]
+}
+
+// remembered computes a value until that succeeds once.
+type remembered[T any] struct {
+	mu    sync.Mutex
+	value *T
+}
+
+func (r *remembered[T]) get(compute func() (T, error)) (T, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.value != nil {
+		return *r.value, nil
+	}
+	value, err := compute()
+	if err == nil {
+		r.value = &value
+	}
+	return value, err
+}
+
+// Server describes the metastore.
+func (c *Client) Server(ctx context.Context) (catalog.Server, error) {
+	return c.facts.server.get(func() (catalog.Server, error) {
+		version, err := c.Call(ctx, getVersion, nil)
+		if err != nil {
+			return catalog.Server{}, err
+		}
+		server := catalog.Server{ReportedVersion: string(wire.As[wire.String](version))}
+		if server.Generation, err = c.generation(ctx, server.ReportedVersion); err != nil {
+			return catalog.Server{}, err
+		}
+		checks, err := c.Setting(ctx, catalog.TypeCheckSetting)
+		server.ChecksTypeChanges = strings.EqualFold(checks, "true") || checks == "" && server.Generation > 1
+		return server, err
+	})
+}
+
+// generation finds the major version. Before Hive 4 every server reports "3.0", so it asks for methods.
+func (c *Client) generation(ctx context.Context, reported string) (int, error) {
+	majorText, _, _ := strings.Cut(reported, ".")
+	if major, err := strconv.Atoi(majorText); err == nil && major >= 4 {
+		return major, nil
+	}
+	if has, err := c.hasMethod(ctx, getDatabaseID, nil); has || err != nil {
+		return 3, err
+	}
+	nothing := wire.Args(wire.String("default"), wire.String("no_such_table"), wire.String(catalog.VirtualView))
+	if has, err := c.hasMethod(ctx, getTablesByType, nothing); has || err != nil {
+		return 2, err
+	}
+	return 1, nil
+}
+
+func (c *Client) hasMethod(ctx context.Context, m Method, args wire.Struct) (bool, error) {
+	_, err := c.Call(ctx, m, args)
+	if _, refused := errors.AsType[*ServerError](err); err != nil && !refused {
+		return false, err
+	}
+	return !errors.Is(err, ErrUnknownMethod), nil
+}
+
+// Setting returns one of the server's hive.* settings, or "" if it is unset or not disclosed.
+func (c *Client) Setting(ctx context.Context, name string) (string, error) {
+	value, err := c.Call(ctx, getConfigValue, wire.Args(wire.String(name), wire.String("")))
+	if _, refused := errors.AsType[*ServerError](err); refused {
+		return "", nil
+	}
+	return strings.TrimSpace(string(wire.As[wire.String](value))), err
+}
+
+// Catalogs lists the server's catalogs. Before Hive 3 there are none.
+func (c *Client) Catalogs(ctx context.Context) ([]string, error) {
+	reply, err := c.Call(ctx, getCatalogs, nil)
+	if errors.Is(err, ErrUnknownMethod) {
+		return nil, nil
+	}
+	return slices.Sorted(slices.Values(wire.As[wire.Struct](reply).List(1).Strings())), err
+}
+
+// CheckCatalog fails if a catalog is configured that the server lacks. Such a server would answer
+// that every object is missing, or else ignore the catalog and change the default one.
+func (c *Client) CheckCatalog(ctx context.Context) error {
+	if c.config.Catalog == "" {
+		return nil
+	}
+	_, err := c.facts.catalogExists.get(func() (bool, error) {
+		catalogs, err := c.Catalogs(ctx)
+		switch {
+		case err != nil:
+			return false, err
+		case len(catalogs) == 0:
+			return false, fmt.Errorf("the provider's catalog is %q, but catalogs need Hive 3 or later: leave it out", c.config.Catalog)
+		case !slices.Contains(catalogs, c.config.Catalog):
+			return false, fmt.Errorf("the metastore has no catalog %q; it has %s", c.config.Catalog, strings.Join(catalogs, ", "))
+		}
+		return true, nil
+	})
+	return err
+}

@@ -1,0 +1,120 @@
+package hmsclient
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/hmsclient/wire"
+)
+
+// tablesPerCall keeps a reply far below the message size limit.
+const tablesPerCall = 100
+
+// readsInsertOnlyTables is a client capability. Without it, one such table fails a whole bulk read.
+var readsInsertOnlyTables = wire.Args(wire.ListOf([]wire.I32{2}, func(c wire.I32) wire.I32 { return c }))
+
+func (c *Client) rawTable(ctx context.Context, database, name string) (wire.Struct, error) {
+	request := wire.Args(lower(database), lower(name), readsInsertOnlyTables, c.catalogName())
+	reply, err := c.callFirstKnown(ctx,
+		variant{method: getTableReq, args: wire.Args(request), field: 1},
+		variant{method: getTable, args: wire.Args(c.qualified(database), lower(name))},
+	)
+	return objectNamed(reply, tableName, name, err)
+}
+
+// TableNames lists a database's tables and views in order.
+func (c *Client) TableNames(ctx context.Context, database string) ([]string, error) {
+	return c.sortedNames(ctx, getAllTables, wire.Args(c.qualified(database)))
+}
+
+// Tables returns those of the named tables and views that exist, in name order.
+func (c *Client) Tables(ctx context.Context, database string, names []string) ([]catalog.Table, error) {
+	var tables []catalog.Table
+	for batch := range slices.Chunk(names, tablesPerCall) {
+		list := wire.ListOf(batch, lower)
+		request := wire.Args(lower(database), list, readsInsertOnlyTables, c.catalogName())
+		reply, err := c.callFirstKnown(ctx,
+			variant{method: getTablesReq, args: wire.Args(request), field: 1},
+			variant{method: getTables, args: wire.Args(c.qualified(database), list)},
+		)
+		if err != nil {
+			return nil, err
+		}
+		tables = append(tables, wire.Convert(wire.As[wire.List](reply), decodeTable)...)
+	}
+	slices.SortFunc(tables, func(a, b catalog.Table) int { return strings.Compare(a.Name, b.Name) })
+	return tables, nil
+}
+
+// Table returns a table or view, or ErrNotFound.
+//
+// Concurrent reads in one database share a bulk call. A read joins only a call that has not yet
+// been sent, so its result is never older than the read itself.
+func (c *Client) Table(ctx context.Context, database, name string) (catalog.Table, error) {
+	database, name = strings.ToLower(database), strings.ToLower(name)
+	batch := c.tableReads.join(ctx, c, database, name)
+	select {
+	case <-batch.done:
+	case <-ctx.Done():
+		return catalog.Table{}, context.Cause(ctx)
+	}
+	if at := slices.IndexFunc(batch.tables, func(t catalog.Table) bool { return t.Name == name }); at >= 0 {
+		return batch.tables[at], nil
+	}
+	if _, refused := errors.AsType[*ServerError](batch.err); batch.err != nil && !refused && !errors.Is(batch.err, context.Canceled) {
+		return catalog.Table{}, batch.err
+	}
+	// A bulk reply leaves out, without a word, a table that the user may not see, and one bad table
+	// fails it whole. Only a single read can say that this table is gone.
+	raw, err := c.rawTable(ctx, database, name)
+	if err != nil {
+		return catalog.Table{}, fmt.Errorf("reading %s.%s: %w", database, name, err)
+	}
+	return decodeTable(raw), nil
+}
+
+// tableReads gathers, for each database, the reads that arrive while a call is in flight.
+type tableReads struct {
+	mu      sync.Mutex
+	waiting map[string]*tableBatch
+	turns   objectLocks
+}
+
+type tableBatch struct {
+	names  map[string]bool
+	done   chan struct{}
+	tables []catalog.Table
+	err    error
+}
+
+func (r *tableReads) join(ctx context.Context, c *Client, database, name string) *tableBatch {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	batch := r.waiting[database]
+	if batch == nil {
+		batch = &tableBatch{names: map[string]bool{}, done: make(chan struct{})}
+		if r.waiting == nil {
+			r.waiting = map[string]*tableBatch{}
+		}
+		r.waiting[database] = batch
+		go r.send(ctx, c, database, batch)
+	}
+	batch.names[name] = true
+	return batch
+}
+
+func (r *tableReads) send(ctx context.Context, c *Client, database string, batch *tableBatch) {
+	defer close(batch.done)
+	defer r.turns.lock(database)()
+
+	r.mu.Lock()
+	delete(r.waiting, database)
+	r.mu.Unlock()
+	batch.tables, batch.err = c.Tables(ctx, database, slices.Collect(maps.Keys(batch.names)))
+}
