@@ -10,6 +10,7 @@ dependencies:
   - moto=5.1.22
   - mysql-server=8.4.2
   - openjdk=17.0.17
+  - openssl=3.6.5
   - opentofu=1.11.5
   - postgresql=17.2
   - pyspark=4.1.2

@@ -99,6 +99,9 @@ func (h *Hive) Address() string { return LoopbackAddress(h.port) }
 // URI returns thrift://host:port.
 func (h *Hive) URI() string { return "thrift://" + h.Address() }
 
+// NamedURI returns thrift://localhost:port, for clients that derive a principal from the host.
+func (h *Hive) NamedURI() string { return "thrift://localhost:" + strconv.Itoa(h.port) }
+
 // Warehouse returns the local directory under which the metastore puts databases by default.
 func (h *Hive) Warehouse() string { return filepath.Join(h.dir, "warehouse") }
 
@@ -174,6 +177,11 @@ func (h *Hive) properties(options HiveOptions) map[string]string {
 		// By default an SQL error is reported only after ten tries, two seconds apart.
 		"hive.hmshandler.retry.attempts": "1",
 		"hive.hmshandler.retry.interval": "100ms",
+	}
+	if database.CreateSchema {
+		// All tables at once: one made on first use, inside a call's transaction, can deadlock with that call.
+		properties["datanucleus.autoStartMechanism"] = "MetaData"
+		properties["datanucleus.autoStartMetaDataFiles"] = "package.jdo"
 	}
 	maps.Copy(properties, hiveReleases[h.version].properties)
 	maps.Copy(properties, options.Properties)

@@ -8,6 +8,7 @@ package testenv
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -124,8 +125,8 @@ func Shared[S Server](t testing.TB, key string, start func() (S, error)) S {
 func stopShared() {
 	shared.Lock()
 	defer shared.Unlock()
-	for i := len(shared.running) - 1; i >= 0; i-- {
-		shared.running[i].Stop()
+	for _, server := range slices.Backward(shared.running) {
+		server.Stop()
 	}
 }
 

@@ -29,6 +29,10 @@ func cachePath(elements ...string) string {
 
 // Tool returns the path of a program from tools/environment.yml.
 func Tool(name string) string {
+	daemon := cachePath("env", "sbin", name)
+	if _, err := os.Stat(daemon); err == nil {
+		return daemon
+	}
 	return cachePath("env", "bin", name)
 }
 

@@ -1,0 +1,50 @@
+include provider.mk
+
+BINARY  := terraform-provider-metastore
+TOOLS   := $(CURDIR)/.cache/env
+CONDA   ?= $(shell command -v micromamba || command -v conda)
+# Terraform and OpenTofu both look here without any CLI configuration.
+PLUGINS ?= $(HOME)/.terraform.d/plugins
+DOCS    ?= docs
+
+export CGO_ENABLED := 0
+export CHECKPOINT_DISABLE := 1
+
+.PHONY: build install tools lint generate test demo
+
+build:
+	go build -trimpath -ldflags '-X main.address=$(ADDRESS) -X main.version=$(VERSION)' -o $(BINARY) .
+
+install: DESTINATION = $(PLUGINS)/$(ADDRESS)/$(VERSION)/$(shell go env GOOS)_$(shell go env GOARCH)
+install: build
+	mkdir -p '$(DESTINATION)'
+	install $(BINARY) '$(DESTINATION)/$(BINARY)_v$(VERSION)'
+
+# The installed folder keeps a copy of the list that it was made from.
+tools:
+	@cmp -s tools/environment.yml '$(TOOLS)/environment.yml' || { \
+		test -n '$(CONDA)' || { echo 'The tools come from conda-forge: install micromamba or conda first.' >&2; exit 1; }; \
+		echo 'Installing the programs in tools/environment.yml into .cache/env'; \
+		if test -d '$(TOOLS)/conda-meta'; then verb=update; else verb=create; fi; \
+		CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true '$(CONDA)' env $$verb --quiet --prefix '$(TOOLS)' --file tools/environment.yml && \
+		cp tools/environment.yml '$(TOOLS)/environment.yml'; }
+
+lint: tools
+	'$(TOOLS)/bin/golangci-lint' run --allow-serial-runners ./...
+	go vet ./...
+	git ls-files -z '*.sh' .ci/run | xargs -0 '$(TOOLS)/bin/shellcheck' --shell=bash
+	'$(TOOLS)/bin/terraform' fmt -check -diff -recursive examples
+	test ! -d .github/workflows || '$(TOOLS)/bin/actionlint'
+
+# With Terraform on its PATH, tfplugindocs downloads nothing.
+generate: tools
+	PATH='$(TOOLS)/bin':"$$PATH" go tool -modfile=tools/docs/go.mod tfplugindocs generate \
+		--provider-name metastore --rendered-website-dir '$(DOCS)'
+
+test: tools
+	go test -count=1 -timeout=60m ./...
+	METASTORE_TEST_OPENTOFU=1 go test -count=1 -timeout=30m -run '^TestAccCatalog' ./internal/provider
+
+demo: tools
+	$(MAKE) --no-print-directory install PLUGINS='$(CURDIR)/.cache/plugins'
+	go run ./internal/demo -plugin-dir .cache/plugins
