@@ -1,0 +1,121 @@
+package sqlschema
+
+import (
+	"context"
+	"database/sql/driver"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/stdlib"
+)
+
+type postgresDialect struct{}
+
+func (postgresDialect) engine() Engine { return Postgres }
+
+func (postgresDialect) model(version string) *catalog { return postgresModels()[version] }
+
+func (postgresDialect) connector(db Database, name, password string) (driver.Connector, error) {
+	config, err := pgx.ParseConfig("sslmode=disable")
+	if err != nil {
+		return nil, err
+	}
+	if config.TLSConfig, err = db.tlsConfig(); err != nil {
+		return nil, err
+	}
+	if name == "" {
+		name = "postgres"
+	}
+	// Everything that libpq's environment variables could have set is replaced.
+	config.Host, config.Port, config.Fallbacks = db.Host, uint16(db.Port), nil
+	config.User, config.Password, config.Database = db.Username, password, name
+	config.RuntimeParams = map[string]string{"application_name": "terraform-provider-metastore", "client_encoding": "UTF8"}
+	config.ValidateConnect, config.ConnectTimeout = nil, 0
+	config.LookupFunc = func(_ context.Context, host string) ([]string, error) { return []string{host}, nil }
+	config.DialFunc = db.dial
+	config.DefaultQueryExecMode = pgx.QueryExecModeExec // no statement runs twice
+	return stdlib.GetConnector(*config), nil
+}
+
+// prepare makes the schema the only place where names are looked up and tables are made.
+func (d postgresDialect) prepare(ctx context.Context, s *session) error {
+	_, err := s.conn.ExecContext(ctx, `SELECT set_config('search_path', $1, false), set_config('lock_timeout', $2, false),
+		set_config('statement_timeout', '0', false), set_config('standard_conforming_strings', 'on', false)`,
+		d.quote(s.db.Schema), strconv.FormatInt(s.db.LockTimeout.Milliseconds(), 10))
+	return err
+}
+
+func (postgresDialect) classify(err error) errorClass {
+	serverErr, ok := errors.AsType[*pgconn.PgError](err)
+	if !ok {
+		if strings.Contains(err.Error(), "server refused TLS connection") { // pgx has no type for it
+			return tlsNotOffered
+		}
+		return otherError
+	}
+	switch serverErr.Code {
+	case "3D000":
+		return noSuchDatabase
+	case "42P04", "23505": // the second comes when two sessions create it at once
+		return databaseExists
+	case "28000", "28P01":
+		return loginRefused
+	case "55P03":
+		return tableBusy
+	}
+	return otherError
+}
+
+func (postgresDialect) tryLock(ctx context.Context, s *session) (locked bool, err error) {
+	err = s.conn.QueryRowContext(ctx, "SELECT pg_try_advisory_lock($1)", s.lockKey()).Scan(&locked)
+	return locked, err
+}
+
+// transaction checks deferred constraints at once: PostgreSQL alters no table that has checks pending.
+func (postgresDialect) transaction() (begin, commit []string) {
+	return []string{"BEGIN", "SET CONSTRAINTS ALL IMMEDIATE"}, []string{"COMMIT"}
+}
+
+func (d postgresDialect) checkAccess(_ context.Context, s *session, p *planner) error {
+	user, schema := d.quote(s.db.Username), d.quote(s.db.Schema)
+	var notOwned []string
+	for _, t := range p.found.catalog.Tables {
+		if t.notOwned && slices.Contains(p.altered, t.Name) {
+			notOwned = append(notOwned, t.Name)
+		}
+	}
+
+	switch {
+	case len(notOwned) > 0:
+		return missingPrivileges(fmt.Sprintf("Only its owner may alter a table, and %s does not own %s. "+
+			"Connect as the owner, or as a member of its role.", user, abbreviate(notOwned)))
+	case p.found.server.mayCreate:
+		return nil
+	case p.found.server.schemaMissing:
+		return missingPrivileges(fmt.Sprintf("%s may not create the schema %s. Have an administrator run:\n\n  GRANT CREATE ON DATABASE %s TO %[1]s;",
+			user, schema, d.quote(s.db.Name)))
+	}
+	return missingPrivileges(fmt.Sprintf("%s may not create tables and indexes in the schema %s. Since PostgreSQL 15, privileges on the "+
+		"database do not include that. Have an administrator run, in this database:\n\n  GRANT USAGE, CREATE ON SCHEMA %[2]s TO %[1]s;", user, schema))
+}
+
+func (d postgresDialect) checkCanCreateDatabase(ctx context.Context, s *session) error {
+	var allowed, readOnly bool
+	err := s.conn.QueryRowContext(ctx, `SELECT rolcreatedb OR rolsuper, current_setting('transaction_read_only')::boolean
+		FROM pg_roles WHERE rolname = current_user`).Scan(&allowed, &readOnly)
+	switch {
+	case err != nil:
+		return err
+	case readOnly:
+		return errReadOnly
+	case !allowed:
+		return missingPrivileges(fmt.Sprintf("%s may not create databases. Have an administrator create %s, or run:\n\n  ALTER ROLE %[1]s CREATEDB;",
+			d.quote(s.db.Username), d.quote(s.db.Name)))
+	}
+	return nil
+}

@@ -1,0 +1,133 @@
+package sqlschema
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"regexp"
+	"strings"
+)
+
+// These read pg_catalog because information_schema hides what the user has no privileges on,
+// which would then seem to be missing.
+const (
+	postgresServerQuery = `
+		SELECT current_setting('transaction_read_only')::boolean, n.oid IS NULL,
+			COALESCE(has_schema_privilege(n.oid, 'CREATE') AND has_schema_privilege(n.oid, 'USAGE'),
+				has_database_privilege(current_database(), 'CREATE'))
+		FROM (SELECT 1) AS one LEFT JOIN pg_namespace n ON n.nspname = $1`
+
+	postgresColumnsQuery = `
+		SELECT t.relname, NOT pg_has_role(t.relowner, 'USAGE'), a.attname, format_type(a.atttypid, a.atttypmod), a.attnotnull,
+			COALESCE(pg_get_expr(d.adbin, d.adrelid), ''), a.attidentity <> '', COALESCE(owned.sequence, '')
+		FROM pg_class t
+		JOIN pg_namespace n ON n.oid = t.relnamespace
+		JOIN pg_attribute a ON a.attrelid = t.oid AND a.attnum > 0 AND NOT a.attisdropped
+		LEFT JOIN pg_attrdef d ON d.adrelid = t.oid AND d.adnum = a.attnum
+		LEFT JOIN (
+			SELECT refobjid, refobjsubid, MIN(objid::regclass::text) AS sequence
+			FROM pg_sequence JOIN pg_depend ON classid = 'pg_class'::regclass AND objid = seqrelid AND deptype IN ('a', 'i')
+			GROUP BY 1, 2
+		) AS owned ON owned.refobjid = t.oid AND owned.refobjsubid = a.attnum
+		WHERE n.nspname = $1 AND t.relkind IN ('r', 'p')
+		ORDER BY t.relname, a.attnum`
+
+	postgresKeysQuery = `
+		SELECT t.relname, c.relname,
+			CASE WHEN i.indisprimary THEN 'primary'
+				WHEN EXISTS (SELECT FROM pg_constraint WHERE conrelid = t.oid AND conindid = c.oid AND contype = 'u') THEN 'unique'
+				WHEN i.indisunique THEN 'unique index' ELSE 'index' END,
+			COALESCE(NULLIF(m.amname, 'btree'), ''),
+			to_json(ARRAY(
+				SELECT (SELECT attname FROM pg_attribute WHERE attrelid = t.oid AND attnum = i.indkey[position])
+				FROM generate_series(0, i.indnkeyatts - 1) AS position
+				WHERE i.indisvalid AND i.indpred IS NULL AND i.indexprs IS NULL ORDER BY position))::text
+		FROM pg_index i
+		JOIN pg_class c ON c.oid = i.indexrelid
+		JOIN pg_class t ON t.oid = i.indrelid
+		JOIN pg_namespace n ON n.oid = t.relnamespace
+		JOIN pg_am m ON m.oid = c.relam
+		WHERE n.nspname = $1 AND t.relkind IN ('r', 'p')
+		ORDER BY 1, 2`
+
+	postgresConstraintsQuery = `
+		SELECT t.relname, c.conname, c.contype = 'c', c.confdeltype = 'c', c.condeferrable,
+			COALESCE((SELECT relname FROM pg_class WHERE oid = c.confrelid AND relnamespace = n.oid), ''),
+			to_json(ARRAY(SELECT (SELECT attname FROM pg_attribute WHERE attrelid = c.conrelid AND attnum = number)
+				FROM unnest(c.conkey) AS number))::text,
+			to_json(ARRAY(SELECT (SELECT attname FROM pg_attribute WHERE attrelid = c.confrelid AND attnum = number)
+				FROM unnest(c.confkey) AS number))::text
+		FROM pg_constraint c
+		JOIN pg_class t ON t.oid = c.conrelid
+		JOIN pg_namespace n ON n.oid = t.relnamespace
+		WHERE n.nspname = $1 AND c.contype IN ('c', 'f') AND t.relkind IN ('r', 'p')
+		ORDER BY 1, 2`
+)
+
+func (postgresDialect) inspect(ctx context.Context, s *session) (*catalog, server, error) {
+	schema, settings := &catalog{}, server{}
+	err := s.queryEach(ctx, []any{s.db.Schema}, []reader{
+		{postgresServerQuery, func(rows *sql.Rows) error {
+			return rows.Scan(&settings.readOnly, &settings.schemaMissing, &settings.mayCreate)
+		}},
+		{postgresColumnsQuery, func(rows *sql.Rows) error { return scanPostgresColumn(rows, schema) }},
+		{postgresKeysQuery, func(rows *sql.Rows) error { return scanPostgresKey(rows, schema) }},
+		{postgresConstraintsQuery, func(rows *sql.Rows) error { return scanPostgresConstraint(rows, schema) }},
+	})
+	return schema, settings, err
+}
+
+// postgresCast is what PostgreSQL appends to a literal default, as in 'hive'::character varying.
+var postgresCast = regexp.MustCompile(`::[a-z ]+(\(\d+\))?$`)
+
+func scanPostgresColumn(rows *sql.Rows, schema *catalog) error {
+	var tableName string
+	var notOwned bool
+	var c column
+	if err := rows.Scan(&tableName, &notOwned, &c.Name, &c.Type, &c.NotNull, &c.Default, &c.Generated, &c.sequence); err != nil {
+		return err
+	}
+	switch c.Default = postgresCast.ReplaceAllString(c.Default, ""); {
+	case strings.HasPrefix(c.Default, "nextval("):
+		c.Default, c.Generated = "", true
+	case c.Default == "NULL":
+		c.Default = ""
+	case c.Default == "now()":
+		c.Default = "CURRENT_TIMESTAMP"
+	}
+	t := schema.ensureTable(tableName)
+	t.notOwned, t.Columns = notOwned, append(t.Columns, c)
+	return nil
+}
+
+func scanPostgresKey(rows *sql.Rows, schema *catalog) error {
+	var tableName string
+	var columns []byte
+	var k key
+	if err := rows.Scan(&tableName, &k.Name, &k.Kind, &k.Method, &columns); err != nil {
+		return err
+	}
+	err := json.Unmarshal(columns, &k.Columns)
+	t := schema.ensureTable(tableName)
+	t.Keys = append(t.Keys, k)
+	return err
+}
+
+func scanPostgresConstraint(rows *sql.Rows, schema *catalog) error {
+	var tableName string
+	var isCheck bool
+	var columns, refColumns []byte
+	var f foreignKey
+	if err := rows.Scan(&tableName, &f.Name, &isCheck, &f.Cascade, &f.Deferrable, &f.RefTable, &columns, &refColumns); err != nil {
+		return err
+	}
+	t := schema.ensureTable(tableName)
+	if isCheck {
+		t.Checks = append(t.Checks, check{Name: f.Name})
+		return nil
+	}
+	err := errors.Join(json.Unmarshal(columns, &f.Columns), json.Unmarshal(refColumns, &f.RefColumns))
+	t.ForeignKeys = append(t.ForeignKeys, f)
+	return err
+}
