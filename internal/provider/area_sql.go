@@ -1,3 +1,5 @@
 package provider
 
-var sqlArea = area{}
+import "github.com/hashicorp/terraform-plugin-framework/resource"
+
+var sqlArea = area{resources: []func() resource.Resource{newSchemaResource}}
