@@ -5,16 +5,17 @@ import (
 	"strings"
 
 	"terraform-provider-metastore/internal/hivetype"
+	"terraform-provider-metastore/internal/problem"
 )
 
 // checkStoredTypes finds a type, written by some other client, that makes the server fail every alter.
-func (ps *Problems) checkStoredTypes(current Table, server Server) {
+func checkStoredTypes(ps *problem.List, current Table, server Server) {
 	if !server.parsesStoredTypes() {
 		return
 	}
 	for _, column := range current.Columns {
 		if !hivetype.HiveReads(column.Type) {
-			ps.errorf(nil, "Table cannot be altered",
+			ps.Errorf(nil, "Table cannot be altered",
 				"Column %q of %s is stored as %q, which %s cannot parse, so it fails every alter while %s is true. "+
 					"Recreate the table's entry with terraform apply -replace; its files stay.",
 				column.Name, current.ID(), column.Type, server, TypeCheckSetting)
@@ -23,10 +24,10 @@ func (ps *Problems) checkStoredTypes(current Table, server Server) {
 	}
 }
 
-func (c TableChange) checkColumns(current Table, server Server) Problems {
-	var ps Problems
+func (c TableChange) checkColumns(current Table, server Server) problem.List {
+	var ps problem.List
 	if !current.hasPlaceholderColumn() {
-		ps.checkServerAccepts(current.Columns, storedColumns(current.Columns, c.After.Columns), server)
+		checkServerAccepts(&ps, current.Columns, storedColumns(current.Columns, c.After.Columns), server)
 	}
 	if len(ps) > 0 || c.AllowUnsafe {
 		return ps
@@ -35,7 +36,7 @@ func (c TableChange) checkColumns(current Table, server Server) Problems {
 	edit := newColumnEdit(shown.Columns, c.After.Columns, shown.Storage.layout())
 	for i := range edit.before {
 		if at, danger := edit.danger(i); danger != "" {
-			ps.errorf(at, "Change would misread existing files",
+			ps.Errorf(at, "Change would misread existing files",
 				"%s The files of %s are %s. If none was written with the old columns, set allow_unsafe_column_changes.",
 				danger, shown.ID(), shown.Storage.describe())
 			break // One shifted column shifts all that follow.
@@ -45,7 +46,7 @@ func (c TableChange) checkColumns(current Table, server Server) Problems {
 }
 
 // checkServerAccepts compares by position and ignores names, as the server does.
-func (ps *Problems) checkServerAccepts(before, after []Column, server Server) {
+func checkServerAccepts(ps *problem.List, before, after []Column, server Server) {
 	for i := range min(len(before), len(after)) {
 		from, errFrom := hivetype.Parse(before[i].Type)
 		to, errTo := hivetype.Parse(after[i].Type)
@@ -59,7 +60,7 @@ func (ps *Problems) checkServerAccepts(before, after []Column, server Server) {
 				i+1, before[i].Name, from, after[i].Name, to)
 			remedy = "Add and remove columns only at the end"
 		}
-		ps.errorf(Path{"columns", i, "type"}, "Change refused by this server",
+		ps.Errorf(problem.Path{"columns", i, "type"}, "Change refused by this server",
 			"%s %s refuses that while %s is true. %s, or turn the setting off on the server.", what, server, TypeCheckSetting, remedy)
 		if !SameName(before[i].Name, after[i].Name) {
 			return
@@ -87,20 +88,20 @@ func newColumnEdit(before, after []Column, layout hivetype.Layout) columnEdit {
 }
 
 // danger says how the values of the old column i would be misread, or returns "".
-func (e columnEdit) danger(i int) (Path, string) {
+func (e columnEdit) danger(i int) (problem.Path, string) {
 	old := e.before[i]
 	position, kept := e.newPositions[strings.ToLower(old.Name)]
 	renamed := !kept && i < len(e.after) && !e.oldNames.has(e.after[i].Name)
 	switch {
 	case renamed && e.layout.ByName:
-		return Path{"columns", i, "name"}, fmt.Sprintf(
+		return problem.Path{"columns", i, "name"}, fmt.Sprintf(
 			"Column %q would be renamed %q, but its values are found by name and would read as NULL.", old.Name, e.after[i].Name)
 	case renamed:
 		position = i
 	case !kept:
 		return nil, ""
 	case position != i && e.layout.ByPosition:
-		return Path{"columns", position}, fmt.Sprintf(
+		return problem.Path{"columns", position}, fmt.Sprintf(
 			"Column %q would move from position %d to %d, but its values are found by position and it would read another column's.",
 			old.Name, i+1, position+1)
 	}
@@ -110,6 +111,6 @@ func (e columnEdit) danger(i int) (Path, string) {
 	if errFrom != nil || errTo != nil || e.layout.Widens(from, to) {
 		return nil, ""
 	}
-	return Path{"columns", position, "type"}, fmt.Sprintf(
+	return problem.Path{"columns", position, "type"}, fmt.Sprintf(
 		"Column %q would change from %s to %s, and not every stored value can be read that way.", old.Name, from, to)
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"maps"
 	"strings"
+
+	"terraform-provider-metastore/internal/problem"
 )
 
 // Database is a namespace of tables. An empty string and an unset one are the same.
@@ -17,25 +19,25 @@ type Database struct {
 }
 
 // Validate checks a declared database against what every server needs.
-func (d Database) Validate() Problems {
-	var ps Problems
-	ps.checkObjectName(Path{"name"}, "database", d.Name, maxDatabaseName)
-	ps.checkLength(Path{"comment"}, "A database's comment", d.Comment, maxText)
-	ps.checkLength(Path{"owner"}, "A database's owner", d.Owner, maxDatabaseOwner)
-	ps.checkLocation(Path{"location"}, d.Location)
-	ps.checkLocation(Path{"managed_location"}, d.ManagedLocation)
-	ps.checkParameters(Path{"parameters"}, d.Parameters, maxDatabaseParameterKey, maxText)
+func (d Database) Validate() problem.List {
+	var ps problem.List
+	checkObjectName(&ps, problem.Path{"name"}, "database", d.Name, maxDatabaseName)
+	checkLength(&ps, problem.Path{"comment"}, "A database's comment", d.Comment, maxText)
+	checkLength(&ps, problem.Path{"owner"}, "A database's owner", d.Owner, maxDatabaseOwner)
+	checkLocation(&ps, problem.Path{"location"}, d.Location)
+	checkLocation(&ps, problem.Path{"managed_location"}, d.ManagedLocation)
+	checkParameters(&ps, problem.Path{"parameters"}, d.Parameters, maxDatabaseParameterKey, maxText)
 	if d.Location != "" && SameLocation(d.Location, d.ManagedLocation) {
-		ps.errorf(Path{"managed_location"}, "Locations clash", "Managed and external tables need different directories.")
+		ps.Errorf(problem.Path{"managed_location"}, "Locations clash", "Managed and external tables need different directories.")
 	}
 	return ps
 }
 
 // CheckCreate finds what this server would refuse or ignore in a new database.
-func (d Database) CheckCreate(server Server) Problems {
-	var ps Problems
+func (d Database) CheckCreate(server Server) problem.List {
+	var ps problem.List
 	if d.ManagedLocation != "" && !server.HasManagedLocations() {
-		ps.errorf(Path{"managed_location"}, "Not supported by this server",
+		ps.Errorf(problem.Path{"managed_location"}, "Not supported by this server",
 			"A managed location needs Hive 4, and this server is %s, which would ignore it. Leave it out.", server)
 	}
 	return ps
@@ -71,51 +73,52 @@ func (c DatabaseChange) Apply(current Database) Database {
 	return current
 }
 
-// Check finds what this server would refuse or silently ignore.
-func (c DatabaseChange) Check(server Server) Problems {
-	ps := c.After.CheckCreate(server)
+// Check finds what this server would refuse or silently ignore in the change to the stored database current.
+func (c DatabaseChange) Check(current Database, server Server) problem.List {
+	wanted := c.Apply(current)
+	ps := wanted.CheckCreate(server)
 	ignored := func(attribute, stored string) {
-		ps.errorf(Path{attribute}, "Change ignored by this server",
+		ps.Errorf(problem.Path{attribute}, "Change ignored by this server",
 			"%s reports success but never changes a database's %s; that needs Hive 3. Keep it as %q, "+
 				"or recreate the database once it is empty.", server, attribute, stored)
 	}
 	switch {
-	case c.Before.Comment == c.After.Comment:
+	case current.Comment == wanted.Comment:
 	case !server.AltersDatabases():
-		ignored("comment", c.Before.Comment)
-	case strings.TrimSpace(c.After.Comment) == "":
-		ps.errorf(Path{"comment"}, "Change ignored by this server",
-			"%s reports success but never clears a database's comment. Keep it as %q, or give it other text.", server, c.Before.Comment)
+		ignored("comment", current.Comment)
+	case strings.TrimSpace(wanted.Comment) == "":
+		ps.Errorf(problem.Path{"comment"}, "Change ignored by this server",
+			"%s reports success but never clears a database's comment. Keep it as %q, or give it other text.", server, current.Comment)
 	}
 	switch {
-	case !movesLocation(c.Before.Location, c.After.Location):
+	case current.Location == wanted.Location:
 	case !server.AltersDatabases():
-		ignored("location", c.Before.Location)
+		ignored("location", current.Location)
 	default:
-		ps.warnf(Path{"location"}, "Existing tables stay where they are",
+		ps.Warnf(problem.Path{"location"}, "Existing tables stay where they are",
 			"The new location is only the default for tables created from now on. No file is moved.")
 	}
 	return ps
 }
 
 // CheckDatabaseDrop refuses to drop a database that holds the given tables.
-func CheckDatabaseDrop(name string, tables []string) Problems {
-	var ps Problems
+func CheckDatabaseDrop(name string, tables []string) problem.List {
+	var ps problem.List
 	switch {
 	case SameName(name, "default"):
-		ps.errorf(nil, "Cannot destroy the default database",
+		ps.Errorf(nil, "Cannot destroy the default database",
 			"No metastore lets it be dropped. To stop managing it, use a removed block with destroy = false.")
 	case len(tables) > 0:
-		ps.errorf(nil, "Database is not empty",
+		ps.Errorf(nil, "Database is not empty",
 			"%s still holds %s. Destroy or move them first, or stop managing the database with a removed block.", name, sample(tables))
 	}
 	return ps
 }
 
-// MissingDatabase is the error for a table that would be put in a database that does not exist.
-func MissingDatabase(name string) error {
-	var ps Problems
-	ps.errorf(Path{"database"}, "No such database",
+// MissingDatabase refuses a table that would be put in a database that does not exist.
+func MissingDatabase(name string) problem.List {
+	var ps problem.List
+	ps.Errorf(problem.Path{"database"}, "No such database",
 		"The metastore has no database %q. Create it with metastore_database, and refer to that resource's name here.", name)
 	return ps
 }

@@ -1,10 +1,13 @@
 package catalog
 
 import (
+	"cmp"
 	"iter"
+	"maps"
 	"strings"
 
 	"terraform-provider-metastore/internal/hivetype"
+	"terraform-provider-metastore/internal/problem"
 )
 
 // Storage names the three Java classes that read and write a table's files.
@@ -100,6 +103,33 @@ func FormatNames() []string {
 func StorageOf(formatName string) (Storage, bool) {
 	f, ok := findFormat(func(f format) bool { return strings.EqualFold(f.name, formatName) })
 	return f.storage, ok
+}
+
+// WithFormat returns the classes of a format, and refuses those in s that contradict it.
+func (s Storage) WithFormat(name string) (Storage, problem.List) {
+	var ps problem.List
+	storage, known := StorageOf(name)
+	if !known {
+		ps.Errorf(problem.Path{"format"}, "Unknown format", "%.50q is not one of %s. %s", name, strings.Join(FormatNames(), ", "),
+			cmp.Or(formatAdvice[strings.ToLower(name)], "For any other, set serde, input_format and output_format."))
+		return s, ps
+	}
+	expected := maps.Collect(storage.byAttribute())
+	for attribute, class := range s.byAttribute() {
+		if class != "" && class != expected[attribute] {
+			ps.Errorf(problem.Path{attribute}, "Format and class clash",
+				"The %s of format %q is %s. Leave this out, or leave format out and set all three classes.", attribute, name, expected[attribute])
+		}
+	}
+	return storage, ps
+}
+
+var formatAdvice = map[string]string{
+	"textfile": `Write "text".`,
+	"jsonfile": `Write "json".`,
+	"tsv":      `Write "text", with "field.delim" = "\t" in serde_parameters.`,
+	"iceberg":  "Only an engine can create an Iceberg table; import it afterwards, without a format.",
+	"delta":    "Only an engine can create a Delta table; import it afterwards, without a format.",
 }
 
 // Format returns the short name of s, or "" if it has none.

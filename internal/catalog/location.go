@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"terraform-provider-metastore/internal/problem"
 )
 
 // A location is a Hadoop path, which is not quite a URI: "%", "?" and "#" are ordinary characters.
@@ -56,13 +58,13 @@ var bucketSchemes = []string{"s3", "s3a", "s3n", "gs", "cos", "cosn", "oss", "ab
 
 var placeholderPattern = regexp.MustCompile(`<[^<>]*>|\$\{[^{}]*\}`)
 
-func (ps *Problems) checkLocation(at Path, text string) {
+func checkLocation(ps *problem.List, at problem.Path, text string) {
 	if text == "" {
 		return
 	}
-	ps.checkLength(at, "A location", text, maxText)
+	checkLength(ps, at, "A location", text, maxText)
 	if fault := locationFault(text); fault != "" {
-		ps.errorf(at, "Invalid location", "%.200q %s.", text, fault)
+		ps.Errorf(at, "Invalid location", "%.200q %s.", text, fault)
 	}
 }
 

@@ -64,15 +64,6 @@ func ReservedParameter(key, value string) string {
 	return ""
 }
 
-// DeclarableParameters returns the parameters of a stored table that a configuration could hold.
-func (t Table) DeclarableParameters() map[string]string {
-	parameters := maps.Clone(t.Parameters)
-	maps.DeleteFunc(parameters, func(key, value string) bool {
-		return ReservedParameter(key, value) != "" || key == "uuid" && t.isIceberg()
-	})
-	return parameters
-}
-
 // isTrue reads a flag as Java's Boolean.parseBoolean does.
 func isTrue(value string) bool {
 	return strings.EqualFold(value, "true")

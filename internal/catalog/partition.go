@@ -3,6 +3,8 @@ package catalog
 import (
 	"maps"
 	"strings"
+
+	"terraform-provider-metastore/internal/problem"
 )
 
 // Partition is one directory of a partitioned table. Its storage is the table's.
@@ -12,8 +14,26 @@ type Partition struct {
 	Parameters map[string]string
 }
 
-// DefaultPartitionLocation returns where a stored table's partition lives unless it says otherwise.
-func (t Table) DefaultPartitionLocation(name string) string {
+// Same reports whether a declared partition differs from a recorded one in spelling at most.
+func (p Partition) Same(recorded Partition) bool {
+	return SameLocation(p.Location, recorded.Location) && maps.Equal(p.Parameters, recorded.Parameters)
+}
+
+// NarrowedTo returns p without the location and parameters that declared does not mention.
+func (p Partition) NarrowedTo(declared Partition) Partition {
+	if declared.Location == "" {
+		p.Location = ""
+	}
+	p.Parameters = maps.Clone(p.Parameters)
+	maps.DeleteFunc(p.Parameters, func(key, _ string) bool {
+		_, mentioned := declared.Parameters[key]
+		return !mentioned
+	})
+	return p
+}
+
+// defaultPartitionLocation returns where a stored table's partition lives unless it says otherwise.
+func (t Table) defaultPartitionLocation(name string) string {
 	return strings.TrimSuffix(t.AsDeclared().Location, "/") + "/" + name
 }
 
@@ -22,7 +42,7 @@ func (t Table) NewPartition(name string, declared Partition) Partition {
 	fresh := PartitionChange{After: &declared}.Apply(Partition{})
 	// The server would put it under the table's real location, which here is a dummy.
 	if fresh.Location == "" && strings.HasSuffix(t.Location, sparkPlaceholderPath) {
-		fresh.Location = t.DefaultPartitionLocation(name)
+		fresh.Location = t.defaultPartitionLocation(name)
 	}
 	return fresh
 }
@@ -51,38 +71,36 @@ func (c PartitionChange) Alters(current Partition) bool {
 }
 
 // CheckExisting lets a partition that a job has already added be taken over, unless that would overwrite something.
-func (c PartitionChange) CheckExisting(name string, current Partition) Problems {
+func (c PartitionChange) CheckExisting(name string, current Partition) problem.List {
 	if c.Before != nil {
 		return nil
 	}
-	var ps Problems
+	var ps problem.List
 	const remedy = "Nothing is overwritten. List it as it is and apply, and then change it."
 	if movesLocation(current.Location, c.After.Location) {
-		ps.errorf(Path{"partitions"}, "Partition already exists", "%s exists at another location, %s. %s", name, current.Location, remedy)
+		ps.Errorf(problem.Path{"partitions"}, "Partition already exists", "%s exists at another location, %s. %s", name, current.Location, remedy)
 	}
 	for _, key := range sortedKeys(c.After.Parameters) {
 		if stored, ok := current.Parameters[key]; ok && stored != c.After.Parameters[key] {
-			ps.errorf(Path{"partitions"}, "Partition already exists", "%s exists with %s = %q. %s", name, key, stored, remedy)
+			ps.Errorf(problem.Path{"partitions"}, "Partition already exists", "%s exists with %s = %q. %s", name, key, stored, remedy)
 		}
 	}
 	return ps
 }
 
 // CheckPartitionable refuses a stored table whose partitions are not the metastore's to change.
-func (t Table) CheckPartitionable() Problems {
-	var ps Problems
-	at := Path{"table"}
+func (t Table) CheckPartitionable() problem.List {
+	var ps problem.List
+	at := problem.Path{"table"}
 	switch {
 	case t.IsView():
-		ps.errorf(at, "Not a table", "%s is a view.", t.ID())
+		ps.Errorf(at, "Not a table", "%s is a view.", t.ID())
 	case t.TableFormat() != "":
-		ps.errorf(at, "Protected table", "%s keeps its partitions in its own %s metadata.", t.ID(), t.TableFormat())
+		ps.Errorf(at, "Protected table", "%s keeps its partitions in its own %s metadata.", t.ID(), t.TableFormat())
 	case t.isTransactional() || t.isManaged() || t.isPurged():
-		ps.errorf(at, "Protected table",
+		ps.Errorf(at, "Protected table",
 			"%s is managed, transactional or marked with %s, so dropping it in an engine would delete the files of every partition added here.",
 			t.ID(), purgeParameter)
-	case len(t.PartitionKeys) == 0:
-		ps.errorf(at, "Table is not partitioned", "%s has no partition keys.", t.ID())
 	}
 	return ps
 }

@@ -63,8 +63,8 @@ const (
 	maxLongText             = 1<<24 - 1
 )
 
-// newestServer has the widest limits, which are the ones to check when no server is at hand.
-var newestServer = Server{Generation: 4}
+// anyServer stands for a server that is not at hand. It has the widest limits.
+var anyServer Server
 
 func (s Server) limits() limits {
 	switch s.Generation {

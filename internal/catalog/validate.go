@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf16"
+
+	"terraform-provider-metastore/internal/problem"
 )
 
 // Limits of this provider's own, far above real use.
@@ -20,24 +22,24 @@ var (
 )
 
 // checkObjectName checks the name of a database, table or view.
-func (ps *Problems) checkObjectName(at Path, kind, name string, most int) {
+func checkObjectName(ps *problem.List, at problem.Path, kind, name string, most int) {
 	switch {
 	case name == "":
-		ps.errorf(at, "Invalid "+kind+" name", "A %s's name cannot be empty.", kind)
+		ps.Errorf(at, "Invalid "+kind+" name", "A %s's name cannot be empty.", kind)
 	case kind != "database" && strings.Contains(name, "."):
-		ps.errorf(at, "Invalid "+kind+" name", "%.200q holds a dot. The database goes in the database attribute.", name)
+		ps.Errorf(at, "Invalid "+kind+" name", "%.200q holds a dot. The database goes in the database attribute.", name)
 	case !objectNamePattern.MatchString(name):
-		ps.errorf(at, "Invalid "+kind+" name", "A %s's name takes only ASCII letters, digits and \"_\". Instead of %.200q, try %.200q.",
+		ps.Errorf(at, "Invalid "+kind+" name", "A %s's name takes only ASCII letters, digits and \"_\". Instead of %.200q, try %.200q.",
 			kind, name, nonWordPattern.ReplaceAllString(strings.TrimSpace(name), "_"))
 	default:
-		ps.checkLength(at, "A "+kind+"'s name", name, most)
+		checkLength(ps, at, "A "+kind+"'s name", name, most)
 	}
 }
 
 // checkLength counts as the server does, in UTF-16 units. It also refuses NUL, which PostgreSQL cannot store.
-func (ps *Problems) checkLength(at Path, what, text string, most int) {
+func checkLength(ps *problem.List, at problem.Path, what, text string, most int) {
 	if strings.ContainsRune(text, 0) {
-		ps.errorf(at, "Invalid character", "%s cannot hold the NUL character.", what)
+		ps.Errorf(at, "Invalid character", "%s cannot hold the NUL character.", what)
 	}
 	if len(text) <= most {
 		return
@@ -47,21 +49,21 @@ func (ps *Problems) checkLength(at Path, what, text string, most int) {
 		length += utf16.RuneLen(r)
 	}
 	if length > most {
-		ps.errorf(at, "Value too long", "%s holds at most %d characters, and this has %d. Shorten it.", what, most, length)
+		ps.Errorf(at, "Value too long", "%s holds at most %d characters, and this has %d. Shorten it.", what, most, length)
 	}
 }
 
-func (ps *Problems) checkParameters(at Path, parameters map[string]string, maxKey, maxValue int) {
+func checkParameters(ps *problem.List, at problem.Path, parameters map[string]string, maxKey, maxValue int) {
 	if len(parameters) > MaxParameters {
-		ps.errorf(at, "Too many parameters", "There are %d parameters, and the limit is %d.", len(parameters), MaxParameters)
+		ps.Errorf(at, "Too many parameters", "There are %d parameters, and the limit is %d.", len(parameters), MaxParameters)
 		return
 	}
 	for _, key := range sortedKeys(parameters) {
 		if key == "" || key != strings.TrimSpace(key) {
-			ps.errorf(at.To(Key(key)), "Invalid parameter key", "The key %.200q is empty or has a space at one end.", key)
+			ps.Errorf(at.To(problem.MapKey(key)), "Invalid parameter key", "The key %.200q is empty or has a space at one end.", key)
 		}
-		ps.checkLength(at.To(Key(key)), "A parameter's key", key, maxKey)
-		ps.checkLength(at.To(Key(key)), "A parameter's value", parameters[key], maxValue)
+		checkLength(ps, at.To(problem.MapKey(key)), "A parameter's key", key, maxKey)
+		checkLength(ps, at.To(problem.MapKey(key)), "A parameter's value", parameters[key], maxValue)
 	}
 }
 

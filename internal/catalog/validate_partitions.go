@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"terraform-provider-metastore/internal/hivetype"
+	"terraform-provider-metastore/internal/problem"
 )
 
 // maxPartitionProblems keeps one mistake in a generated map from being reported for every entry.
@@ -19,70 +20,75 @@ const maxPartitionProblems = 10
 type DeclaredPartitions map[string]Partition
 
 // ValidatePartitionTable checks the names by which partitions refer to their table.
-func ValidatePartitionTable(database, table string) Problems {
-	var ps Problems
-	ps.checkObjectName(Path{"database"}, "database", database, maxDatabaseName)
-	ps.checkObjectName(Path{"table"}, "table", table, newestServer.limits().tableName)
+func ValidatePartitionTable(database, table string) problem.List {
+	var ps problem.List
+	checkObjectName(&ps, problem.Path{"database"}, "database", database, maxDatabaseName)
+	checkObjectName(&ps, problem.Path{"table"}, "table", table, anyServer.limits().tableName)
 	return ps
 }
 
 // CheckPartitionCount refuses more partitions than one resource may hold.
-func CheckPartitionCount(count int) Problems {
-	var ps Problems
+func CheckPartitionCount(count int) problem.List {
+	var ps problem.List
 	if count > MaxPartitions {
-		ps.errorf(Path{"partitions"}, "Too many partitions",
-			"There are %d, and the limit for one resource is %d. Split them between several.", count, MaxPartitions)
+		ps.Errorf(problem.Path{"partitions"}, "Too many partitions",
+			"There are %d, and the limit for one resource or data source is %d. Split them between several.", count, MaxPartitions)
 	}
 	return ps
 }
 
 // Validate checks what needs neither the table nor a server.
-func (d DeclaredPartitions) Validate() Problems {
+func (d DeclaredPartitions) Validate() problem.List {
 	spellings := make(map[string]string, len(d))
-	return d.checkEach(func(ps *Problems, at Path, spelling string, name PartitionName) {
+	return d.checkEach(func(ps *problem.List, at problem.Path, spelling string, name PartitionName) {
 		canonical := name.String()
 		if other, repeated := spellings[canonical]; repeated {
-			ps.errorf(at, "Duplicate partition", "%q and %q are one partition.", other, spelling)
+			ps.Errorf(at, "Duplicate partition", "%q and %q are one partition.", other, spelling)
 		}
 		spellings[canonical] = spelling
-		ps.checkLength(at, "A partition's name", canonical, maxPartitionName)
+		checkLength(ps, at, "A partition's name", canonical, maxPartitionName)
 		for _, value := range name.Values {
-			ps.checkLength(at, "A partition's value", value, maxPartitionValue)
+			checkLength(ps, at, "A partition's value", value, maxPartitionValue)
 		}
-		ps.checkLocation(at.To("location"), d[spelling].Location)
-		ps.checkPartitionParameters(at.To("parameters"), d[spelling].Parameters, newestServer)
+		checkLocation(ps, at.To("location"), d[spelling].Location)
+		checkPartitionParameters(ps, at.To("parameters"), d[spelling].Parameters, anyServer)
 	})
 }
 
 // CheckAgainst checks the partitions against their table's keys and the server's limits.
-func (d DeclaredPartitions) CheckAgainst(keys []Column, server Server) Problems {
+func (d DeclaredPartitions) CheckAgainst(keys []Column, server Server) problem.List {
+	if len(keys) == 0 {
+		var ps problem.List
+		ps.Errorf(problem.Path{"table"}, "Table is not partitioned", "The table has no partition keys.")
+		return ps
+	}
 	keyNames := columnNames(keys)
 	keyTypes := make([]hivetype.Type, len(keys))
 	for i, key := range keys {
 		keyTypes[i], _ = hivetype.Parse(key.Type) // A malformed type has no kind, and so takes any value.
 	}
-	return d.checkEach(func(ps *Problems, at Path, spelling string, name PartitionName) {
+	return d.checkEach(func(ps *problem.List, at problem.Path, spelling string, name PartitionName) {
 		if !slices.Equal(name.Keys, keyNames) {
-			ps.errorf(at, "Wrong partition keys", "The table's partitions are named %s=..., with every key and in that order, unlike %q.",
+			ps.Errorf(at, "Wrong partition keys", "The table's partitions are named %s=..., with every key and in that order, unlike %q.",
 				strings.Join(keyNames, "=.../"), spelling)
 			return
 		}
 		for i, value := range name.Values {
 			if form := expectedForm(keyTypes[i], value); form != "" && value != nullPartition {
-				ps.errorf(at, "Invalid partition value", "Key %q is of type %s, and engines would read %q as NULL or fail. Write %s.",
+				ps.Errorf(at, "Invalid partition value", "Key %q is of type %s, and engines would read %q as NULL or fail. Write %s.",
 					keyNames[i], keyTypes[i], value, form)
 			}
 		}
-		ps.checkPartitionParameters(at.To("parameters"), d[spelling].Parameters, server)
+		checkPartitionParameters(ps, at.To("parameters"), d[spelling].Parameters, server)
 	})
 }
 
-func (d DeclaredPartitions) checkEach(check func(ps *Problems, at Path, spelling string, name PartitionName)) Problems {
-	var ps Problems
+func (d DeclaredPartitions) checkEach(check func(ps *problem.List, at problem.Path, spelling string, name PartitionName)) problem.List {
+	var ps problem.List
 	for _, spelling := range sortedKeys(d) {
-		at := Path{"partitions", Key(spelling)}
+		at := problem.Path{"partitions", problem.MapKey(spelling)}
 		if name, err := ParsePartitionName(spelling); err != nil {
-			ps.errorf(at, "Invalid partition name", "%v.", err)
+			ps.Errorf(at, "Invalid partition name", "%v.", err)
 		} else {
 			check(&ps, at, spelling, name)
 		}
@@ -93,11 +99,11 @@ func (d DeclaredPartitions) checkEach(check func(ps *Problems, at Path, spelling
 	return ps
 }
 
-func (ps *Problems) checkPartitionParameters(at Path, parameters map[string]string, server Server) {
-	ps.checkParameters(at, parameters, maxParameterKey, server.limits().partitionParameter)
+func checkPartitionParameters(ps *problem.List, at problem.Path, parameters map[string]string, server Server) {
+	checkParameters(ps, at, parameters, maxParameterKey, server.limits().partitionParameter)
 	for key := range parameters {
 		if IsVolatileParameter(key) {
-			ps.errorf(at.To(Key(key)), "Reserved parameter", "Remove %q: %s.", key, ReservedParameter(key, ""))
+			ps.Errorf(at.To(problem.MapKey(key)), "Reserved parameter", "Remove %q: %s.", key, ReservedParameter(key, ""))
 		}
 	}
 }

@@ -5,47 +5,48 @@ import (
 	"strings"
 
 	"terraform-provider-metastore/internal/hivetype"
+	"terraform-provider-metastore/internal/problem"
 )
 
 // Validate checks a declared table against what every server and engine needs.
-func (t Table) Validate() Problems {
-	return t.validateFor(newestServer)
+func (t Table) Validate() problem.List {
+	return t.validateFor(anyServer)
 }
 
-func (t Table) validateFor(server Server) Problems {
-	var ps Problems
+func (t Table) validateFor(server Server) problem.List {
+	var ps problem.List
 	limits := server.limits()
 	kind := "table"
 	if t.IsView() {
 		kind = "view"
-		ps.checkSQL(t.SQL)
+		checkSQL(&ps, t.SQL)
 	}
-	ps.checkObjectName(Path{"database"}, "database", t.Database, maxDatabaseName)
-	ps.checkObjectName(Path{"name"}, kind, t.Name, limits.tableName)
-	ps.checkLength(Path{"comment"}, "A comment", t.Comment, limits.longText)
-	ps.checkLength(Path{"owner"}, "An owner", t.Owner, maxOwner)
-	ps.checkLocation(Path{"location"}, t.Location)
-	ps.checkStorage(t.Storage)
-	ps.checkParameters(Path{"parameters"}, t.Parameters, maxParameterKey, limits.longText)
-	ps.checkParameters(Path{"serde_parameters"}, t.SerdeParameters, maxParameterKey, limits.longText)
+	checkObjectName(&ps, problem.Path{"database"}, "database", t.Database, maxDatabaseName)
+	checkObjectName(&ps, problem.Path{"name"}, kind, t.Name, limits.tableName)
+	checkLength(&ps, problem.Path{"comment"}, "A comment", t.Comment, limits.longText)
+	checkLength(&ps, problem.Path{"owner"}, "An owner", t.Owner, maxOwner)
+	checkLocation(&ps, problem.Path{"location"}, t.Location)
+	checkStorage(&ps, t.Storage)
+	checkParameters(&ps, problem.Path{"parameters"}, t.Parameters, maxParameterKey, limits.longText)
+	checkParameters(&ps, problem.Path{"serde_parameters"}, t.SerdeParameters, maxParameterKey, limits.longText)
 	for _, key := range sortedKeys(t.Parameters) {
 		if reason := ReservedParameter(key, t.Parameters[key]); reason != "" {
-			ps.errorf(Path{"parameters", Key(key)}, "Reserved parameter", "Remove %q: %s.", key, reason)
+			ps.Errorf(problem.Path{"parameters", problem.MapKey(key)}, "Reserved parameter", "Remove %q: %s.", key, reason)
 		}
 	}
 
 	if count := len(t.Columns) + len(t.PartitionKeys); count > MaxColumns {
-		ps.errorf(nil, "Too many columns", "There are %d columns, and the limit is %d.", count, MaxColumns)
+		ps.Errorf(nil, "Too many columns", "There are %d columns, and the limit is %d.", count, MaxColumns)
 		return ps
 	}
-	columns := ps.checkColumns(t.Columns, limits)
-	keys := ps.checkPartitionKeys(t.PartitionKeys, columns)
+	columns := checkColumns(&ps, t.Columns, limits)
+	keys := checkPartitionKeys(&ps, t.PartitionKeys, columns)
 	references := columnReferences{columns: columns, keys: keys, declared: t.Columns != nil}
-	ps.checkBucketing(t.Bucketing, references)
-	ps.checkSkew(t.Skew, references)
-	ps.checkFormatNeeds(t)
+	checkBucketing(&ps, t.Bucketing, references)
+	checkSkew(&ps, t.Skew, references)
+	checkFormatNeeds(&ps, t)
 	if path, ok := t.SerdeParameters[PathParameter]; ok && t.Location != "" && !SameLocation(path, t.Location) && !SameLocation(t.Location, path) {
-		ps.errorf(Path{"serde_parameters", Key(PathParameter)}, "Path and location differ",
+		ps.Errorf(problem.Path{"serde_parameters", problem.MapKey(PathParameter)}, "Path and location differ",
 			"Spark would read %s and Hive %s. Leave path out: it follows the location.", path, t.Location)
 	}
 	return ps
@@ -63,51 +64,51 @@ func (s nameSet) add(name string) bool {
 	return isNew
 }
 
-func (ps *Problems) checkColumns(columns []Column, limits limits) nameSet {
+func checkColumns(ps *problem.List, columns []Column, limits limits) nameSet {
 	if columns != nil && len(columns) == 0 {
-		ps.errorf(Path{"columns"}, "No columns", "List at least one column, or leave columns out if an engine owns them.")
+		ps.Errorf(problem.Path{"columns"}, "No columns", "List at least one column, or leave columns out if an engine owns them.")
 	}
 	names := make(nameSet, len(columns))
 	for i, column := range columns {
-		at := Path{"columns", i}
-		ps.checkColumnName(at.To("name"), column.Name, names, limits.columnName)
-		ps.checkLength(at.To("comment"), "A column's comment", column.Comment, limits.columnComment)
-		if parsed, ok := ps.checkType(at.To("type"), column); ok && len(column.Type) > maxText/2 {
-			ps.checkLength(at.To("type"), "A column's type", parsed.String(), limits.longText)
+		at := problem.Path{"columns", i}
+		checkColumnName(ps, at.To("name"), column.Name, names, limits.columnName)
+		checkLength(ps, at.To("comment"), "A column's comment", column.Comment, limits.columnComment)
+		if parsed, ok := checkType(ps, at.To("type"), column); ok && len(column.Type) > maxText/2 {
+			checkLength(ps, at.To("type"), "A column's type", parsed.String(), limits.longText)
 		}
 	}
 	return names
 }
 
-func (ps *Problems) checkColumnName(at Path, name string, seen nameSet, most int) {
+func checkColumnName(ps *problem.List, at problem.Path, name string, seen nameSet, most int) {
 	if fault := columnNameFault(name); fault != "" {
-		ps.errorf(at, "Invalid column name", "The name %.200q %s.", name, fault)
+		ps.Errorf(at, "Invalid column name", "The name %.200q %s.", name, fault)
 	} else if !seen.add(name) {
-		ps.errorf(at, "Duplicate column", "%q is listed twice. Letter case does not tell columns apart.", name)
+		ps.Errorf(at, "Duplicate column", "%q is listed twice. Letter case does not tell columns apart.", name)
 	}
-	ps.checkLength(at, "A column's name", name, most)
+	checkLength(ps, at, "A column's name", name, most)
 }
 
-func (ps *Problems) checkType(at Path, column Column) (hivetype.Type, bool) {
+func checkType(ps *problem.List, at problem.Path, column Column) (hivetype.Type, bool) {
 	parsed, err := hivetype.Parse(column.Type)
 	if err != nil {
-		ps.errorf(at, "Invalid column type", "Column %.200q: %v", column.Name, err)
+		ps.Errorf(at, "Invalid column type", "Column %.200q: %v", column.Name, err)
 	}
 	return parsed, err == nil
 }
 
-func (ps *Problems) checkPartitionKeys(keys []Column, columns nameSet) nameSet {
+func checkPartitionKeys(ps *problem.List, keys []Column, columns nameSet) nameSet {
 	names := make(nameSet, len(keys))
 	for i, key := range keys {
-		at := Path{"partition_keys", i}
-		ps.checkColumnName(at.To("name"), key.Name, names, maxPartitionKeyName)
-		ps.checkLength(at.To("comment"), "A partition key's comment", key.Comment, maxText)
+		at := problem.Path{"partition_keys", i}
+		checkColumnName(ps, at.To("name"), key.Name, names, maxPartitionKeyName)
+		checkLength(ps, at.To("comment"), "A partition key's comment", key.Comment, maxText)
 		if key.Name != "" && columns.has(key.Name) {
-			ps.errorf(at.To("name"), "Partition key repeats a column",
+			ps.Errorf(at.To("name"), "Partition key repeats a column",
 				"%q is in both lists. Remove it from columns: engines add partition keys after the columns themselves.", key.Name)
 		}
-		if parsed, ok := ps.checkType(at.To("type"), key); ok && (!parsed.IsPrimitive() || parsed.Kind == hivetype.Void) {
-			ps.errorf(at.To("type"), "Invalid partition key type",
+		if parsed, ok := checkType(ps, at.To("type"), key); ok && (!parsed.IsPrimitive() || parsed.Kind == hivetype.Void) {
+			ps.Errorf(at.To("type"), "Invalid partition key type",
 				"%q is of type %s, but a partition's value is part of a directory name. Use a type such as string, int or date.",
 				key.Name, parsed.Kind)
 		}
@@ -121,74 +122,74 @@ type columnReferences struct {
 	declared      bool // False where an engine owns the columns, so that they cannot be checked.
 }
 
-func (ps *Problems) checkReference(at Path, name string, references columnReferences, seen nameSet) {
+func checkReference(ps *problem.List, at problem.Path, name string, references columnReferences, seen nameSet) {
 	switch {
 	case !seen.add(name):
-		ps.errorf(at, "Duplicate column", "%q is listed twice.", name)
+		ps.Errorf(at, "Duplicate column", "%q is listed twice.", name)
 	case references.keys.has(name):
-		ps.errorf(at, "Not a data column", "%q is a partition key, which has one value per partition. Name a column.", name)
+		ps.Errorf(at, "Not a data column", "%q is a partition key, which has one value per partition. Name a column.", name)
 	case references.declared && !references.columns.has(name):
-		ps.errorf(at, "Unknown column", "%q is not among the table's columns.", name).dependsOn("columns")
+		ps.Errorf(at, "Unknown column", "%q is not among the table's columns.", name).DependsOn("columns")
 	}
 }
 
-func (ps *Problems) checkReferences(at Path, names []string, references columnReferences) {
+func checkReferences(ps *problem.List, at problem.Path, names []string, references columnReferences) {
 	if len(names) == 0 {
-		ps.errorf(at, "No columns", "List at least one column.")
+		ps.Errorf(at, "No columns", "List at least one column.")
 	}
 	seen := nameSet{}
 	for i, name := range names {
-		ps.checkReference(at.To(i), name, references, seen)
+		checkReference(ps, at.To(i), name, references, seen)
 	}
 }
 
 // maxBuckets is the most that Spark reads by default.
 const maxBuckets = 100_000
 
-func (ps *Problems) checkBucketing(b *Bucketing, references columnReferences) {
+func checkBucketing(ps *problem.List, b *Bucketing, references columnReferences) {
 	if b == nil {
 		return
 	}
 	if b.Count < 1 || b.Count > maxBuckets {
-		ps.errorf(Path{"bucketing", "count"}, "Invalid bucket count", "The count is 1 to %d, not %d.", maxBuckets, b.Count)
+		ps.Errorf(problem.Path{"bucketing", "count"}, "Invalid bucket count", "The count is 1 to %d, not %d.", maxBuckets, b.Count)
 	}
-	ps.checkReferences(Path{"bucketing", "columns"}, b.Columns, references)
+	checkReferences(ps, problem.Path{"bucketing", "columns"}, b.Columns, references)
 	seen := nameSet{}
 	for i, sort := range b.SortBy {
-		ps.checkReference(Path{"bucketing", "sort_by", i, "column"}, sort.Column, references, seen)
+		checkReference(ps, problem.Path{"bucketing", "sort_by", i, "column"}, sort.Column, references, seen)
 	}
 }
 
-func (ps *Problems) checkSkew(s *Skew, references columnReferences) {
+func checkSkew(ps *problem.List, s *Skew, references columnReferences) {
 	if s == nil {
 		return
 	}
-	ps.checkReferences(Path{"skew", "columns"}, s.Columns, references)
+	checkReferences(ps, problem.Path{"skew", "columns"}, s.Columns, references)
 	if len(s.Values) == 0 {
-		ps.errorf(Path{"skew", "values"}, "No skewed values", "List at least one frequent value, or leave skew out.")
+		ps.Errorf(problem.Path{"skew", "values"}, "No skewed values", "List at least one frequent value, or leave skew out.")
 	}
 	for i, values := range s.Values {
 		if len(values) != len(s.Columns) {
-			ps.errorf(Path{"skew", "values", i}, "Wrong number of skewed values",
+			ps.Errorf(problem.Path{"skew", "values", i}, "Wrong number of skewed values",
 				"Each entry has one value for each of the %d skewed columns, and this has %d.", len(s.Columns), len(values)).
-				dependsOn("skew")
+				DependsOn("skew")
 		}
 		for j, value := range values {
-			ps.checkLength(Path{"skew", "values", i, j}, "A skewed value", value, maxPartitionValue)
+			checkLength(ps, problem.Path{"skew", "values", i, j}, "A skewed value", value, maxPartitionValue)
 		}
 	}
 }
 
 var javaClassPattern = regexp.MustCompile(`^[\pL_$][\pL\pN_$]*(\.[\pL_$][\pL\pN_$]*)+$`)
 
-func (ps *Problems) checkStorage(s Storage) {
+func checkStorage(ps *problem.List, s Storage) {
 	for attribute, class := range s.byAttribute() {
 		if class != "" && !javaClassPattern.MatchString(class) {
-			ps.errorf(Path{attribute}, "Invalid class name",
+			ps.Errorf(problem.Path{attribute}, "Invalid class name",
 				"%.200q is not a Java class name with its package. For a usual format, set format to one of %s.",
 				class, strings.Join(FormatNames(), ", "))
 		}
-		ps.checkLength(Path{attribute}, "A class name", class, maxText)
+		checkLength(ps, problem.Path{attribute}, "A class name", class, maxText)
 	}
 
 	serde, knownSerde := findFormat(func(f format) bool { return f.storage.Serde == s.Serde })
@@ -196,18 +197,18 @@ func (ps *Problems) checkStorage(s Storage) {
 	output, knownOutput := findFormat(func(f format) bool { return f.storage.OutputFormat == s.OutputFormat })
 	switch {
 	case knownSerde && knownInput && serde.container != input.container:
-		ps.errorf(Path{"input_format"}, "Serde and input format clash",
+		ps.Errorf(problem.Path{"input_format"}, "Serde and input format clash",
 			"The %s serde cannot read what the %s input format gives it. Set format = %q instead of the three classes.",
 			serde.name, input.name, serde.name)
 	case knownInput && knownOutput && input.container != output.container:
-		ps.errorf(Path{"output_format"}, "Input and output format clash",
+		ps.Errorf(problem.Path{"output_format"}, "Input and output format clash",
 			"Files would be written as %s and read as %s. Set format = %q instead of the three classes.",
 			output.name, input.name, input.name)
 	}
 }
 
 // checkFormatNeeds finds columns that the table's format cannot hold.
-func (ps *Problems) checkFormatNeeds(t Table) {
+func checkFormatNeeds(ps *problem.List, t Table) {
 	format := t.Storage.Format()
 	if format != "csv" && format != "avro" {
 		return
@@ -217,10 +218,10 @@ func (ps *Problems) checkFormatNeeds(t Table) {
 		switch {
 		case err != nil:
 		case format == "csv" && !parsed.IsPrimitive():
-			ps.errorf(Path{"columns", i, "type"}, "Type not supported by the format",
+			ps.Errorf(problem.Path{"columns", i, "type"}, "Type not supported by the format",
 				"CSV cannot hold the %s in column %q. Use format = \"text\", which can, or a string column.", parsed.Kind, column.Name)
 		case format == "avro" && hasNonStringMapKey(parsed):
-			ps.errorf(Path{"columns", i, "type"}, "Type not supported by the format",
+			ps.Errorf(problem.Path{"columns", i, "type"}, "Type not supported by the format",
 				"Avro's maps have only string keys, and column %q has a map with another key.", column.Name)
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"terraform-provider-metastore/internal/problem"
 )
 
 // IsPlainView reports whether t is a view whose text is SQL that Hive and Spark can run.
@@ -41,25 +43,25 @@ func SameSQL(a, b string) bool {
 const maxSQLBytes = 1 << 20
 
 // checkSQL catches what is plainly not one query. It does not parse SQL: only an engine can.
-func (ps *Problems) checkSQL(sql string) {
-	at := Path{"sql"}
+func checkSQL(ps *problem.List, sql string) {
+	at := problem.Path{"sql"}
 	if len(sql) > maxSQLBytes {
-		ps.errorf(at, "Value too long", "The query is %d bytes long, and the limit is %d.", len(sql), maxSQLBytes)
+		ps.Errorf(at, "Value too long", "The query is %d bytes long, and the limit is %d.", len(sql), maxSQLBytes)
 		return
 	}
-	ps.checkLength(at, "A view's query", sql, maxLongText)
+	checkLength(ps, at, "A view's query", sql, maxLongText)
 	tokens := slices.DeleteFunc(sqlToken.FindAllString(strings.ToLower(CanonicalSQL(sql)), -1), isSQLComment)
 	isLoneQuote := func(token string) bool { return token == "'" || token == `"` || token == "`" }
 	switch {
 	case len(tokens) == 0 || !slices.Contains([]string{"select", "with", "(", "values", "from", "table"}, tokens[0]):
-		ps.errorf(at, "Not a query", "Give only the query, starting at SELECT or WITH, without CREATE VIEW ... AS.")
+		ps.Errorf(at, "Not a query", "Give only the query, starting at SELECT or WITH, without CREATE VIEW ... AS.")
 	case slices.ContainsFunc(tokens, isLoneQuote):
-		ps.errorf(at, "Invalid query", "A quote is never closed.")
+		ps.Errorf(at, "Invalid query", "A quote is never closed.")
 	case slices.Contains(tokens, ";"):
-		ps.errorf(at, "Invalid query", "A view holds one query, and this has several statements.")
+		ps.Errorf(at, "Invalid query", "A view holds one query, and this has several statements.")
 	default:
 		if names := unqualifiedTables(tokens); len(names) > 0 {
-			ps.warnf(at, "Table without a database",
+			ps.Warnf(at, "Table without a database",
 				"Write %s as database.table. An engine looks a bare name up in its reader's current database, not the view's.", sample(names))
 		}
 	}

@@ -9,15 +9,16 @@ import (
 
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/hivetype"
+	"terraform-provider-metastore/internal/problem"
 )
 
 const avroLiteral = "avro.schema.literal"
 
 // adoptAvroSchema takes the columns from an Avro table's schema, which Hive puts before any that are listed.
 func (d *definition) adoptAvroSchema() {
-	at, literal := catalog.Path{"parameters", avroLiteral}, d.table.Parameters[avroLiteral]
+	at, literal := problem.Path{"parameters", avroLiteral}, d.table.Parameters[avroLiteral]
 	if literal == "" {
-		at, literal = catalog.Path{"serde_parameters", avroLiteral}, d.table.SerdeParameters[avroLiteral]
+		at, literal = problem.Path{"serde_parameters", avroLiteral}, d.table.SerdeParameters[avroLiteral]
 	}
 	if literal == "" || literal == "none" || d.table.Storage.Serde != storageOf("avro").Serde {
 		return

@@ -7,6 +7,7 @@ import (
 
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/hivetype"
+	"terraform-provider-metastore/internal/problem"
 )
 
 const constraintAdvice = "metastore_table holds no constraints, defaults or generated columns; remove this one"
@@ -128,7 +129,7 @@ func (d *definition) movePartitionColumns() {
 		}
 		at := slices.IndexFunc(d.table.Columns, func(c catalog.Column) bool { return c.Name == key.Name })
 		if at < 0 {
-			d.failOn(catalog.Path{"partition_keys", i}, "the partition key %q has no type and is not among the columns", key.Name)
+			d.failOn(problem.Path{"partition_keys", i}, "the partition key %q has no type and is not among the columns", key.Name)
 			return
 		}
 		d.table.PartitionKeys[i] = d.table.Columns[at]

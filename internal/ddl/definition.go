@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/problem"
 )
 
 // A definition reads what follows a table's name.
@@ -13,7 +14,7 @@ type definition struct {
 	*scanner
 	table   catalog.Table
 	storage storageClauses
-	// offsets says where each attribute was written, by its printed catalog.Path.
+	// offsets says where each attribute was written, by its printed path.
 	offsets map[string]int
 	// columnOffsets joins offsets once the partition keys have left the columns.
 	columnOffsets []int
@@ -100,16 +101,16 @@ func (d *definition) finish() {
 }
 
 func (d *definition) mark(offset int, at ...any) {
-	d.offsets[fmt.Sprint(catalog.Path(at))] = offset
+	d.offsets[fmt.Sprint(problem.Path(at))] = offset
 }
 
 func (d *definition) has(attribute string) bool {
-	_, ok := d.offsets[fmt.Sprint(catalog.Path{attribute})]
+	_, ok := d.offsets[fmt.Sprint(problem.Path{attribute})]
 	return ok
 }
 
 // failOn reports an error where the attribute was written, or else the nearest one that holds it.
-func (d *definition) failOn(at catalog.Path, format string, args ...any) {
+func (d *definition) failOn(at problem.Path, format string, args ...any) {
 	for length := len(at); length >= 0; length-- {
 		if offset, ok := d.offsets[fmt.Sprint(at[:length])]; ok {
 			d.failAt(offset, format, args...)

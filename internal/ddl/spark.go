@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/problem"
 )
 
 // An option is one entry of Spark's OPTIONS.
@@ -27,11 +28,11 @@ func (d *definition) options() {
 
 // applyDataSource turns Spark's USING and OPTIONS into the Hive table that reads the same files.
 func (d *definition) applyDataSource() {
-	using, provider := catalog.Path{"format"}, d.storage.provider
+	using, provider := problem.Path{"format"}, d.storage.provider
 	switch {
 	case !d.has("format"):
 		if d.has("options") {
-			d.failOn(catalog.Path{"options"}, "OPTIONS belongs to USING; write WITH SERDEPROPERTIES or TBLPROPERTIES")
+			d.failOn(problem.Path{"options"}, "OPTIONS belongs to USING; write WITH SERDEPROPERTIES or TBLPROPERTIES")
 		}
 	case d.has("serde") || d.has("input_format"):
 		d.failOn(using, "USING cannot stand beside ROW FORMAT or STORED AS; keep one")

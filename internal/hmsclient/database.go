@@ -104,9 +104,13 @@ func (c *Client) sortedNames(ctx context.Context, m Method, args wire.Struct) ([
 // CreateDatabase creates a database and returns it as stored. It returns ErrExists rather than overwrite one.
 func (c *Client) CreateDatabase(ctx context.Context, declared catalog.Database) (catalog.Database, error) {
 	defer c.locks.lock(declared.Name)()
+	server, err := c.Server(ctx)
+	if err := cmp.Or(err, declared.CheckCreate(server).Err()); err != nil {
+		return catalog.Database{}, err
+	}
 	change := catalog.DatabaseChange{After: declared}
 	var stored catalog.Database
-	err := c.converge(ctx, func(ctx context.Context, sent bool) (*pendingWrite, error) {
+	err = c.converge(ctx, func(ctx context.Context, sent bool) (*pendingWrite, error) {
 		var err error
 		stored, err = c.Database(ctx, declared.Name)
 		if !errors.Is(err, ErrNotFound) {
@@ -159,7 +163,7 @@ func (c *Client) UpdateDatabase(ctx context.Context, change catalog.DatabaseChan
 			return nil, nil
 		}
 		args := wire.Args(c.qualified(name), patchDatabase(raw, wanted))
-		return c.pending(differences, alterDatabase, args), change.Check(server).Err()
+		return c.pending(differences, alterDatabase, args), change.Check(stored, server).Err()
 	})
 	return stored, err
 }

@@ -64,6 +64,9 @@ func (c *Client) rawPartitions(ctx context.Context, table catalog.Table, names [
 
 // Partitions returns, by name, those of a stored table's named partitions that exist.
 func (c *Client) Partitions(ctx context.Context, table catalog.Table, names []string) (map[string]catalog.Partition, error) {
+	if len(table.PartitionKeys) == 0 {
+		return nil, nil
+	}
 	partitions := make(map[string]catalog.Partition, len(names))
 	for batch := range slices.Chunk(names, partitionsPerCall) {
 		found, err := c.rawPartitions(ctx, table, batch)
@@ -91,7 +94,7 @@ func (c *Client) ChangePartitions(ctx context.Context, database, name string, ch
 	}
 
 	var done []string
-	for batch := range slices.Chunk(slices.Sorted(maps.Keys(changes)), partitionsPerCall) {
+	for _, batch := range batchesOfOneKind(changes) {
 		err := c.converge(ctx, func(ctx context.Context, _ bool) (*pendingWrite, error) { return writer.inspect(ctx, batch) })
 		if err != nil {
 			return done, err
@@ -99,6 +102,27 @@ func (c *Client) ChangePartitions(ctx context.Context, database, name string, ch
 		done = append(done, batch...)
 	}
 	return done, nil
+}
+
+// batchesOfOneKind puts additions first and drops last, and never two kinds in one batch, so that
+// a batch that the server refuses has changed nothing.
+func batchesOfOneKind(changes map[string]catalog.PartitionChange) [][]string {
+	var added, altered, dropped []string
+	for _, name := range slices.Sorted(maps.Keys(changes)) {
+		switch change := changes[name]; {
+		case change.Before == nil:
+			added = append(added, name)
+		case change.After == nil:
+			dropped = append(dropped, name)
+		default:
+			altered = append(altered, name)
+		}
+	}
+	var batches [][]string
+	for _, names := range [][]string{added, altered, dropped} {
+		batches = slices.AppendSeq(batches, slices.Chunk(names, partitionsPerCall))
+	}
+	return batches
 }
 
 type partitionWriter struct {

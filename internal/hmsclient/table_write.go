@@ -39,7 +39,7 @@ func (c *Client) CreateTable(ctx context.Context, declared catalog.Table) (catal
 	})
 	if errors.Is(err, ErrInvalidObject) || errors.Is(err, ErrNotFound) {
 		if _, lookup := c.rawDatabase(ctx, declared.Database); errors.Is(lookup, ErrNotFound) {
-			return stored, catalog.MissingDatabase(declared.Database)
+			return stored, catalog.MissingDatabase(declared.Database).Err()
 		}
 	}
 	return stored, err
@@ -149,7 +149,7 @@ func (a tableAlter) requireComparison(ctx context.Context) error {
 	}
 	compares, err := a.client.facts.comparesFirst.get(func() (bool, error) { return a.probeComparison(ctx) })
 	if err == nil && !compares {
-		return catalog.NoCompareAndSet(a.current, a.server)
+		return catalog.NoCompareAndSet(a.current, a.server).Err()
 	}
 	return err
 }
@@ -186,11 +186,11 @@ func (c *Client) DropTable(ctx context.Context, declared catalog.Table, force bo
 			return nil, ignoreNotFound(err)
 		}
 		stored := decodeTable(raw)
-		partitioned, err := c.HasPartitions(ctx, stored)
-		if err != nil {
-			return nil, err
+		hasPartitions, err := c.HasPartitions(ctx, stored)
+		if err == nil && !force {
+			err = stored.CheckDrop(hasPartitions).Err()
 		}
-		if err := stored.CheckDrop(declared, partitioned, force).Err(); err != nil {
+		if err := cmp.Or(err, stored.CheckKind(declared.IsView()).Err()); err != nil {
 			return nil, err
 		}
 		return &pendingWrite{differences: []string{"existence"}, send: func(ctx context.Context) error {

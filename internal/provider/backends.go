@@ -16,6 +16,7 @@ type backends struct {
 	thrift *thriftBackend
 	sql    *sqlBackend
 	aws    *awsBackend
+	run    catalogRun
 }
 
 // errUnresolved is a backend's answer while its settings are unknown. Treating them as unset

@@ -1,0 +1,86 @@
+package catalog
+
+import (
+	"slices"
+
+	"terraform-provider-metastore/internal/problem"
+)
+
+// checkProtected refuses what could corrupt a table that something else governs, or make the
+// server move or later delete its files.
+func (c TableChange) checkProtected(current Table, server Server, changed []string) problem.List {
+	var ps problem.List
+	refuse := func(reason string, attributes ...string) {
+		for _, attribute := range attributes {
+			if slices.Contains(changed, attribute) {
+				ps.Errorf(problem.Path{attribute}, "Protected table", "The %s of %s cannot change here: %s.", attribute, current.ID(), reason)
+			}
+		}
+	}
+	shown := current.AsDeclared()
+	wanted := c.merge(shown)
+	changed = slices.Concat(changed, shown.Differences(wanted)) // Spark's copy hides some in the parameters.
+
+	switch format := current.TableFormat(); {
+	case current.isTransactional():
+		refuse("the table is transactional, so only Hive can alter it, within a transaction", slices.Compact(slices.Sorted(slices.Values(changed)))...)
+	case format != "" && !server.mayCompareAndSet():
+		return NoCompareAndSet(current, server)
+	case format != "":
+		refuse("it is a "+format+" table, which keeps that in its own metadata; change it through an engine",
+			"name", "columns", "partition_keys", "location", "format", "serde_parameters", "bucketing", "skew")
+	case current.isManaged():
+		refuse("the table is managed, so the server would move its files", "name")
+		refuse("the table is managed, so dropping it in an engine would delete the files at the new location", "location")
+	case current.isPurged():
+		refuse(purgeParameter+" is set, so dropping the table in an engine would delete the files at the new location", "location")
+	}
+	if isTrue(current.Parameters[translatedParameter]) {
+		refuse(translatedParameter+" is set, so the server would move its files", "name")
+	}
+	if current.hasSparkSource() && current.TableFormat() == "" {
+		refuse("Spark made it with USING "+current.sparkProvider()+", and would go on reading it as before", "format", "bucketing")
+	}
+	return ps
+}
+
+// NoCompareAndSet refuses a change to an Iceberg or Delta table that the server cannot make conditional.
+func NoCompareAndSet(t Table, server Server) problem.List {
+	var ps problem.List
+	ps.Errorf(nil, "Protected table",
+		"%s is a %s table, and this %s server has no compare-and-set, so an update could undo a concurrent commit. "+
+			"Make the change through an engine, or use Hive 2.3.10 or 4.", t.ID(), t.TableFormat(), server)
+	return ps
+}
+
+// CheckDrop refuses to drop a stored table whose entry holds what its files do not. force_destroy overrides it.
+func (t Table) CheckDrop(hasPartitions bool) problem.List {
+	var ps problem.List
+	const remedy = "Its files stay in any case. To drop it, apply force_destroy = true first; to keep it, use a removed block."
+	switch {
+	case t.isTransactional():
+		ps.Errorf(nil, "Protected table", "%s is transactional, and its files cannot be read without its write ids. %s", t.ID(), remedy)
+	case t.isIceberg():
+		ps.Errorf(nil, "Protected table", "%s is an Iceberg table, and only its entry says which commit is current (%s). %s",
+			t.ID(), t.Parameters[icebergMetadataParameter], remedy)
+	case hasPartitions:
+		ps.Errorf(nil, "Table has partitions", "%s cannot be dropped while it has partitions, which would go with it. %s", t.ID(), remedy)
+	}
+	return ps
+}
+
+// CheckRepartition refuses to replace a stored table, for the sake of other partition keys, where that would lose something.
+func (t Table) CheckRepartition(hasPartitions, force bool) problem.List {
+	var ps problem.List
+	at := problem.Path{"partition_keys"}
+	switch {
+	case t.isTransactional() || t.TableFormat() != "":
+		ps.Errorf(at, "Protected table",
+			"%s is a transactional, Iceberg or Delta table, and a plain external table in its place could not read its files.", t.ID())
+	case hasPartitions && !force:
+		ps.Errorf(at, "Table has partitions",
+			"Other partition keys mean replacing %s, which drops all its partitions from the catalog. "+
+				"Their files would stay. To go ahead, set force_destroy = true.", t.ID())
+	}
+	return ps
+}

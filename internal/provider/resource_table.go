@@ -1,0 +1,183 @@
+package provider
+
+import (
+	"context"
+	"errors"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+
+	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/hmsclient"
+	"terraform-provider-metastore/internal/problem"
+)
+
+var (
+	_ resource.ResourceWithConfigure      = (*tableResource)(nil)
+	_ resource.ResourceWithIdentity       = (*tableResource)(nil)
+	_ resource.ResourceWithImportState    = (*tableResource)(nil)
+	_ resource.ResourceWithModifyPlan     = (*tableResource)(nil)
+	_ resource.ResourceWithValidateConfig = (*tableResource)(nil)
+)
+
+// tableResource is metastore_table or metastore_view.
+type tableResource struct {
+	resourceBase
+	kind   string
+	schema func() schema.Schema
+	rules  attributeRules
+}
+
+const (
+	// forcedKey carries a newly set force_destroy to the Delete of a replacement, which sees only the old state.
+	forcedKey privateKey[bool] = "forced"
+	// renamingKey holds the new id of a table whose rename may or may not have happened.
+	renamingKey privateKey[string] = "renaming_to"
+)
+
+func (r *tableResource) Metadata(_ context.Context, req resource.MetadataRequest, resp *resource.MetadataResponse) {
+	resp.TypeName = req.ProviderTypeName + "_" + r.kind
+	resp.ResourceBehavior.MutableIdentity = true // A rename happens in place.
+}
+
+func (r *tableResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+	resp.Schema = r.schema()
+}
+
+func (r *tableResource) IdentitySchema(_ context.Context, _ resource.IdentitySchemaRequest, resp *resource.IdentitySchemaResponse) {
+	resp.IdentitySchema = tableIdentity.schema()
+}
+
+// checkKind refuses a view where a table is expected, and the reverse.
+func (r *tableResource) checkKind(stored catalog.Table) problem.List {
+	return stored.CheckKind(r.kind == "view")
+}
+
+func (r *tableResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	client, ok := r.metastore(ctx, &resp.Diagnostics)
+	if !ok {
+		return
+	}
+	plan := objectOf(req.Plan.Raw)
+	stored, err := client.CreateTable(ctx, tableOf(plan))
+	if errors.Is(err, hmsclient.ErrExists) {
+		reportExists(&resp.Diagnostics, r.kind, plan.text("id"), plan.text("name"))
+		return
+	}
+	// A table that may exist goes into state, tainted, for the next refresh to settle.
+	if reportFailure(&resp.Diagnostics, "create "+r.kind+" "+plan.text("id"), err) && !hmsclient.IsUnconfirmed(err) {
+		return
+	}
+	tableIdentity.save(&resp.State, resp.Identity, withStoredLocation(plan, stored.AsDeclared().Location))
+	ownedKey.set(ctx, resp.Private, r.rules.claim(objectOf(req.Config.Raw), nil, true), &resp.Diagnostics)
+}
+
+func (r *tableResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
+	state := objectOf(req.State.Raw)
+	id := state.text("id")
+	tableIdentity.record(resp.Identity, state)
+	r.run.inState.Store(id, true)
+	client, ok := r.metastoreForRefresh(ctx, id, &resp.Diagnostics)
+	if !ok {
+		return
+	}
+
+	stored, err := client.Table(ctx, state.text("database"), state.text("name"))
+	if renamed, pending := tableIdentity.parse(renamingKey.get(ctx, req.Private, &resp.Diagnostics)); pending {
+		if errors.Is(err, hmsclient.ErrNotFound) {
+			stored, err = client.Table(ctx, renamed.text("database"), renamed.text("name"))
+		}
+		renamingKey.clear(ctx, resp.Private, &resp.Diagnostics)
+	}
+	// An object of the other kind under this name is someone else's.
+	if errors.Is(err, hmsclient.ErrNotFound) || err == nil && r.checkKind(stored).HasError() {
+		resp.State.RemoveResource(ctx)
+		return
+	}
+	if reportFailure(&resp.Diagnostics, "read "+r.kind+" "+id, err) {
+		return
+	}
+	owned := ownedKey.get(ctx, req.Private, &resp.Diagnostics)
+	if drifted := r.rules.refresh(state, tableAttributes(stored.AsDeclared()), owned); len(drifted) > 0 {
+		tableIdentity.save(&resp.State, resp.Identity, state.with(drifted))
+	}
+}
+
+func (r *tableResource) change(state, plan object, owned ownership) (catalog.TableChange, problem.List) {
+	before, after, warnings := r.rules.sides(state, plan, owned)
+	return catalog.TableChange{
+		Before:      tableOf(before),
+		After:       tableOf(after),
+		Cascade:     plan.flag("cascade"),
+		AllowUnsafe: plan.maybe("allow_unsafe_column_changes"),
+	}, warnings
+}
+
+func (r *tableResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+	client, ok := r.metastore(ctx, &resp.Diagnostics)
+	if !ok {
+		return
+	}
+	state, plan := objectOf(req.State.Raw), objectOf(req.Plan.Raw)
+	owned := ownedKey.get(ctx, req.Private, &resp.Diagnostics)
+	forcedKey.clear(ctx, resp.Private, &resp.Diagnostics)
+	tableIdentity.record(resp.Identity, state)
+
+	change, _ := r.change(state, plan, owned)
+	_, err := client.UpdateTable(ctx, change)
+	if hmsclient.IsUnconfirmed(err) && change.Renames() {
+		renamingKey.set(ctx, resp.Private, change.After.ID(), &resp.Diagnostics)
+	}
+	if reportFailure(&resp.Diagnostics, "update "+r.kind+" "+state.text("id"), err) {
+		return
+	}
+	tableIdentity.save(&resp.State, resp.Identity, plan)
+	ownedKey.set(ctx, resp.Private, r.rules.claim(objectOf(req.Config.Raw), owned, false), &resp.Diagnostics)
+}
+
+func (r *tableResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
+	client, ok := r.metastore(ctx, &resp.Diagnostics)
+	if !ok {
+		return
+	}
+	state := objectOf(req.State.Raw)
+	force := state.flag("force_destroy") || forcedKey.get(ctx, req.Private, &resp.Diagnostics)
+	reportFailure(&resp.Diagnostics, "drop "+r.kind+" "+state.text("id"), client.DropTable(ctx, tableOf(state), force))
+}
+
+func (r *tableResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
+	names, ok := tableIdentity.imported(req, &resp.Diagnostics)
+	if !ok {
+		return
+	}
+	client, ok := r.metastore(ctx, &resp.Diagnostics)
+	if !ok {
+		return
+	}
+	stored, err := client.Table(ctx, names.text("database"), names.text("name"))
+	if err == nil {
+		err = r.checkKind(stored).Err()
+	}
+	if reportFailure(&resp.Diagnostics, "import "+r.kind+" "+tableOf(names).ID(), err) {
+		return
+	}
+	attributes, warnings := importedAttributes(stored)
+	addProblems(&resp.Diagnostics, warnings)
+	for _, name := range tableSwitches {
+		attributes[name] = flagValue(false)
+	}
+	tableIdentity.save(&resp.State, resp.Identity, attributes)
+}
+
+// importedAttributes describes a stored table or view with what a configuration could hold.
+func importedAttributes(stored catalog.Table) (object, problem.List) {
+	declarable, warnings := stored.Declarable()
+	attributes := tableAttributes(declarable)
+	if declarable.Columns == nil {
+		delete(attributes, "columns")
+	}
+	if declarable.PartitionKeys == nil && stored.PartitionKeys != nil {
+		delete(attributes, "partition_keys")
+	}
+	return attributes, warnings
+}
