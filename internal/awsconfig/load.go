@@ -21,10 +21,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/config"
 	"github.com/aws/aws-sdk-go-v2/credentials"
 	"github.com/aws/aws-sdk-go-v2/feature/ec2/imds"
-	"github.com/aws/aws-sdk-go-v2/service/emrcontainers"
-	"github.com/aws/aws-sdk-go-v2/service/rds"
-	"github.com/aws/aws-sdk-go-v2/service/secretsmanager"
-	"github.com/aws/aws-sdk-go-v2/service/sts"
 	"github.com/aws/smithy-go/middleware"
 	"golang.org/x/net/http/httpproxy"
 )
@@ -81,6 +77,8 @@ func (s Settings) loadOptions() ([]func(*config.LoadOptions) error, error) {
 		config.WithSharedCredentialsFiles(expandHomes(s.SharedCredentialsFiles)),
 		config.WithHTTPClient(awshttp.NewBuildableClient().WithTransportOptions(s.Proxy.apply)),
 		config.WithServiceOptions(s.Endpoints.apply),
+		config.WithAssumeRoleCredentialOptions(s.Endpoints.redirectProfileRole),
+		config.WithWebIdentityRoleCredentialOptions(s.Endpoints.redirectProfileWebIdentity),
 		config.WithUseFIPSEndpoint(switchState(s.UseFIPS, aws.FIPSEndpointStateEnabled, aws.FIPSEndpointStateDisabled)),
 		config.WithUseDualStackEndpoint(switchState(s.UseDualStack, aws.DualStackEndpointStateEnabled, aws.DualStackEndpointStateDisabled)),
 		config.WithRetryMode(aws.RetryMode(s.RetryMode)),
@@ -137,24 +135,6 @@ func (s Settings) setRetryer(cfg *aws.Config) {
 			})
 		}
 		return retry.NewStandard(standard)
-	}
-}
-
-func (e Endpoints) apply(_ string, options any) {
-	override := func(endpoint **string, address string) {
-		if address != "" {
-			*endpoint = &address
-		}
-	}
-	switch o := options.(type) {
-	case *emrcontainers.Options:
-		override(&o.BaseEndpoint, e.EMRContainers)
-	case *rds.Options:
-		override(&o.BaseEndpoint, e.RDS)
-	case *secretsmanager.Options:
-		override(&o.BaseEndpoint, e.SecretsManager)
-	case *sts.Options:
-		override(&o.BaseEndpoint, e.STS)
 	}
 }
 

@@ -30,7 +30,6 @@ var (
 
 var (
 	hostForm      = NewForm(`[\w.-]+`, "a host name or an IP address alone, without scheme, port or spaces")
-	engineForm    = NewForm(`mysql|mariadb|postgres`, "mysql, mariadb or postgres")
 	secretForm    = NewForm(FormCredentialStore+"|"+FormEnvironment, FormCredentialStore+" or "+FormEnvironment)
 	classForm     = NewForm(`\w+(\.\w+)+`, "the full name of a Java class")
 	mountForm     = NewForm(`(/[\w.-]+)+/?`, "an absolute path of letters, digits, hyphens, underscores and dots")
@@ -63,6 +62,13 @@ func (p *Problems) CheckJar(at Path, jar string) {
 func (p *Problems) CheckPort(at Path, port int) {
 	if port != UnknownNumber && (port < 0 || port > 65535) {
 		p.Errorf(at, "Invalid port", "%s must be between 1 and 65535, but is %d.", at, port)
+	}
+}
+
+// CheckEngine refuses a database that has no JDBC form here.
+func (p *Problems) CheckEngine(at Path, engine string) {
+	if _, known := jdbcEngines[engine]; !known {
+		p.Errorf(at, "Invalid value", "%s must be mysql, mariadb or postgres, but is %.100q.", at, engine)
 	}
 }
 
@@ -167,9 +173,7 @@ func (s Sidecar) check(p *Problems, at Path) {
 }
 
 func (j JDBC) check(p *Problems, at Path) {
-	if j.Engine != Unknown && !engineForm.Pattern.MatchString(j.Engine) {
-		p.Errorf(at.To("engine"), "Invalid value", "The engine must be %s, but is %.100q.", engineForm.Wanted, j.Engine)
-	}
+	p.CheckEngine(at.To("engine"), j.Engine)
 	p.CheckHost(at.To("host"), j.Host)
 	p.CheckPort(at.To("port"), j.Port)
 	p.CheckForm(at.To("database"), j.Database, printableForm)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/listvalidator"
+	"github.com/hashicorp/terraform-plugin-framework-validators/mapvalidator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/provider/schema"
@@ -151,7 +152,12 @@ func awsStrings(description string, validators ...validator.List) schema.ListAtt
 }
 
 func awsStringMap(description string) schema.MapAttribute {
-	return schema.MapAttribute{MarkdownDescription: description, Optional: true, ElementType: types.StringType}
+	return schema.MapAttribute{
+		MarkdownDescription: description,
+		Optional:            true,
+		ElementType:         types.StringType,
+		Validators:          []validator.Map{mapvalidator.NoNullValues()},
+	}
 }
 
 func awsObject(description string, attributes map[string]schema.Attribute) schema.SingleNestedAttribute {

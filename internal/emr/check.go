@@ -1,0 +1,88 @@
+package emr
+
+import (
+	"slices"
+	"strings"
+
+	"terraform-provider-metastore/internal/clientconfig"
+)
+
+type problems = clientconfig.Problems
+
+func attribute(steps ...any) clientconfig.Path { return steps }
+
+// Check finds everything that can be known to be wrong before a job runs.
+func (s Spec) Check() clientconfig.Problems {
+	p := s.CheckParts()
+	s.checkDriver(&p)
+	s.checkPlaceholders(&p)
+	s.checkWiring(&p)
+	return p
+}
+
+// CheckParts is Check for a description from which whole objects may still be missing. It leaves
+// out the checks that would take their absence for a mistake.
+func (s Spec) CheckParts() clientconfig.Problems {
+	var p problems
+	s.checkLimits(&p)
+	s.checkRelease(&p)
+	s.checkPastedText(&p)
+	s.checkSecrets(&p)
+	s.checkCommandLine(&p)
+	s.checkSparkKeys(&p)
+	s.checkClassifications(&p)
+	s.checkHudi(&p)
+	return p
+}
+
+func (s Spec) checkDriver(p *problems) {
+	switch {
+	case s.SparkSubmit == nil && s.SparkSQL == nil:
+		p.Errorf(attribute("spark_submit"), "No job driver", "Set spark_submit to run an application, or spark_sql to run a SQL file.")
+	case s.SparkSubmit != nil && s.SparkSQL != nil:
+		p.Errorf(attribute("spark_sql"), "Two job drivers", "A template has one driver. Remove spark_submit or spark_sql.")
+	}
+}
+
+func (s Spec) checkPastedText(p *problems) {
+	for _, t := range s.texts() {
+		p.CheckLeftovers(t.at, t.value)
+		if !t.data {
+			p.CheckTypography(t.at, t.value)
+			continue
+		}
+		// An argument may well be prose.
+		var found problems
+		found.CheckTypography(t.at, t.value)
+		for _, problem := range found {
+			p.Warnf(problem.Path, problem.Summary, "%s", problem.Detail)
+		}
+	}
+}
+
+var knownClassifications = []string{
+	"core-site", "emr-containers-defaults", "emr-job-submitter", "emrfs-site", sparkDefaults, "spark-env",
+	"spark-hive-site", "spark-log4j", "spark-log4j2", "spark-metrics",
+}
+
+// ec2Classifications says what to use for those that only EMR on EC2 has.
+var ec2Classifications = map[string]string{
+	"hive-site":     "Use the metastore attribute, or spark-hive-site.",
+	"hudi-defaults": "Use the hudi attribute, and give other options to the job's writer.",
+}
+
+func (s Spec) checkClassifications(p *problems) {
+	for i, c := range s.Classifications {
+		at := attribute("classifications", i, "classification")
+		switch advice, onEC2 := ec2Classifications[c.Name]; {
+		case c.Name == sparkDefaults && (len(c.Properties) > 0 || len(c.Nested) == 0):
+			p.Errorf(at, "Spark properties in two places",
+				"The provider writes spark-defaults itself, from metastore, hudi, jars and spark_conf. Move these properties to spark_conf.")
+		case onEC2:
+			p.Warnf(at, "Unknown classification", "EMR on EKS has no %s classification. %s", c.Name, advice)
+		case c.Name != "" && !clientconfig.Unsettled(c.Name) && !slices.Contains(knownClassifications, c.Name):
+			p.Warnf(at, "Unknown classification", "%.100q is not among the classifications that this version of the provider knows: %s.",
+				c.Name, strings.Join(knownClassifications, ", "))
+		}
+	}
+}

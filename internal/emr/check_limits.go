@@ -1,0 +1,166 @@
+package emr
+
+import (
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"terraform-provider-metastore/internal/clientconfig"
+)
+
+// The SDK enforces none of the API's limits, so each would otherwise show only at apply.
+const (
+	maxPropertyLength = 1024
+	maxEntries        = 100
+	maxTags           = 50
+)
+
+// IDForm is the form of the id of a template or a virtual cluster.
+var IDForm = clientconfig.NewForm(`[0-9a-z]{1,64}`, "an id of up to 64 lower-case letters and digits")
+
+var (
+	nameForm = clientconfig.NewForm(`[\w./#-]{1,64}`, "1 to 64 letters, digits or characters of . - _ / #")
+	roleForm = clientconfig.NewForm(`arn:aws[a-zA-Z0-9-]*:iam::(\d{12})?:role/[!-~]+`,
+		"a role's ARN, such as arn:aws:iam::111122223333:role/etl, or a placeholder")
+	keyForm = clientconfig.NewForm(`arn:aws[a-zA-Z0-9-]*:kms:[a-zA-Z0-9-]*:(\d{12})?:key/[a-zA-Z0-9-]+`,
+		"a key's ARN (not an alias or a bare id), or one whole placeholder")
+	parameterNameForm = clientconfig.NewForm(`[\w.#-]{1,512}`, "named with 1 to 512 letters, digits or characters of . - _ #")
+	parameterTypeForm = clientconfig.NewForm(TypeString+"|"+TypeNumber, TypeString+" or "+TypeNumber)
+	numberForm        = clientconfig.NewForm(`[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?`, "a number")
+	switchForm        = clientconfig.NewForm(`ENABLED|DISABLED`, "ENABLED or DISABLED")
+	logGroupForm      = clientconfig.NewForm(`[\w./#${}-]+`, "made of letters, digits and characters of . - _ / #")
+	logURIForm        = clientconfig.NewForm(`s3://\PC+`, "an s3:// URI")
+
+	// In these fields the API allows only some characters around a placeholder.
+	roleWithPlaceholder = regexp.MustCompile(`^([\w.#${}-]+|arn:aws[a-zA-Z0-9-]*:iam::(\d{12})?:role/[!-~]+)$`)
+	keyWithPlaceholder  = regexp.MustCompile(`^\$\{[a-zA-Z]\w*\}$`)
+)
+
+func (s Spec) checkLimits(p *problems) {
+	checkFixedForm(p, attribute("name"), s.Name, nameForm)
+	checkARN(p, attribute("execution_role_arn"), s.ExecutionRoleARN, roleForm, roleWithPlaceholder)
+	if s.KMSKeyARN != "" {
+		checkARN(p, attribute("kms_key_arn"), s.KMSKeyARN, keyForm, keyWithPlaceholder)
+	}
+	for _, t := range s.texts() {
+		checkText(p, t)
+	}
+	for i, jar := range s.Jars {
+		p.CheckJar(attribute("jars", i), jar)
+	}
+	checkCount(p, attribute("spark_conf"), len(s.Template().SparkProperties), maxEntries,
+		"Spark properties, counting those from metastore, hudi and jars. Move some to --conf options in the driver's parameters")
+	s.checkClassificationCounts(p)
+	s.checkParameters(p)
+	s.checkArguments(p)
+	s.Monitoring.check(p, attribute("monitoring"))
+	*p = append(*p, CheckTags(attribute("tags"), s.Tags)...)
+	*p = append(*p, CheckTags(attribute("job_tags"), s.JobTags)...)
+}
+
+// checkFixedForm is CheckForm for the fields in which no placeholder is ever filled in.
+func checkFixedForm(p *problems, at clientconfig.Path, value string, form clientconfig.Form) {
+	if !clientconfig.HasUnknown(value) && !form.Pattern.MatchString(value) {
+		p.Errorf(at, "Invalid value", "%s must be %s, but is %.100q.", at, form.Wanted, value)
+	}
+}
+
+func checkARN(p *problems, at clientconfig.Path, value string, form clientconfig.Form, withPlaceholder *regexp.Regexp) {
+	if strings.Contains(value, "${") {
+		form.Pattern = withPlaceholder
+	}
+	checkFixedForm(p, at, value, form)
+}
+
+func checkText(p *problems, t text) {
+	subject := t.at.String()
+	if t.key != "" {
+		checkLength(p, t.at, "The key of "+subject, t.key, maxPropertyLength)
+		if len(t.at) == 1 {
+			subject = t.key + ", which comes from " + subject + ","
+		}
+	}
+	checkLength(p, t.at, subject, t.value, t.limit)
+}
+
+func checkLength(p *problems, at clientconfig.Path, subject, value string, limit int) {
+	switch length := utf8.RuneCountInString(value); {
+	case strings.TrimSpace(value) == "":
+		p.Errorf(at, "Blank value", "%s is blank, which EMR refuses. Give it a value or leave it out.", subject)
+	case length > limit && !clientconfig.HasUnknown(value):
+		p.Errorf(at, "Value too long", "%.200s has %d characters, but EMR allows %d.", subject, length, limit)
+	}
+}
+
+func checkCount(p *problems, at clientconfig.Path, count, limit int, what string) {
+	if count > limit {
+		p.Errorf(at, "Too many entries", "EMR allows %d, but there are %d %s.", limit, count, what)
+	}
+}
+
+func (s Spec) checkClassificationCounts(p *problems) {
+	var check func(at clientconfig.Path, list []Classification, implicit int)
+	check = func(at clientconfig.Path, list []Classification, implicit int) {
+		checkCount(p, at, len(list)+implicit, maxEntries, "classifications in this list")
+		for i, c := range list {
+			checkCount(p, at.To(i, "properties"), len(c.Properties), maxEntries, "properties in this classification")
+			check(at.To(i, "configurations"), c.Nested, 0)
+		}
+	}
+	// Any Spark property at all makes spark-defaults one more.
+	check(attribute("classifications"), s.Classifications, min(len(s.Template().SparkProperties), 1))
+}
+
+func (s Spec) checkParameters(p *problems) {
+	checkCount(p, attribute("parameters"), len(s.Parameters), maxEntries, "parameters")
+	for _, name := range sortedKeys(s.Parameters) {
+		at, parameter := attribute("parameters", clientconfig.MapKey(name)), s.Parameters[name]
+		checkFixedForm(p, at, name, parameterNameForm)
+		if parameter.Type != "" {
+			checkFixedForm(p, at.To("type"), parameter.Type, parameterTypeForm)
+		}
+		if parameter.Type == TypeNumber && parameter.Default != "" {
+			checkFixedForm(p, at.To("default"), parameter.Default, numberForm)
+		}
+	}
+}
+
+func (s Spec) checkArguments(p *problems) {
+	if s.SparkSubmit == nil {
+		return
+	}
+	for i, argument := range s.SparkSubmit.Arguments {
+		// Only the guide forbids these; the API's own pattern lets them through.
+		if strings.ContainsAny(placeholder.ReplaceAllString(argument, ""), "()[]{}") {
+			p.Warnf(attribute("spark_submit", "arguments", i), "Brackets in an argument",
+				"EMR's guide does not allow ( ) [ ] { } in arguments. Encode the value, or pass the address of a file that holds it.")
+		}
+	}
+}
+
+func (m Monitoring) check(p *problems, at clientconfig.Path) {
+	p.CheckOptionalForm(at.To("persistent_app_ui"), m.PersistentAppUI, switchForm)
+	p.CheckOptionalForm(at.To("s3_log_uri"), m.S3LogURI, logURIForm)
+	if m.LogGroupName != "" {
+		checkFixedForm(p, at.To("log_group_name"), m.LogGroupName, logGroupForm)
+	} else if m.LogStreamNamePrefix != "" {
+		p.Errorf(at.To("log_stream_name_prefix"), "No log group", "A stream's prefix needs log_group_name as well.")
+	}
+}
+
+// CheckTags checks tags against the API's limits.
+func CheckTags(at clientconfig.Path, tags map[string]string) clientconfig.Problems {
+	var p problems
+	checkCount(&p, at, len(tags), maxTags, "tags")
+	for _, key := range sortedKeys(tags) {
+		tagAt := at.To(clientconfig.MapKey(key))
+		checkLength(&p, tagAt, "The key of "+tagAt.String(), key, 128)
+		if value := tags[key]; value != "" {
+			checkLength(&p, tagAt, tagAt.String(), value, 256)
+		}
+		if strings.HasPrefix(strings.ToLower(key), "aws:") {
+			p.Errorf(tagAt, "Reserved tag", "Keys that start with aws: belong to AWS. Rename %.128q.", key)
+		}
+	}
+	return p
+}

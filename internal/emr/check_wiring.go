@@ -1,0 +1,195 @@
+package emr
+
+import (
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+
+	"terraform-provider-metastore/internal/clientconfig"
+)
+
+const (
+	sparkURIs          = clientconfig.SparkHadoopPrefix + clientconfig.KeyURIs
+	sparkConnectionURL = clientconfig.SparkHadoopPrefix + clientconfig.KeyConnectionURL
+	sparkPassword      = clientconfig.SparkHadoopPrefix + clientconfig.KeyConnectionPassword
+)
+
+// selectingKeys each decide which metastore a job talks to.
+var selectingKeys = []string{sparkURIs, sparkConnectionURL, clientconfig.SparkHadoopPrefix + clientconfig.KeyClientFactory}
+
+// forbiddenKeys are set by EMR itself.
+var forbiddenKeys = []string{
+	"spark.kubernetes.authenticate.driver.serviceAccountName",
+	"spark.kubernetes.authenticate.executor.serviceAccountName",
+	"spark.kubernetes.container.image.pullPolicy",
+	"spark.kubernetes.driver.pod.name",
+	"spark.kubernetes.namespace",
+}
+
+func (s Spec) checkSparkKeys(p *problems) {
+	for _, setting := range s.settings() {
+		switch key := setting.key; {
+		case clientconfig.Unsettled(key):
+		case !strings.HasPrefix(key, "spark."):
+			p.Errorf(setting.at, "Property that Spark drops", "Spark ignores %.200q, because the key does not start with \"spark.\", "+
+				"and the job runs without it. A setting of Hive or Hadoop needs the prefix %s", key, clientconfig.SparkHadoopPrefix)
+		case strings.ContainsAny(key, " \t\r\n"):
+			p.Errorf(setting.at, "Property that Spark drops", "The key %.200q holds a space, so it names no property. Remove the space.", key)
+		case slices.Contains(forbiddenKeys, key):
+			p.Errorf(setting.at, "Property that EMR forbids", "EMR on EKS sets %s itself and does not support another value. Remove it.", key)
+		case key == sparkPassword && strings.HasPrefix(setting.value, "${env:"):
+			p.Errorf(setting.at, "Variable that Hive does not read",
+				"Hive takes ${env:NAME} for the password itself. Use metastore.jdbc.password_secret, or write ${env.NAME} with a dot.")
+		}
+	}
+}
+
+func (s Spec) checkWiring(p *problems) {
+	if s.Metastore == nil {
+		s.checkHandWiring(p)
+	} else {
+		p.Nest(attribute("metastore"), s.Metastore.Check())
+		s.checkOverrides(p)
+		s.checkThrift(p)
+		s.checkJDBC(p)
+	}
+	s.checkJarOverrides(p)
+}
+
+// checkHandWiring applies what checks it can to a template that has no metastore attribute.
+func (s Spec) checkHandWiring(p *problems) {
+	if s.Hudi != nil {
+		p.Errorf(attribute("hudi"), "No metastore to sync to", "hudi works on top of a metastore mode. Set metastore as well.")
+	}
+	wired, wantsHive := false, s.SparkSQL != nil
+	for _, setting := range s.settings() {
+		wired = wired || slices.Contains(selectingKeys, setting.hadoopKey())
+		wantsHive = wantsHive || setting.key == clientconfig.SparkCatalogImplementation && setting.value == "hive"
+		switch setting.hadoopKey() {
+		case sparkURIs:
+			for uri := range strings.SplitSeq(setting.value, ",") {
+				p.CheckThriftURI(setting.at, uri)
+				s.checkReachable(p, setting.at, hostOf(uri))
+			}
+		case sparkConnectionURL:
+			address := strings.TrimPrefix(setting.value, "jdbc:")
+			s.checkReachable(p, setting.at, hostOf(address))
+			if !s.mayHaveDriver("") {
+				p.Warnf(setting.at, "No JDBC driver jar", "The job opens the metastore's database, but is given no jar. "+
+					"Unless its image has the driver on the class path, add the driver to jars.")
+			}
+		}
+	}
+	if wantsHive && !wired && !s.hasUnseenSettings() {
+		p.Warnf(attribute("metastore"), "No metastore",
+			"The job uses Hive's catalog, but nothing names a metastore, so each run gets an empty local one. Set metastore.")
+	}
+}
+
+func (s Spec) checkOverrides(p *problems) {
+	const summary = "Metastore wiring overridden"
+	wiring := s.wiring()
+	for _, setting := range s.settings() {
+		key := setting.hadoopKey()
+		switch wired, found := wiring[key]; {
+		case found && wired != setting.value && key != sparkConvertParquet && !clientconfig.HasUnknown(wired+setting.value):
+			p.Errorf(setting.at, summary, "%s contradicts the value that metastore or hudi gives to %s. Remove it, and make the change there.",
+				setting.spelling, key)
+		case !found && slices.Contains(selectingKeys, key):
+			p.Errorf(setting.at, summary, "%s selects another metastore than the metastore attribute does. Remove one of the two.",
+				setting.spelling)
+		}
+	}
+	at, parameters := s.commandLine()
+	options, _ := parseOptions(parameters) // checkCommandLine reports a failure
+	if slices.ContainsFunc(options, func(o option) bool { return o.name == "--properties-file" }) {
+		p.Warnf(at, summary, "Spark reads a --properties-file in place of spark-defaults, which holds the wiring. Move its properties to spark_conf.")
+	}
+}
+
+func (s Spec) checkJarOverrides(p *problems) {
+	jars := s.allJars()
+	for _, setting := range s.settings() {
+		if setting.key != clientconfig.SparkJars || len(jars) == 0 || clientconfig.HasUnknown(setting.value) {
+			continue
+		}
+		if setting.spelling == clientconfig.SparkJars {
+			p.Errorf(setting.at, "Jars in two places", "The provider writes spark.jars itself, from metastore, hudi and jars. Move these to jars.")
+			continue
+		}
+		kept := splitJars(setting.value)
+		lost := slices.DeleteFunc(slices.Clone(jars), func(jar string) bool {
+			return slices.Contains(kept, jar) || clientconfig.HasUnknown(jar)
+		})
+		if len(lost) > 0 {
+			p.Errorf(setting.at, "Jars overridden", "%s replaces spark.jars and does not add to it, so the job would lose %s. Move its jars to the jars attribute.",
+				setting.spelling, strings.Join(lost, ", "))
+		}
+	}
+}
+
+func (s Spec) checkThrift(p *problems) {
+	if s.Metastore.Thrift == nil {
+		return
+	}
+	for i, uri := range s.Metastore.Thrift.URIs {
+		s.checkReachable(p, attribute("metastore", "thrift", "uris", i), hostOf(uri))
+	}
+}
+
+func (s Spec) checkJDBC(p *problems) {
+	jdbc, at := s.Metastore.JDBC, attribute("metastore", "jdbc")
+	if jdbc == nil {
+		return
+	}
+	s.checkReachable(p, at.To("host"), strings.Trim(jdbc.Host, "[]"))
+	if jdbc.Password == nil {
+		p.Errorf(at, "No database password", "Set password_secret to the Kubernetes secret that holds the password of %s.", at.To("username"))
+	}
+	if jdbc.DriverJar == "" && jdbc.Driver() != "" && !s.mayHaveDriver(jdbc.Driver()) {
+		p.Errorf(at, "No JDBC driver jar", "No jar of the job is named like one that holds the driver, so the job would fail at its first query. "+
+			"Set driver_jar to an s3:// URI, or to a local:// URI if the image has the jar.")
+	}
+}
+
+func (s Spec) mayHaveDriver(driverClass string) bool {
+	locations := slices.Clone(s.Jars)
+	for _, setting := range s.settings() {
+		for _, key := range optionKeys {
+			if setting.key == key {
+				locations = append(locations, setting.value)
+			}
+		}
+	}
+	return s.hasUnseenSettings() || slices.ContainsFunc(locations, func(location string) bool {
+		return looksLikeDriver(location, driverClass) || clientconfig.Unsettled(location) || strings.Contains(location, "*")
+	})
+}
+
+// checkReachable refuses the driver's own pod as a host, unless a pod template may put a server there.
+func (s Spec) checkReachable(p *problems, at clientconfig.Path, host string) {
+	address, err := netip.ParseAddr(host)
+	local := strings.EqualFold(host, "localhost") || err == nil && (address.IsLoopback() || address.IsUnspecified())
+	isPodTemplate := func(setting setting) bool { return setting.key == clientconfig.SparkDriverPodTemplate }
+	if local && !slices.ContainsFunc(s.settings(), isPodTemplate) && !s.hasUnseenSettings() {
+		p.Errorf(at, "Localhost without a sidecar", "To a job, %s is its own driver's pod, where nothing listens. "+
+			"Use an address that pods can reach, or the sidecar mode.", host)
+	}
+}
+
+// hasUnseenSettings reports whether settings may yet come from a value that is unknown or filled in later.
+func (s Spec) hasUnseenSettings() bool {
+	_, parameters := s.commandLine()
+	options, _ := parseOptions(parameters) // checkCommandLine reports a failure
+	return slices.ContainsFunc(options, func(o option) bool { return o.name == "" && clientconfig.Unsettled(o.value) }) ||
+		slices.ContainsFunc(s.settings(), func(setting setting) bool { return clientconfig.Unsettled(setting.key) })
+}
+
+func hostOf(uri string) string {
+	parsed, err := url.Parse(uri)
+	if err != nil {
+		return ""
+	}
+	return parsed.Hostname()
+}

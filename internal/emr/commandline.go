@@ -1,0 +1,132 @@
+package emr
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kballard/go-shellquote"
+
+	"terraform-provider-metastore/internal/clientconfig"
+)
+
+// optionKeys gives the Spark property that an option of spark-submit sets.
+var optionKeys = map[string]string{
+	"--jars":              clientconfig.SparkJars,
+	"--packages":          "spark.jars.packages",
+	"--driver-class-path": "spark.driver.extraClassPath",
+}
+
+// switches are the options of spark-submit and spark-sql that take no value.
+var switches = []string{
+	"--verbose", "-v", "--supervise", "--load-spark-defaults", "--silent", "-S", "--help", "-h", "--version",
+}
+
+// An option is one of the driver's parameters. A word that belongs to no option has no name.
+type option struct {
+	name, value string
+}
+
+// commandLine returns the parameters of whichever driver is set.
+func (j Job) commandLine() (at clientconfig.Path, parameters string) {
+	if j.SparkSubmit != nil {
+		return attribute("spark_submit", "parameters"), j.SparkSubmit.Parameters
+	}
+	if j.SparkSQL != nil {
+		return attribute("spark_sql", "parameters"), j.SparkSQL.Parameters
+	}
+	return nil, ""
+}
+
+func parseOptions(parameters string) ([]option, error) {
+	// The library splits as a shell does, and to a shell a carriage return is part of a word.
+	words, err := shellquote.Split(strings.ReplaceAll(parameters, "\r\n", "\n"))
+	if err != nil {
+		return nil, err
+	}
+	var options []option
+	for i := 0; i < len(words); i++ {
+		name, value, joined := strings.Cut(words[i], "=")
+		switch {
+		case !strings.HasPrefix(name, "-"):
+			name, value = "", words[i]
+		case joined || slices.Contains(switches, name):
+		case i+1 < len(words) && !strings.HasPrefix(words[i+1], "--"):
+			i++
+			value = words[i]
+		}
+		options = append(options, option{name, value})
+	}
+	return options, nil
+}
+
+func (o option) isConf() bool { return o.name == "--conf" || o.name == "-c" }
+
+func (s Spec) checkCommandLine(p *problems) {
+	at, parameters := s.commandLine()
+	options, err := parseOptions(parameters)
+	if err != nil {
+		p.Errorf(at, "Unreadable parameters", "%s cannot be split into words: %s.", at, strings.ToLower(err.Error()))
+		return
+	}
+	for i, o := range options {
+		switch {
+		case clientconfig.Unsettled(o.value):
+		case o.name == "":
+			p.Warnf(at, "Stray word", "In %s, item %d belongs to no option, so spark-submit would take it for the application. "+
+				"Quote a value that holds spaces, and put the application's own arguments in arguments.", at, i+1)
+		case o.value == "" && !slices.Contains(switches, o.name):
+			p.Errorf(at, "Option without a value", "In %s, %.100s has no value.", at, o.name)
+		case o.isConf() && !strings.Contains(o.value, "="):
+			p.Errorf(at, "Option without a value", "In %s, %s %.200s lacks its =value. No space may stand around the =.", at, o.name, o.value)
+		}
+	}
+}
+
+// A setting is a Spark property that the user set by hand, in whatever place.
+type setting struct {
+	at         clientconfig.Path
+	key, value string
+	// spelling is how the user wrote the key.
+	spelling string
+}
+
+// settings lists them in rising order of precedence. Keys of Hive's and Hadoop's files are given
+// the prefix under which Spark knows them.
+func (s Spec) settings() []setting {
+	var all []setting
+	for i, c := range s.Classifications {
+		if c.Name != "spark-hive-site" && c.Name != "core-site" {
+			continue
+		}
+		for _, key := range sortedKeys(c.Properties) {
+			at := attribute("classifications", i, "properties", clientconfig.MapKey(key))
+			all = append(all, setting{at, clientconfig.SparkHadoopPrefix + key, c.Properties[key], key})
+		}
+	}
+	for _, key := range sortedKeys(s.SparkConf) {
+		all = append(all, setting{attribute("spark_conf", clientconfig.MapKey(key)), key, s.SparkConf[key], key})
+	}
+
+	at, parameters := s.commandLine()
+	options, _ := parseOptions(parameters) // checkCommandLine reports a failure
+	for _, o := range options {
+		key, value, assigns := strings.Cut(o.value, "=")
+		switch {
+		case o.isConf() && assigns:
+			all = append(all, setting{at, key, value, "--conf " + key})
+		case o.name == "--hiveconf" && assigns:
+			all = append(all, setting{at, clientconfig.SparkHadoopPrefix + key, value, "--hiveconf " + key})
+		case optionKeys[o.name] != "":
+			all = append(all, setting{at, optionKeys[o.name], o.value, o.name})
+		}
+	}
+	return all
+}
+
+// hadoopKey is the key with Spark's second way to a Hive setting, spark.hive.x, spelled as the first.
+func (s setting) hadoopKey() string {
+	if rest, found := strings.CutPrefix(s.key, "spark.hive."); found {
+		return clientconfig.SparkHadoopPrefix + "hive." + rest
+	}
+	return s.key
+}

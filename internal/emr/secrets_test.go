@@ -1,0 +1,68 @@
+package emr_test
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"terraform-provider-metastore/internal/emr"
+)
+
+func TestSecretsAreRefusedUnquotedAndRedacted(t *testing.T) {
+	const secret = "hunter2"
+	cases := map[string]checkCase{
+		"JDO password":      {conf("spark.hadoop.javax.jdo.option.ConnectionPassword", secret), "spark_conf"},
+		"S3 key":            {classification("core-site", "fs.s3a.secret.key", secret), "classifications[0].properties"},
+		"variable":          {conf("spark.executorEnv.DB_PASS", secret), "spark_conf"},
+		"--conf":            {options("--class a.B --conf spark.ssl.keyPassword=" + secret + " --verbose"), "spark_submit.parameters"},
+		"quoted --conf":     {options(`--conf "spark.a.token=two ` + secret + `" --verbose`), "spark_submit.parameters"},
+		"with a separator":  {options("--conf spark.a.token=a&" + secret), "spark_submit.parameters"},
+		"quoted value":      {options(`--conf spark.a.token='two ` + secret + `'`), "spark_submit.parameters"},
+		"Java option":       {conf("spark.driver.extraJavaOptions", "-Xss4m -Djavax.net.ssl.trustStorePassword="+secret), "spark_conf"},
+		"next argument":     {arguments("--db-password", secret), "spark_submit.arguments[1]"},
+		"joined argument":   {arguments("--api-key=" + secret), "spark_submit.arguments[0]"},
+		"URL query":         {arguments("jdbc:mysql://db/hive?user=hive&password=" + secret + "&ssl=true"), "spark_submit.arguments[0]"},
+		"URL user":          {arguments("https://etl:" + secret + "@git.internal/x"), "spark_submit.arguments[0]"},
+		"JSON":              {conf("spark.a", `{"user": "a", "password": "`+secret+`"}`), "spark_conf"},
+		"private key":       {conf("spark.a", "-----BEGIN RSA PRIVATE KEY-----\n"+secret), "spark_conf"},
+		"parameter default": {all(parameter("DbPassword", emr.Parameter{Default: secret}), arguments("${DbPassword}")), `parameters["DbPassword"].default`},
+		"SQL variable":      {all(sparkSQL, func(s *emr.Spec) { s.SparkSQL.Parameters = "--hivevar pwd=" + secret }), "spark_sql.parameters"},
+	}
+	for name, c := range cases {
+		t.Run(name, func(t *testing.T) {
+			spec := specWith(c.change)
+			problems := spec.Check()
+			wantOne(t, problems, "error at "+c.want+"…Literal secret…Kubernetes secret")
+			redacted, err := json.Marshal(spec.Template().WithoutSecrets())
+			if err != nil {
+				t.Fatal(err)
+			}
+			if shown := printed(problems) + string(redacted); strings.Contains(shown, secret) {
+				t.Errorf("the secret shows in %s", shown)
+			}
+		})
+	}
+}
+
+func TestRedactionKeepsTheRest(t *testing.T) {
+	template := specWith(arguments("jdbc:mysql://db/hive?password=a&ssl=true", "AKIA"+strings.Repeat("A", 16))).Template()
+	got := strings.Join(template.WithoutSecrets().SparkSubmit.Arguments, " ")
+	if want := "jdbc:mysql://db/hive?password=<redacted>&ssl=true <redacted>"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestReferencesToSecretsPass(t *testing.T) {
+	runChecks(t, map[string]checkCase{
+		"secretKeyRef":  {conf("spark.kubernetes.driver.secretKeyRef.DB_PASSWORD", "db:password"), ""},
+		"as an option":  {options("--conf spark.kubernetes.driver.secretKeyRef.TOKEN=api:token"), ""},
+		"mount":         {conf("spark.kubernetes.executor.secrets.db-secret", "/etc/db"), ""},
+		"variable":      {conf("spark.hadoop.fs.s3a.secret.key", "${env.S3_KEY}"), ""},
+		"provider":      {conf("spark.hadoop.fs.s3a.aws.credentials.provider", "com.amazonaws.auth.WebIdentityTokenCredentialsProvider"), ""},
+		"name and file": {arguments("--secret-name", "db", "--password-file", "/etc/db/password"), ""},
+		"ARN":           {arguments("--secret", "arn:aws:secretsmanager:eu-west-1:111122223333:secret:db"), ""},
+		"switch":        {arguments("--no-password", "--verbose"), ""},
+		"parameter":     {all(parameter("Name", emr.Parameter{Default: "db"}), arguments("--secret", "${Name}")), ""},
+		"Serverless's":  {conf("spark.a", "EMR.secret@db"), "error…Unsupported secret reference…password_secret"},
+	})
+}

@@ -1,0 +1,202 @@
+package provider
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"terraform-provider-metastore/internal/clientconfig"
+	"terraform-provider-metastore/internal/emr"
+)
+
+func (r *jobTemplateResource) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
+	var m jobTemplateModel
+	complete := readWithStandIns(ctx, req.Config, &m, &resp.Diagnostics)
+	switch {
+	case resp.Diagnostics.HasError():
+	case complete:
+		reportProblems(&resp.Diagnostics, m.spec().Check())
+	default:
+		reportProblems(&resp.Diagnostics, m.spec().CheckParts())
+	}
+}
+
+// ModifyPlan replaces the template exactly when AWS would be sent something else. Another way to
+// describe the same template changes at most the state.
+func (r *jobTemplateResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	if req.Plan.Raw.IsNull() {
+		return
+	}
+	var m jobTemplateModel
+	var prior *jobTemplateModel
+	complete := readWithStandIns(ctx, req.Config, &m, &resp.Diagnostics)
+	if resp.Diagnostics.Append(req.State.Get(ctx, &prior)...); resp.Diagnostics.HasError() {
+		return
+	}
+	if prior != nil && prior.Name.IsNull() {
+		resp.Diagnostics.AddError("Job template not read yet", "A template that was just moved must be read once. Plan again without -refresh=false.")
+		return
+	}
+
+	spec := m.spec()
+	template := spec.Template()
+	m.SparkProperties, m.HudiWriterOptions = emrMapValue(template.SparkProperties), emrMapValue(template.HudiWriterOptions())
+	if !complete || !spec.KeysKnown() {
+		m.SparkProperties, m.HudiWriterOptions = types.MapUnknown(types.StringType), types.MapUnknown(types.StringType)
+	}
+	if r.planProviderDefaults(ctx, &m, prior, &resp.Diagnostics); resp.Diagnostics.HasError() {
+		return
+	}
+
+	kept := prior != nil && m.describes(*prior)
+	m.ID, m.ARN = types.StringUnknown(), types.StringUnknown()
+	if kept {
+		m.ID, m.ARN = prior.ID, prior.ARN
+		keepPriorSpelling(ctx, req.State, resp)
+	}
+	m.planComputed(ctx, resp)
+	if prior != nil && !kept {
+		resp.RequiresReplace = changedJobTemplateAttributes(req.State, resp.Plan)
+	}
+	r.checkCluster(ctx, m, kept && m.VirtualClusterID.Equal(prior.VirtualClusterID), &resp.Diagnostics)
+}
+
+// planProviderDefaults fills in the region and tags_all.
+func (r *jobTemplateResource) planProviderDefaults(ctx context.Context, m, prior *jobTemplateModel, diags *diag.Diagnostics) {
+	given := m.Region.ValueString()
+	if clientconfig.HasUnknown(given) {
+		m.Region, given = types.StringUnknown(), ""
+	}
+	region, err := r.aws.region(ctx, given)
+	switch {
+	case errors.Is(err, errUnresolved):
+		// Until the settings are known, the likeliest thing is that they stay as they were.
+		m.TagsAll = types.MapUnknown(types.StringType)
+		if prior != nil && maps.Equal(m.Tags, prior.Tags) {
+			m.TagsAll = prior.TagsAll
+		}
+		if m.Region.IsNull() {
+			if m.Region = types.StringUnknown(); prior != nil {
+				m.Region = prior.Region
+			}
+		}
+	case err != nil:
+		diags.AddError("Cannot plan the job template", err.Error())
+	default:
+		all := r.aws.tags.Merge(m.Tags)
+		m.TagsAll = emrMapValue(r.aws.tags.Visible(all))
+		if m.Region.IsNull() {
+			m.Region = types.StringValue(region)
+		}
+		for _, problem := range emr.CheckTags(clientconfig.Path{"tags_all"}, all) {
+			diags.AddAttributeError(path.Root("tags"), problem.Summary, "Together with the provider's default_tags: "+problem.Detail)
+		}
+	}
+}
+
+// describes reports whether the planned model is certain to be the template that prior stands for.
+func (m jobTemplateModel) describes(prior jobTemplateModel) bool {
+	return m.Region.Equal(prior.Region) && m.SparkProperties.Equal(prior.SparkProperties) && m.TagsAll.Equal(prior.TagsAll) &&
+		m.recorded().Equal(prior.recorded())
+}
+
+func (m jobTemplateModel) planComputed(ctx context.Context, resp *resource.ModifyPlanResponse) {
+	for name, value := range map[string]attr.Value{
+		"id":                  m.ID,
+		"arn":                 m.ARN,
+		"region":              m.Region,
+		"spark_properties":    m.SparkProperties,
+		"hudi_writer_options": m.HudiWriterOptions,
+		"tags_all":            m.TagsAll,
+		"start_job_run_json":  m.startJobRunJSON(),
+	} {
+		resp.Diagnostics.Append(resp.Plan.SetAttribute(ctx, path.Root(name), value)...)
+	}
+}
+
+// keepPriorSpelling plans the state's value of each attribute that says the same as the configured
+// one, such as a default port left out. An import could otherwise end in an empty plan only for one spelling.
+// Terraform allows this only where neither value is null.
+func keepPriorSpelling(ctx context.Context, state tfsdk.State, resp *resource.ModifyPlanResponse) {
+	render := func(attributes map[string]tftypes.Value) emr.Template {
+		var m jobTemplateModel
+		config := tfsdk.Config{Schema: state.Schema, Raw: tftypes.NewValue(state.Raw.Type(), attributes)}
+		readWithStandIns(ctx, config, &m, &resp.Diagnostics)
+		return m.spec().Template()
+	}
+	planned, prior := jobTemplateAttributeValues(resp.Plan.Raw), jobTemplateAttributeValues(state.Raw)
+	for _, name := range []string{"metastore", "hudi", "spark_submit", "spark_sql", "parameters", "classifications", "monitoring"} {
+		if planned[name].IsNull() || prior[name].IsNull() || !planned[name].IsFullyKnown() || planned[name].Equal(prior[name]) {
+			continue
+		}
+		respelled := maps.Clone(planned)
+		if respelled[name] = prior[name]; render(respelled).Equal(render(planned)) {
+			planned = respelled
+		}
+	}
+	resp.Plan.Raw = tftypes.NewValue(state.Raw.Type(), planned)
+}
+
+func changedJobTemplateAttributes(state tfsdk.State, plan tfsdk.Plan) path.Paths {
+	blameless := []string{"id", "arn", "hudi_writer_options", "start_job_run_json", "virtual_cluster_id"}
+	prior := jobTemplateAttributeValues(state.Raw)
+	var changed path.Paths
+	for name, value := range jobTemplateAttributeValues(plan.Raw) {
+		if !slices.Contains(blameless, name) && !value.Equal(prior[name]) {
+			changed = append(changed, path.Root(name))
+		}
+	}
+	return changed
+}
+
+func jobTemplateAttributeValues(object tftypes.Value) map[string]tftypes.Value {
+	var attributes map[string]tftypes.Value
+	_ = object.As(&attributes) // a plan or a state is always an object
+	return maps.Clone(attributes)
+}
+
+// checkCluster only warns about a template that stays as it is, so that a cluster's end does not
+// block every other change in the configuration.
+func (r *jobTemplateResource) checkCluster(ctx context.Context, m jobTemplateModel, unchanged bool, diags *diag.Diagnostics) {
+	id := m.VirtualClusterID.ValueString()
+	if id == "" || clientconfig.HasUnknown(id) || m.Region.IsUnknown() || r.aws.unresolved {
+		return
+	}
+	report := diags.AddAttributeError
+	if unchanged {
+		report = diags.AddAttributeWarning
+	}
+	reportClusterState(ctx, r.aws, m.Region.ValueString(), id, report, diags)
+}
+
+// reportClusterState calls report if jobs cannot run on the cluster, and warns if they cannot yet.
+func reportClusterState(ctx context.Context, aws *awsBackend, region, id string, report func(path.Path, string, string), diags *diag.Diagnostics) {
+	at := path.Root("virtual_cluster_id")
+	client, err := aws.emr(ctx, region)
+	var cluster emr.VirtualCluster
+	if err == nil {
+		cluster, err = client.VirtualCluster(ctx, id)
+	}
+	state := strings.TrimSpace(fmt.Sprintf("Virtual cluster %s (%s) is %s. %s", cluster.Name, id, cluster.State, cluster.StateDetails))
+	switch {
+	case errors.Is(err, emr.ErrNotFound):
+		report(at, "No such virtual cluster", "AWS has no virtual cluster "+id+" in this account and region. Check the id and the region.")
+	case err != nil:
+		report(at, "Cannot read the virtual cluster", err.Error())
+	case cluster.OutOfService():
+		report(at, "Virtual cluster not running", state+" No job can start there: name a cluster that is RUNNING.")
+	case !cluster.Running():
+		diags.AddAttributeWarning(at, "Virtual cluster not running yet", state+" Jobs can start there once it is RUNNING.")
+	}
+}
