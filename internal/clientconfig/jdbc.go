@@ -83,13 +83,14 @@ func (j JDBC) URL() string {
 		host = "[" + host + "]"
 	}
 	address := "jdbc:" + engine.scheme + "://" + host + ":" + numberText(j.Port, engine.port) + "/" + jdbcEscaper.Replace(j.Database)
-
-	separator := "?"
-	for _, name := range slices.Sorted(maps.Keys(j.Options)) {
-		address += separator + jdbcEscaper.Replace(name) + "=" + jdbcEscaper.Replace(j.Options[name])
-		separator = "&"
+	if len(j.Options) == 0 {
+		return address
 	}
-	return address
+	var query []string
+	for _, name := range slices.Sorted(maps.Keys(j.Options)) {
+		query = append(query, jdbcEscaper.Replace(name)+"="+jdbcEscaper.Replace(j.Options[name]))
+	}
+	return address + "?" + strings.Join(query, "&")
 }
 
 // Driver returns the class of the JDBC driver.

@@ -21,9 +21,9 @@ func newClient(t *testing.T, faults emrtest.Faults) (*emr.Client, *emrtest.Serve
 	return emr.NewClient(server.Config(), emrtest.Second), server
 }
 
-func create(t *testing.T, client *emr.Client, changes ...change) emr.Stored {
+func create(t *testing.T, client *emr.Client) emr.Stored {
 	t.Helper()
-	stored, err := client.Create(t.Context(), specWith(changes...).Template())
+	stored, err := client.Create(t.Context(), cleanSpec().Template())
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -94,9 +94,9 @@ func (w *workspace) succeeds(command string, wanted ...string) string {
 }
 
 // fails is succeeds for a command that must fail.
-func (w *workspace) fails(command string, wanted ...string) string {
+func (w *workspace) fails(command string, wanted ...string) {
 	w.t.Helper()
-	return w.run(command, false, wanted)
+	w.run(command, false, wanted)
 }
 
 func (w *workspace) run(command string, succeeds bool, wanted []string) string {
