@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"terraform-provider-metastore/internal/problem"
 )
 
 // A Form is a shape that text must have, with the words that describe it to the user.
@@ -40,40 +42,40 @@ var (
 )
 
 // CheckForm refuses text that is not of the form. Unsettled text passes.
-func (p *Problems) CheckForm(at Path, text string, form Form) {
+func CheckForm(p *problem.List, at problem.Path, text string, form Form) {
 	if !Unsettled(text) && !form.Pattern.MatchString(text) {
 		p.Errorf(at, "Invalid value", "%s must be %s, but is %.100q.", at, form.Wanted, text)
 	}
 }
 
 // CheckOptionalForm is CheckForm for text that may be left out.
-func (p *Problems) CheckOptionalForm(at Path, text string, form Form) {
+func CheckOptionalForm(p *problem.List, at problem.Path, text string, form Form) {
 	if text != "" {
-		p.CheckForm(at, text, form)
+		CheckForm(p, at, text, form)
 	}
 }
 
 // CheckJar refuses what cannot be one entry of spark.jars.
-func (p *Problems) CheckJar(at Path, jar string) {
-	p.CheckForm(at, jar, jarForm)
+func CheckJar(p *problem.List, at problem.Path, jar string) {
+	CheckForm(p, at, jar, jarForm)
 }
 
 // CheckPort refuses a number that is no port. Zero stands for the default.
-func (p *Problems) CheckPort(at Path, port int) {
+func CheckPort(p *problem.List, at problem.Path, port int) {
 	if port != UnknownNumber && (port < 0 || port > 65535) {
 		p.Errorf(at, "Invalid port", "%s must be between 1 and 65535, but is %d.", at, port)
 	}
 }
 
 // CheckEngine refuses a database that has no JDBC form here.
-func (p *Problems) CheckEngine(at Path, engine string) {
+func CheckEngine(p *problem.List, at problem.Path, engine string) {
 	if _, known := jdbcEngines[engine]; !known {
 		p.Errorf(at, "Invalid value", "%s must be mysql, mariadb or postgres, but is %.100q.", at, engine)
 	}
 }
 
 // CheckHost refuses what is neither a host name nor an IP address.
-func (p *Problems) CheckHost(at Path, host string) {
+func CheckHost(p *problem.List, at problem.Path, host string) {
 	if _, err := netip.ParseAddr(strings.Trim(host, "[]")); err == nil {
 		return
 	}
@@ -82,34 +84,34 @@ func (p *Problems) CheckHost(at Path, host string) {
 		p.Errorf(at, "Invalid value", "%s must be %s, but holds an @.", at, hostForm.Wanted)
 		return
 	}
-	p.CheckForm(at, host, hostForm)
+	CheckForm(p, at, host, hostForm)
 }
 
 // Check finds the mistakes that the description shows by itself, whichever engine reads it.
-func (m Metastore) Check() Problems {
-	var p Problems
-	p.CheckOptionalForm(Path{"warehouse_dir"}, m.WarehouseDir, locationForm)
+func (m Metastore) Check() problem.List {
+	var p problem.List
+	CheckOptionalForm(&p, problem.Path{"warehouse_dir"}, m.WarehouseDir, locationForm)
 
 	var modes []string
 	if m.Thrift != nil {
 		modes = append(modes, "thrift")
-		m.Thrift.check(&p, Path{"thrift"})
+		m.Thrift.check(&p, problem.Path{"thrift"})
 	}
 	if m.JDBC != nil {
 		modes = append(modes, "jdbc")
-		m.JDBC.check(&p, Path{"jdbc"})
+		m.JDBC.check(&p, problem.Path{"jdbc"})
 	}
 	if m.EKSService != nil {
 		modes = append(modes, "eks_service")
-		m.EKSService.check(&p, Path{"eks_service"})
+		m.EKSService.check(&p, problem.Path{"eks_service"})
 	}
 	if m.Sidecar != nil {
 		modes = append(modes, "sidecar")
-		m.Sidecar.check(&p, Path{"sidecar"})
+		m.Sidecar.check(&p, problem.Path{"sidecar"})
 	}
 	if m.Glue != nil {
 		modes = append(modes, "glue")
-		p.CheckOptionalForm(Path{"glue", "catalog_id"}, m.Glue.CatalogID, accountForm)
+		CheckOptionalForm(&p, problem.Path{"glue", "catalog_id"}, m.Glue.CatalogID, accountForm)
 	}
 
 	switch {
@@ -121,17 +123,17 @@ func (m Metastore) Check() Problems {
 	return p
 }
 
-func (t Thrift) check(p *Problems, at Path) {
+func (t Thrift) check(p *problem.List, at problem.Path) {
 	if len(t.URIs) == 0 {
 		p.Errorf(at.To("uris"), "No metastore URI", "Give at least one URI, such as thrift://hms.internal:9083.")
 	}
 	for i, uri := range t.URIs {
-		p.CheckThriftURI(at.To("uris", i), uri)
+		CheckThriftURI(p, at.To("uris", i), uri)
 	}
 }
 
 // CheckThriftURI refuses an address with which Hive's client would not start.
-func (p *Problems) CheckThriftURI(at Path, uri string) {
+func CheckThriftURI(p *problem.List, at problem.Path, uri string) {
 	if Unsettled(uri) {
 		return
 	}
@@ -160,29 +162,29 @@ func thriftURIFault(uri string) string {
 	return ""
 }
 
-func (s EKSService) check(p *Problems, at Path) {
-	p.CheckOptionalForm(at.To("service"), s.Service, DNSLabelForm)
-	p.CheckForm(at.To("namespace"), s.Namespace, DNSLabelForm)
-	p.CheckOptionalForm(at.To("cluster_domain"), s.ClusterDomain, hostForm)
-	p.CheckPort(at.To("port"), s.Port)
+func (s EKSService) check(p *problem.List, at problem.Path) {
+	CheckOptionalForm(p, at.To("service"), s.Service, DNSLabelForm)
+	CheckForm(p, at.To("namespace"), s.Namespace, DNSLabelForm)
+	CheckOptionalForm(p, at.To("cluster_domain"), s.ClusterDomain, hostForm)
+	CheckPort(p, at.To("port"), s.Port)
 }
 
-func (s Sidecar) check(p *Problems, at Path) {
-	p.CheckForm(at.To("pod_template_file"), s.PodTemplateFile, locationForm)
-	p.CheckPort(at.To("port"), s.Port)
+func (s Sidecar) check(p *problem.List, at problem.Path) {
+	CheckForm(p, at.To("pod_template_file"), s.PodTemplateFile, locationForm)
+	CheckPort(p, at.To("port"), s.Port)
 }
 
-func (j JDBC) check(p *Problems, at Path) {
-	p.CheckEngine(at.To("engine"), j.Engine)
-	p.CheckHost(at.To("host"), j.Host)
-	p.CheckPort(at.To("port"), j.Port)
-	p.CheckForm(at.To("database"), j.Database, printableForm)
-	p.CheckForm(at.To("username"), j.Username, printableForm)
-	p.CheckOptionalForm(at.To("driver_class"), j.DriverClass, classForm)
-	p.CheckOptionalForm(at.To("driver_jar"), j.DriverJar, jarForm)
+func (j JDBC) check(p *problem.List, at problem.Path) {
+	CheckEngine(p, at.To("engine"), j.Engine)
+	CheckHost(p, at.To("host"), j.Host)
+	CheckPort(p, at.To("port"), j.Port)
+	CheckForm(p, at.To("database"), j.Database, printableForm)
+	CheckForm(p, at.To("username"), j.Username, printableForm)
+	CheckOptionalForm(p, at.To("driver_class"), j.DriverClass, classForm)
+	CheckOptionalForm(p, at.To("driver_jar"), j.DriverJar, jarForm)
 	for _, name := range slices.Sorted(maps.Keys(j.Options)) {
 		if IsLiteralSecret(name, j.Options[name]) {
-			p.Errorf(at.To("options", MapKey(name)), "Literal secret",
+			p.Errorf(at.To("options", problem.MapKey(name)), "Literal secret",
 				"The option %s would put a secret into the JDBC URL, which is stored and logged in clear text. Use password_secret.", name)
 		}
 	}
@@ -191,11 +193,11 @@ func (j JDBC) check(p *Problems, at Path) {
 	}
 }
 
-func (s PasswordSecret) check(p *Problems, at Path) {
-	p.CheckForm(at.To("name"), s.Name, SecretNameForm)
-	p.CheckOptionalForm(at.To("key"), s.Key, SecretKeyForm)
-	p.CheckOptionalForm(at.To("form"), s.Form, secretForm)
-	p.CheckOptionalForm(at.To("mount_path"), s.MountPath, mountForm)
+func (s PasswordSecret) check(p *problem.List, at problem.Path) {
+	CheckForm(p, at.To("name"), s.Name, SecretNameForm)
+	CheckOptionalForm(p, at.To("key"), s.Key, SecretKeyForm)
+	CheckOptionalForm(p, at.To("form"), s.Form, secretForm)
+	CheckOptionalForm(p, at.To("mount_path"), s.MountPath, mountForm)
 	if s.Form == FormEnvironment && s.MountPath != "" {
 		p.Errorf(at.To("mount_path"), "Nothing to mount", "A password in an environment variable is not mounted. Remove mount_path.")
 	}

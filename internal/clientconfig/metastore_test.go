@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"terraform-provider-metastore/internal/clientconfig"
+	"terraform-provider-metastore/internal/problem"
 )
 
 func TestSparkPropertiesOfEachModeAndBack(t *testing.T) {
@@ -146,9 +147,9 @@ func TestPastedText(t *testing.T) {
 		"(?<year>.*) a < b and c > d": "",
 		"<row>1</row>":                "",
 	} {
-		var problems clientconfig.Problems
-		problems.CheckTypography(clientconfig.Path{"x"}, text)
-		problems.CheckLeftovers(clientconfig.Path{"x"}, text)
+		var problems problem.List
+		clientconfig.CheckTypography(&problems, problem.Path{"x"}, text)
+		clientconfig.CheckLeftovers(&problems, problem.Path{"x"}, text)
 		if len(problems) != min(len(want), 1) || !strings.Contains(fmt.Sprint(problems), want) {
 			t.Errorf("%q: got %+v, want %q", text, problems, want)
 		}

@@ -3,6 +3,8 @@ package clientconfig
 import (
 	"regexp"
 	"strings"
+
+	"terraform-provider-metastore/internal/problem"
 )
 
 var (
@@ -17,7 +19,7 @@ var (
 )
 
 // CheckTypography refuses curly quotes and the other characters that text picks up on a web page.
-func (p *Problems) CheckTypography(at Path, text string) {
+func CheckTypography(p *problem.List, at problem.Path, text string) {
 	if found := typography.FindString(text); found != "" {
 		character := []rune(strings.TrimLeft(found, " \t\r\n\f"))[0]
 		p.Errorf(at, "Typographic character",
@@ -27,7 +29,7 @@ func (p *Problems) CheckTypography(at Path, text string) {
 }
 
 // CheckLeftovers refuses the blanks that examples leave to be filled in, such as <s3 prefix> or CHANGEME.
-func (p *Problems) CheckLeftovers(at Path, text string) {
+func CheckLeftovers(p *problem.List, at problem.Path, text string) {
 	if found := leftoverIn(text); found != "" {
 		p.Errorf(at, "Leftover from an example", "%s still holds %s. Put the real value in its place.", at, found)
 	}

@@ -5,14 +5,13 @@ import (
 	"strings"
 
 	"terraform-provider-metastore/internal/clientconfig"
+	"terraform-provider-metastore/internal/problem"
 )
 
-type problems = clientconfig.Problems
-
-func attribute(steps ...any) clientconfig.Path { return steps }
+func attribute(steps ...any) problem.Path { return steps }
 
 // Check finds everything that can be known to be wrong before a job runs.
-func (s Spec) Check() clientconfig.Problems {
+func (s Spec) Check() problem.List {
 	p := s.CheckParts()
 	s.checkDriver(&p)
 	s.checkPlaceholders(&p)
@@ -22,8 +21,8 @@ func (s Spec) Check() clientconfig.Problems {
 
 // CheckParts is Check for a description from which whole objects may still be missing. It leaves
 // out the checks that would take their absence for a mistake.
-func (s Spec) CheckParts() clientconfig.Problems {
-	var p problems
+func (s Spec) CheckParts() problem.List {
+	var p problem.List
 	s.checkLimits(&p)
 	s.checkRelease(&p)
 	s.checkPastedText(&p)
@@ -35,7 +34,7 @@ func (s Spec) CheckParts() clientconfig.Problems {
 	return p
 }
 
-func (s Spec) checkDriver(p *problems) {
+func (s Spec) checkDriver(p *problem.List) {
 	switch {
 	case s.SparkSubmit == nil && s.SparkSQL == nil:
 		p.Errorf(attribute("spark_submit"), "No job driver", "Set spark_submit to run an application, or spark_sql to run a SQL file.")
@@ -44,19 +43,17 @@ func (s Spec) checkDriver(p *problems) {
 	}
 }
 
-func (s Spec) checkPastedText(p *problems) {
+func (s Spec) checkPastedText(p *problem.List) {
 	for _, t := range s.texts() {
-		p.CheckLeftovers(t.at, t.value)
+		clientconfig.CheckLeftovers(p, t.at, t.value)
 		if !t.data {
-			p.CheckTypography(t.at, t.value)
+			clientconfig.CheckTypography(p, t.at, t.value)
 			continue
 		}
 		// An argument may well be prose.
-		var found problems
-		found.CheckTypography(t.at, t.value)
-		for _, problem := range found {
-			p.Warnf(problem.Path, problem.Summary, "%s", problem.Detail)
-		}
+		var found problem.List
+		clientconfig.CheckTypography(&found, t.at, t.value)
+		p.Nest(nil, found.AsWarnings())
 	}
 }
 
@@ -71,7 +68,7 @@ var ec2Classifications = map[string]string{
 	"hudi-defaults": "Use the hudi attribute, and give other options to the job's writer.",
 }
 
-func (s Spec) checkClassifications(p *problems) {
+func (s Spec) checkClassifications(p *problem.List) {
 	for i, c := range s.Classifications {
 		at := attribute("classifications", i, "classification")
 		switch advice, onEC2 := ec2Classifications[c.Name]; {

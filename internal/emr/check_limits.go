@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"terraform-provider-metastore/internal/clientconfig"
+	"terraform-provider-metastore/internal/problem"
 )
 
 // The SDK enforces none of the API's limits, so each would otherwise show only at apply.
@@ -36,7 +37,7 @@ var (
 	keyWithPlaceholder  = regexp.MustCompile(`^\$\{[a-zA-Z]\w*\}$`)
 )
 
-func (s Spec) checkLimits(p *problems) {
+func (s Spec) checkLimits(p *problem.List) {
 	checkFixedForm(p, attribute("name"), s.Name, nameForm)
 	checkARN(p, attribute("execution_role_arn"), s.ExecutionRoleARN, roleForm, roleWithPlaceholder)
 	if s.KMSKeyARN != "" {
@@ -46,7 +47,7 @@ func (s Spec) checkLimits(p *problems) {
 		checkText(p, t)
 	}
 	for i, jar := range s.Jars {
-		p.CheckJar(attribute("jars", i), jar)
+		clientconfig.CheckJar(p, attribute("jars", i), jar)
 	}
 	checkCount(p, attribute("spark_conf"), len(s.Template().SparkProperties), maxEntries,
 		"Spark properties, counting those from metastore, hudi and jars. Move some to --conf options in the driver's parameters")
@@ -59,20 +60,20 @@ func (s Spec) checkLimits(p *problems) {
 }
 
 // checkFixedForm is CheckForm for the fields in which no placeholder is ever filled in.
-func checkFixedForm(p *problems, at clientconfig.Path, value string, form clientconfig.Form) {
+func checkFixedForm(p *problem.List, at problem.Path, value string, form clientconfig.Form) {
 	if !clientconfig.HasUnknown(value) && !form.Pattern.MatchString(value) {
 		p.Errorf(at, "Invalid value", "%s must be %s, but is %.100q.", at, form.Wanted, value)
 	}
 }
 
-func checkARN(p *problems, at clientconfig.Path, value string, form clientconfig.Form, withPlaceholder *regexp.Regexp) {
+func checkARN(p *problem.List, at problem.Path, value string, form clientconfig.Form, withPlaceholder *regexp.Regexp) {
 	if strings.Contains(value, "${") {
 		form.Pattern = withPlaceholder
 	}
 	checkFixedForm(p, at, value, form)
 }
 
-func checkText(p *problems, t text) {
+func checkText(p *problem.List, t text) {
 	subject := t.at.String()
 	if t.key != "" {
 		checkLength(p, t.at, "The key of "+subject, t.key, maxPropertyLength)
@@ -83,7 +84,7 @@ func checkText(p *problems, t text) {
 	checkLength(p, t.at, subject, t.value, t.limit)
 }
 
-func checkLength(p *problems, at clientconfig.Path, subject, value string, limit int) {
+func checkLength(p *problem.List, at problem.Path, subject, value string, limit int) {
 	switch length := utf8.RuneCountInString(value); {
 	case strings.TrimSpace(value) == "":
 		p.Errorf(at, "Blank value", "%s is blank, which EMR refuses. Give it a value or leave it out.", subject)
@@ -92,15 +93,15 @@ func checkLength(p *problems, at clientconfig.Path, subject, value string, limit
 	}
 }
 
-func checkCount(p *problems, at clientconfig.Path, count, limit int, what string) {
+func checkCount(p *problem.List, at problem.Path, count, limit int, what string) {
 	if count > limit {
 		p.Errorf(at, "Too many entries", "EMR allows %d, but there are %d %s.", limit, count, what)
 	}
 }
 
-func (s Spec) checkClassificationCounts(p *problems) {
-	var check func(at clientconfig.Path, list []Classification, implicit int)
-	check = func(at clientconfig.Path, list []Classification, implicit int) {
+func (s Spec) checkClassificationCounts(p *problem.List) {
+	var check func(at problem.Path, list []Classification, implicit int)
+	check = func(at problem.Path, list []Classification, implicit int) {
 		checkCount(p, at, len(list)+implicit, maxEntries, "classifications in this list")
 		for i, c := range list {
 			checkCount(p, at.To(i, "properties"), len(c.Properties), maxEntries, "properties in this classification")
@@ -111,10 +112,10 @@ func (s Spec) checkClassificationCounts(p *problems) {
 	check(attribute("classifications"), s.Classifications, min(len(s.Template().SparkProperties), 1))
 }
 
-func (s Spec) checkParameters(p *problems) {
+func (s Spec) checkParameters(p *problem.List) {
 	checkCount(p, attribute("parameters"), len(s.Parameters), maxEntries, "parameters")
 	for _, name := range sortedKeys(s.Parameters) {
-		at, parameter := attribute("parameters", clientconfig.MapKey(name)), s.Parameters[name]
+		at, parameter := attribute("parameters", problem.MapKey(name)), s.Parameters[name]
 		checkFixedForm(p, at, name, parameterNameForm)
 		if parameter.Type != "" {
 			checkFixedForm(p, at.To("type"), parameter.Type, parameterTypeForm)
@@ -125,7 +126,7 @@ func (s Spec) checkParameters(p *problems) {
 	}
 }
 
-func (s Spec) checkArguments(p *problems) {
+func (s Spec) checkArguments(p *problem.List) {
 	if s.SparkSubmit == nil {
 		return
 	}
@@ -138,9 +139,9 @@ func (s Spec) checkArguments(p *problems) {
 	}
 }
 
-func (m Monitoring) check(p *problems, at clientconfig.Path) {
-	p.CheckOptionalForm(at.To("persistent_app_ui"), m.PersistentAppUI, switchForm)
-	p.CheckOptionalForm(at.To("s3_log_uri"), m.S3LogURI, logURIForm)
+func (m Monitoring) check(p *problem.List, at problem.Path) {
+	clientconfig.CheckOptionalForm(p, at.To("persistent_app_ui"), m.PersistentAppUI, switchForm)
+	clientconfig.CheckOptionalForm(p, at.To("s3_log_uri"), m.S3LogURI, logURIForm)
 	if m.LogGroupName != "" {
 		checkFixedForm(p, at.To("log_group_name"), m.LogGroupName, logGroupForm)
 	} else if m.LogStreamNamePrefix != "" {
@@ -149,11 +150,11 @@ func (m Monitoring) check(p *problems, at clientconfig.Path) {
 }
 
 // CheckTags checks tags against the API's limits.
-func CheckTags(at clientconfig.Path, tags map[string]string) clientconfig.Problems {
-	var p problems
+func CheckTags(at problem.Path, tags map[string]string) problem.List {
+	var p problem.List
 	checkCount(&p, at, len(tags), maxTags, "tags")
 	for _, key := range sortedKeys(tags) {
-		tagAt := at.To(clientconfig.MapKey(key))
+		tagAt := at.To(problem.MapKey(key))
 		checkLength(&p, tagAt, "The key of "+tagAt.String(), key, 128)
 		if value := tags[key]; value != "" {
 			checkLength(&p, tagAt, tagAt.String(), value, 256)

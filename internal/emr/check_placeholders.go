@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"terraform-provider-metastore/internal/clientconfig"
+	"terraform-provider-metastore/internal/problem"
 )
 
 // placeholder matches only names that a parameter can have, so not Spark's ${env:NAME}.
@@ -17,10 +18,10 @@ func wholePlaceholder(value string) (name string, whole bool) {
 	return "", false
 }
 
-func (s Spec) checkPlaceholders(p *problems) {
+func (s Spec) checkPlaceholders(p *problem.List) {
 	texts := s.texts()
 	for _, key := range sortedKeys(s.JobTags) {
-		texts = append(texts, text{at: attribute("job_tags", clientconfig.MapKey(key)), key: key, value: s.JobTags[key]})
+		texts = append(texts, text{at: attribute("job_tags", problem.MapKey(key)), key: key, value: s.JobTags[key]})
 	}
 
 	used := map[string]bool{}
@@ -37,13 +38,13 @@ func (s Spec) checkPlaceholders(p *problems) {
 	}
 	for _, name := range sortedKeys(s.Parameters) {
 		if allKnown && !used[name] {
-			p.Warnf(attribute("parameters", clientconfig.MapKey(name)), "Unused parameter",
+			p.Warnf(attribute("parameters", problem.MapKey(name)), "Unused parameter",
 				"No value holds ${%s}. To use the parameter, write $${%s}, which Terraform passes on as ${%s}.", name, name, name)
 		}
 	}
 }
 
-func (s Spec) checkDeclared(p *problems, at clientconfig.Path, name string) {
+func (s Spec) checkDeclared(p *problem.List, at problem.Path, name string) {
 	// Hadoop reads ${env.NAME} from the environment.
 	if _, declared := s.Parameters[name]; declared || strings.HasPrefix(name, "env.") {
 		return

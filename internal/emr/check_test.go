@@ -7,6 +7,7 @@ import (
 
 	"terraform-provider-metastore/internal/clientconfig"
 	"terraform-provider-metastore/internal/emr"
+	"terraform-provider-metastore/internal/problem"
 )
 
 const roleARN = "arn:aws:iam::111122223333:role/etl"
@@ -103,7 +104,7 @@ func numbered(count int, prefix string) map[string]string {
 }
 
 // printed shows problems as "error at path: Summary: detail", one to a line.
-func printed(problems clientconfig.Problems) string {
+func printed(problems problem.List) string {
 	var lines []string
 	for _, p := range problems {
 		severity := "error"
@@ -117,7 +118,7 @@ func printed(problems clientconfig.Problems) string {
 
 // wantOne checks that there is exactly one problem, and that it has each part of want, which "…" separates.
 // An empty want asks for no problem.
-func wantOne(t *testing.T, problems clientconfig.Problems, want string) {
+func wantOne(t *testing.T, problems problem.List, want string) {
 	t.Helper()
 	got := printed(problems)
 	if len(problems) != min(len(want), 1) {

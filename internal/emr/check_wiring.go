@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"terraform-provider-metastore/internal/clientconfig"
+	"terraform-provider-metastore/internal/problem"
 )
 
 const (
@@ -27,7 +28,7 @@ var forbiddenKeys = []string{
 	"spark.kubernetes.namespace",
 }
 
-func (s Spec) checkSparkKeys(p *problems) {
+func (s Spec) checkSparkKeys(p *problem.List) {
 	for _, setting := range s.settings() {
 		switch key := setting.key; {
 		case clientconfig.Unsettled(key):
@@ -45,7 +46,7 @@ func (s Spec) checkSparkKeys(p *problems) {
 	}
 }
 
-func (s Spec) checkWiring(p *problems) {
+func (s Spec) checkWiring(p *problem.List) {
 	if s.Metastore == nil {
 		s.checkHandWiring(p)
 	} else {
@@ -58,7 +59,7 @@ func (s Spec) checkWiring(p *problems) {
 }
 
 // checkHandWiring applies what checks it can to a template that has no metastore attribute.
-func (s Spec) checkHandWiring(p *problems) {
+func (s Spec) checkHandWiring(p *problem.List) {
 	if s.Hudi != nil {
 		p.Errorf(attribute("hudi"), "No metastore to sync to", "hudi works on top of a metastore mode. Set metastore as well.")
 	}
@@ -69,7 +70,7 @@ func (s Spec) checkHandWiring(p *problems) {
 		switch setting.hadoopKey() {
 		case sparkURIs:
 			for uri := range strings.SplitSeq(setting.value, ",") {
-				p.CheckThriftURI(setting.at, uri)
+				clientconfig.CheckThriftURI(p, setting.at, uri)
 				s.checkReachable(p, setting.at, hostOf(uri))
 			}
 		case sparkConnectionURL:
@@ -87,7 +88,7 @@ func (s Spec) checkHandWiring(p *problems) {
 	}
 }
 
-func (s Spec) checkOverrides(p *problems) {
+func (s Spec) checkOverrides(p *problem.List) {
 	const summary = "Metastore wiring overridden"
 	wiring := s.wiring()
 	for _, setting := range s.settings() {
@@ -108,7 +109,7 @@ func (s Spec) checkOverrides(p *problems) {
 	}
 }
 
-func (s Spec) checkJarOverrides(p *problems) {
+func (s Spec) checkJarOverrides(p *problem.List) {
 	jars := s.allJars()
 	for _, setting := range s.settings() {
 		if setting.key != clientconfig.SparkJars || len(jars) == 0 || clientconfig.HasUnknown(setting.value) {
@@ -129,7 +130,7 @@ func (s Spec) checkJarOverrides(p *problems) {
 	}
 }
 
-func (s Spec) checkThrift(p *problems) {
+func (s Spec) checkThrift(p *problem.List) {
 	if s.Metastore.Thrift == nil {
 		return
 	}
@@ -138,7 +139,7 @@ func (s Spec) checkThrift(p *problems) {
 	}
 }
 
-func (s Spec) checkJDBC(p *problems) {
+func (s Spec) checkJDBC(p *problem.List) {
 	jdbc, at := s.Metastore.JDBC, attribute("metastore", "jdbc")
 	if jdbc == nil {
 		return
@@ -168,7 +169,7 @@ func (s Spec) mayHaveDriver(driverClass string) bool {
 }
 
 // checkReachable refuses the driver's own pod as a host, unless a pod template may put a server there.
-func (s Spec) checkReachable(p *problems, at clientconfig.Path, host string) {
+func (s Spec) checkReachable(p *problem.List, at problem.Path, host string) {
 	address, err := netip.ParseAddr(host)
 	local := strings.EqualFold(host, "localhost") || err == nil && (address.IsLoopback() || address.IsUnspecified())
 	isPodTemplate := func(setting setting) bool { return setting.key == clientconfig.SparkDriverPodTemplate }

@@ -7,6 +7,7 @@ import (
 	"github.com/kballard/go-shellquote"
 
 	"terraform-provider-metastore/internal/clientconfig"
+	"terraform-provider-metastore/internal/problem"
 )
 
 // optionKeys gives the Spark property that an option of spark-submit sets.
@@ -27,7 +28,7 @@ type option struct {
 }
 
 // commandLine returns the parameters of whichever driver is set.
-func (j Job) commandLine() (at clientconfig.Path, parameters string) {
+func (j Job) commandLine() (at problem.Path, parameters string) {
 	if j.SparkSubmit != nil {
 		return attribute("spark_submit", "parameters"), j.SparkSubmit.Parameters
 	}
@@ -61,7 +62,7 @@ func parseOptions(parameters string) ([]option, error) {
 
 func (o option) isConf() bool { return o.name == "--conf" || o.name == "-c" }
 
-func (s Spec) checkCommandLine(p *problems) {
+func (s Spec) checkCommandLine(p *problem.List) {
 	at, parameters := s.commandLine()
 	options, err := parseOptions(parameters)
 	if err != nil {
@@ -84,7 +85,7 @@ func (s Spec) checkCommandLine(p *problems) {
 
 // A setting is a Spark property that the user set by hand, in whatever place.
 type setting struct {
-	at         clientconfig.Path
+	at         problem.Path
 	key, value string
 	// spelling is how the user wrote the key.
 	spelling string
@@ -99,12 +100,12 @@ func (s Spec) settings() []setting {
 			continue
 		}
 		for _, key := range sortedKeys(c.Properties) {
-			at := attribute("classifications", i, "properties", clientconfig.MapKey(key))
+			at := attribute("classifications", i, "properties", problem.MapKey(key))
 			all = append(all, setting{at, clientconfig.SparkHadoopPrefix + key, c.Properties[key], key})
 		}
 	}
 	for _, key := range sortedKeys(s.SparkConf) {
-		all = append(all, setting{attribute("spark_conf", clientconfig.MapKey(key)), key, s.SparkConf[key], key})
+		all = append(all, setting{attribute("spark_conf", problem.MapKey(key)), key, s.SparkConf[key], key})
 	}
 
 	at, parameters := s.commandLine()

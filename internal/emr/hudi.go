@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"terraform-provider-metastore/internal/clientconfig"
+	"terraform-provider-metastore/internal/problem"
 )
 
 // EMR's images carry these jars, but keep them off the class path.
@@ -88,17 +89,17 @@ func (t Template) HudiWriterOptions() map[string]string {
 
 var hiveNameForm = clientconfig.NewForm(`\w+`, "a name of letters, digits and underscores")
 
-func (s Spec) checkHudi(p *problems) {
+func (s Spec) checkHudi(p *problem.List) {
 	if s.Hudi == nil {
 		return
 	}
 	at := attribute("hudi")
 	if s.Hudi.BundleJar != "" {
-		p.CheckJar(at.To("bundle_jar"), s.Hudi.BundleJar)
+		clientconfig.CheckJar(p, at.To("bundle_jar"), s.Hudi.BundleJar)
 	}
-	p.CheckOptionalForm(at.To("database"), s.Hudi.Database, hiveNameForm)
-	p.CheckOptionalForm(at.To("table"), s.Hudi.Table, hiveNameForm)
+	clientconfig.CheckOptionalForm(p, at.To("database"), s.Hudi.Database, hiveNameForm)
+	clientconfig.CheckOptionalForm(p, at.To("table"), s.Hudi.Table, hiveNameForm)
 	for i, field := range s.Hudi.PartitionFields {
-		p.CheckForm(at.To("partition_fields", i), field, hiveNameForm)
+		clientconfig.CheckForm(p, at.To("partition_fields", i), field, hiveNameForm)
 	}
 }

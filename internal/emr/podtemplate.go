@@ -9,7 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"terraform-provider-metastore/internal/clientconfig"
+	"terraform-provider-metastore/internal/problem"
 )
 
 const (
@@ -167,7 +167,7 @@ type podView struct {
 	} `yaml:"spec"`
 }
 
-func checkBasePod(p *problems, at clientconfig.Path, text string) {
+func checkBasePod(p *problem.List, at problem.Path, text string) {
 	var view podView
 	pod, err := parseBasePod(text)
 	if err == nil {
@@ -213,7 +213,7 @@ func checkBasePod(p *problems, at clientconfig.Path, text string) {
 	}
 }
 
-func checkPodFields(p *problems, at clientconfig.Path, prefix string, fields map[string]any, allowed []string) {
+func checkPodFields(p *problem.List, at problem.Path, prefix string, fields map[string]any, allowed []string) {
 	for _, name := range sortedKeys(fields) {
 		if !slices.Contains(allowed, name) {
 			p.Errorf(at, "Field that EMR refuses", "EMR fails a job whose pod template sets %s%.100s. There it allows only %s.",

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"terraform-provider-metastore/internal/clientconfig"
+	"terraform-provider-metastore/internal/problem"
 )
 
 var (
@@ -54,10 +55,10 @@ func (r release) known() bool {
 
 // checkRelease checks the label, or the default of the parameter that stands for it, and the
 // features that the release must have.
-func (s Spec) checkRelease(p *problems) {
+func (s Spec) checkRelease(p *problem.List) {
 	at, label := attribute("release_label"), s.ReleaseLabel
 	if name, whole := wholePlaceholder(label); whole {
-		at, label = attribute("parameters", clientconfig.MapKey(name), "default"), s.Parameters[name].Default
+		at, label = attribute("parameters", problem.MapKey(name), "default"), s.Parameters[name].Default
 		if label == "" {
 			return
 		}
@@ -86,8 +87,8 @@ func (s Spec) checkRelease(p *problems) {
 	}
 }
 
-func (s Spec) checkFeatures(p *problems, r release, label string) {
-	refuse := func(at clientconfig.Path, feature, since string) {
+func (s Spec) checkFeatures(p *problem.List, r release, label string) {
+	refuse := func(at problem.Path, feature, since string) {
 		p.Errorf(at, "Release too old", "%s needs EMR %s or later, but the release is %s.", feature, since, label)
 	}
 	if s.SparkSQL != nil && r.before(6, 7) {

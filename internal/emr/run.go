@@ -12,7 +12,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/emrcontainers"
 	"github.com/aws/aws-sdk-go-v2/service/emrcontainers/types"
 
-	"terraform-provider-metastore/internal/clientconfig"
+	"terraform-provider-metastore/internal/problem"
 )
 
 // Run asks for one run of a template. Its JSON is the input of `aws emr-containers start-job-run`.
@@ -32,14 +32,14 @@ func (r Run) JSON() string {
 }
 
 // Check finds what is wrong with the request by itself.
-func (r Run) Check() clientconfig.Problems {
-	var p problems
+func (r Run) Check() problem.List {
+	var p problem.List
 	if r.Name != "" {
 		checkFixedForm(&p, attribute("name"), r.Name, nameForm)
 	}
 	checkCount(&p, attribute("parameters"), len(r.Parameters), maxEntries, "parameters")
 	for _, name := range sortedKeys(r.Parameters) {
-		at, value := attribute("parameters", clientconfig.MapKey(name)), r.Parameters[name]
+		at, value := attribute("parameters", problem.MapKey(name)), r.Parameters[name]
 		checkLength(&p, at, at.String(), value, maxPropertyLength)
 		if len(secretsIn(name, value)) > 0 {
 			p.Errorf(at, "Literal secret", "%s holds what looks like a password, token or key, which anyone who may describe "+
@@ -50,10 +50,10 @@ func (r Run) Check() clientconfig.Problems {
 }
 
 // CheckAgainst compares the run's parameters with those that its template declares.
-func (r Run) CheckAgainst(template Template) clientconfig.Problems {
-	var p problems
+func (r Run) CheckAgainst(template Template) problem.List {
+	var p problem.List
 	for _, name := range sortedKeys(r.Parameters) {
-		at := attribute("parameters", clientconfig.MapKey(name))
+		at := attribute("parameters", problem.MapKey(name))
 		switch declared, found := template.Parameters[name]; {
 		case !found:
 			p.Errorf(at, "Undeclared parameter", "Template %s has no parameter %s. It declares: %s.",

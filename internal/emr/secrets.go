@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"terraform-provider-metastore/internal/clientconfig"
+	"terraform-provider-metastore/internal/problem"
 )
 
 // Redacted takes the place of each secret that is found in a template made by other means.
@@ -88,7 +89,7 @@ func optionBefore(arguments []string, i int) string {
 }
 
 // checkSecrets never quotes what it finds.
-func (s Spec) checkSecrets(p *problems) {
+func (s Spec) checkSecrets(p *problem.List) {
 	for _, t := range s.texts() {
 		name := t.key
 		if position, isArgument := t.at[len(t.at)-1].(int); isArgument {

@@ -9,6 +9,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"terraform-provider-metastore/internal/clientconfig"
+	"terraform-provider-metastore/internal/problem"
 )
 
 // Defaults of a SidecarPod.
@@ -179,31 +180,31 @@ var (
 )
 
 // Check finds what would keep the pod from starting, or EMR from accepting it.
-func (s SidecarPod) Check() clientconfig.Problems {
-	var p problems
+func (s SidecarPod) Check() problem.List {
+	var p problem.List
 	checkFixedForm(&p, attribute("image"), s.Image, imageForm)
-	p.CheckOptionalForm(attribute("cpu"), s.CPU, quantityForm)
-	p.CheckOptionalForm(attribute("memory"), s.Memory, quantityForm)
+	clientconfig.CheckOptionalForm(&p, attribute("cpu"), s.CPU, quantityForm)
+	clientconfig.CheckOptionalForm(&p, attribute("memory"), s.Memory, quantityForm)
 	for i, word := range s.Command {
 		checkPodText(&p, attribute("command", i), optionBefore(s.Command, i), word)
 	}
 	for _, name := range sortedKeys(s.Environment) {
-		at := attribute("environment", clientconfig.MapKey(name))
+		at := attribute("environment", problem.MapKey(name))
 		checkFixedForm(&p, at, name, variableForm)
 		checkPodText(&p, at, name, s.Environment[name])
 	}
 	for _, folder := range sortedKeys(s.ConfigMaps) {
-		at := attribute("config_maps", clientconfig.MapKey(folder))
+		at := attribute("config_maps", problem.MapKey(folder))
 		checkFixedForm(&p, at, folder, folderForm)
 		checkFixedForm(&p, at, s.ConfigMaps[folder], configMapForm)
 	}
 	if d := s.Database; d != nil {
 		at := attribute("database")
-		p.CheckEngine(at.To("engine"), d.Engine)
+		clientconfig.CheckEngine(&p, at.To("engine"), d.Engine)
 		checkFixedForm(&p, at.To("secret_name"), d.SecretName, clientconfig.SecretNameForm)
-		p.CheckOptionalForm(at.To("name"), d.Name, databaseForm)
+		clientconfig.CheckOptionalForm(&p, at.To("name"), d.Name, databaseForm)
 		if d.Host != "" {
-			p.CheckHost(at.To("host"), d.Host)
+			clientconfig.CheckHost(&p, at.To("host"), d.Host)
 		}
 	}
 	if !clientconfig.HasUnknown(s.Base) {
@@ -212,9 +213,9 @@ func (s SidecarPod) Check() clientconfig.Problems {
 	return p
 }
 
-func checkPodText(p *problems, at clientconfig.Path, name, value string) {
-	p.CheckLeftovers(at, value)
-	p.CheckTypography(at, value)
+func checkPodText(p *problem.List, at problem.Path, name, value string) {
+	clientconfig.CheckLeftovers(p, at, value)
+	clientconfig.CheckTypography(p, at, value)
 	if len(secretsIn(name, value)) > 0 {
 		p.Errorf(at, "Literal secret", "%s holds what looks like a password, token or key, which would be stored in the state and "+
 			"with the pod template. Keep it in the secret of database, and refer to it as $(HIVE_DB_PASS).", at)

@@ -1,10 +1,13 @@
 package emr
 
-import "terraform-provider-metastore/internal/clientconfig"
+import (
+	"terraform-provider-metastore/internal/clientconfig"
+	"terraform-provider-metastore/internal/problem"
+)
 
 // A text is one value of the template, with the API's limit on its length.
 type text struct {
-	at    clientconfig.Path
+	at    problem.Path
 	value string
 	limit int
 	// key is the name of a property or of a parameter's default.
@@ -46,7 +49,7 @@ func (s Spec) texts() []text {
 
 	for _, name := range sortedKeys(s.Parameters) {
 		if value := s.Parameters[name].Default; value != "" {
-			at := attribute("parameters", clientconfig.MapKey(name), "default")
+			at := attribute("parameters", problem.MapKey(name), "default")
 			all = append(all, text{at: at, value: value, limit: maxPropertyLength, key: name, data: true})
 		}
 	}
@@ -58,9 +61,9 @@ func (s Spec) texts() []text {
 }
 
 // sourceOf returns the attribute that a Spark property comes from.
-func (s Spec) sourceOf(key string) clientconfig.Path {
+func (s Spec) sourceOf(key string) problem.Path {
 	if _, own := s.SparkConf[key]; own {
-		return attribute("spark_conf", clientconfig.MapKey(key))
+		return attribute("spark_conf", problem.MapKey(key))
 	}
 	if key == clientconfig.SparkJars {
 		if len(s.Jars) > 0 {
@@ -78,12 +81,12 @@ func (s Spec) sourceOf(key string) clientconfig.Path {
 	return attribute("hudi")
 }
 
-func classificationTexts(list clientconfig.Path, classifications []Classification) []text {
+func classificationTexts(list problem.Path, classifications []Classification) []text {
 	var all []text
 	for i, c := range classifications {
 		all = append(all, text{at: list.To(i, "classification"), value: c.Name, limit: maxPropertyLength})
 		for _, key := range sortedKeys(c.Properties) {
-			at := list.To(i, "properties", clientconfig.MapKey(key))
+			at := list.To(i, "properties", problem.MapKey(key))
 			all = append(all, text{at: at, value: c.Properties[key], limit: maxPropertyLength, key: key})
 		}
 		all = append(all, classificationTexts(list.To(i, "configurations"), c.Nested)...)

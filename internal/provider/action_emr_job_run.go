@@ -73,7 +73,7 @@ func (a *jobRunAction) Schema(_ context.Context, _ action.SchemaRequest, resp *a
 func (a *jobRunAction) ValidateConfig(ctx context.Context, req action.ValidateConfigRequest, resp *action.ValidateConfigResponse) {
 	var m jobRunModel
 	if readWithStandIns(ctx, req.Config, &m, &resp.Diagnostics); !resp.Diagnostics.HasError() {
-		reportProblems(&resp.Diagnostics, m.run().Check())
+		addProblems(&resp.Diagnostics, m.run().Check())
 	}
 }
 
@@ -94,7 +94,7 @@ func (a *jobRunAction) Invoke(ctx context.Context, req action.InvokeRequest, res
 		return
 	}
 	// Terraform does not validate an action again once its values are known.
-	if reportProblems(&resp.Diagnostics, m.run().Check()); resp.Diagnostics.HasError() {
+	if addProblems(&resp.Diagnostics, m.run().Check()); resp.Diagnostics.HasError() {
 		return
 	}
 	timeout, err := time.ParseDuration(cmp.Or(m.Timeout.ValueString(), jobRunDefaultTimeout))
@@ -144,7 +144,7 @@ func (a *jobRunAction) prepare(ctx context.Context, m jobRunModel, diags *diag.D
 	case stored.DecryptionError != "":
 		diags.AddWarning("Parameters not checked", undecryptedDetail(stored))
 	default:
-		reportProblems(diags, run.CheckAgainst(stored.Template))
+		addProblems(diags, run.CheckAgainst(stored.Template))
 	}
 	reportClusterState(ctx, a.aws, m.Region.ValueString(), run.VirtualClusterID, diags.AddAttributeError, diags)
 	run.Name = cmp.Or(run.Name, stored.Name)

@@ -72,7 +72,7 @@ func (d *sidecarPodDataSource) Schema(_ context.Context, _ datasource.SchemaRequ
 func (d *sidecarPodDataSource) ValidateConfig(ctx context.Context, req datasource.ValidateConfigRequest, resp *datasource.ValidateConfigResponse) {
 	var m sidecarPodModel
 	if readWithStandIns(ctx, req.Config, &m, &resp.Diagnostics); !resp.Diagnostics.HasError() {
-		reportProblems(&resp.Diagnostics, m.pod().Check())
+		addProblems(&resp.Diagnostics, m.pod().Check())
 	}
 }
 

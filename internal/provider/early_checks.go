@@ -4,11 +4,11 @@ import (
 	"context"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
-	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-metastore/internal/clientconfig"
+	"terraform-provider-metastore/internal/problem"
 )
 
 // readWithStandIns reads a configuration into a model of plain Go values, so that it can be checked
@@ -17,10 +17,11 @@ import (
 // and maps of objects must therefore hold pointers.
 func readWithStandIns(ctx context.Context, config tfsdk.Config, model any, diags *diag.Diagnostics) (complete bool) {
 	complete = true
+	var nulls problem.List
 	raw, err := tftypes.Transform(config.Raw, func(at *tftypes.AttributePath, value tftypes.Value) (tftypes.Value, error) {
 		if _, isAttribute := at.LastStep().(tftypes.AttributeName); value.IsNull() && !isAttribute {
 			element := problemPathOf(at)
-			diags.AddAttributeError(attributePath(element), "Null element", element.String()+" is null. Leave it out, or give it a value.")
+			nulls.Errorf(element, "Null element", "%s is null. Leave it out, or give it a value.", element)
 		}
 		if value.IsKnown() {
 			return value, nil
@@ -29,6 +30,7 @@ func readWithStandIns(ctx context.Context, config tfsdk.Config, model any, diags
 		complete = complete && !standIn.IsNull()
 		return standIn, nil
 	})
+	addProblems(diags, nulls)
 	if err != nil {
 		diags.AddError("Unreadable configuration", err.Error())
 	}
@@ -53,34 +55,8 @@ func standInFor(t tftypes.Type) tftypes.Value {
 	return tftypes.NewValue(t, nil)
 }
 
-// reportProblems turns what a check found into diagnostics that point at the attributes.
-func reportProblems(diags *diag.Diagnostics, problems clientconfig.Problems) {
-	for _, problem := range problems {
-		if problem.Warning {
-			diags.AddAttributeWarning(attributePath(problem.Path), problem.Summary, problem.Detail)
-		} else {
-			diags.AddAttributeError(attributePath(problem.Path), problem.Summary, problem.Detail)
-		}
-	}
-}
-
-func attributePath(steps clientconfig.Path) path.Path {
-	at := path.Empty()
-	for _, step := range steps {
-		switch step := step.(type) {
-		case string:
-			at = at.AtName(step)
-		case int:
-			at = at.AtListIndex(step)
-		case clientconfig.MapKey:
-			at = at.AtMapKey(string(step))
-		}
-	}
-	return at
-}
-
-func problemPathOf(at *tftypes.AttributePath) clientconfig.Path {
-	var steps clientconfig.Path
+func problemPathOf(at *tftypes.AttributePath) problem.Path {
+	var steps problem.Path
 	for _, step := range at.Steps() {
 		switch step := step.(type) {
 		case tftypes.AttributeName:
@@ -88,7 +64,7 @@ func problemPathOf(at *tftypes.AttributePath) clientconfig.Path {
 		case tftypes.ElementKeyInt:
 			steps = append(steps, int(step))
 		case tftypes.ElementKeyString:
-			steps = append(steps, clientconfig.MapKey(step))
+			steps = append(steps, problem.MapKey(step))
 		}
 	}
 	return steps

@@ -18,6 +18,7 @@ import (
 
 	"terraform-provider-metastore/internal/clientconfig"
 	"terraform-provider-metastore/internal/emr"
+	"terraform-provider-metastore/internal/problem"
 )
 
 func (r *jobTemplateResource) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
@@ -26,9 +27,9 @@ func (r *jobTemplateResource) ValidateConfig(ctx context.Context, req resource.V
 	switch {
 	case resp.Diagnostics.HasError():
 	case complete:
-		reportProblems(&resp.Diagnostics, m.spec().Check())
+		addProblems(&resp.Diagnostics, m.spec().Check())
 	default:
-		reportProblems(&resp.Diagnostics, m.spec().CheckParts())
+		addProblems(&resp.Diagnostics, m.spec().CheckParts())
 	}
 }
 
@@ -99,8 +100,8 @@ func (r *jobTemplateResource) planProviderDefaults(ctx context.Context, m, prior
 		if m.Region.IsNull() {
 			m.Region = types.StringValue(region)
 		}
-		for _, problem := range emr.CheckTags(clientconfig.Path{"tags_all"}, all) {
-			diags.AddAttributeError(path.Root("tags"), problem.Summary, "Together with the provider's default_tags: "+problem.Detail)
+		for _, found := range emr.CheckTags(problem.Path{"tags_all"}, all) {
+			diags.AddAttributeError(path.Root("tags"), found.Summary, "Together with the provider's default_tags: "+found.Detail)
 		}
 	}
 }
