@@ -16,9 +16,9 @@ const avroLiteral = "avro.schema.literal"
 
 // adoptAvroSchema takes the columns from an Avro table's schema, which Hive puts before any that are listed.
 func (d *definition) adoptAvroSchema() {
-	at, literal := problem.Path{"parameters", avroLiteral}, d.table.Parameters[avroLiteral]
+	at, literal := problem.Path{"parameters", problem.MapKey(avroLiteral)}, d.table.Parameters[avroLiteral]
 	if literal == "" {
-		at, literal = problem.Path{"serde_parameters", avroLiteral}, d.table.SerdeParameters[avroLiteral]
+		at, literal = problem.Path{"serde_parameters", problem.MapKey(avroLiteral)}, d.table.SerdeParameters[avroLiteral]
 	}
 	if literal == "" || literal == "none" || d.table.Storage.Serde != storageOf("avro").Serde {
 		return

@@ -1,6 +1,7 @@
 package ddl
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -25,7 +26,7 @@ func (d *definition) column() {
 		d.fail("the table has more than the limit of %d columns", catalog.MaxColumns)
 	}
 	d.columnOffsets = append(d.columnOffsets, d.peek().start)
-	d.table.Columns = append(d.table.Columns, d.typedColumn(d.name("a column's name")))
+	d.table.Columns = append(d.table.Columns, d.typedColumn(d.nameAsWritten("a column's name")))
 }
 
 // seesNamedConstraint tells CONSTRAINT pk PRIMARY KEY from a column that is named constraint.
@@ -111,7 +112,7 @@ func (d *definition) partitionKeys() {
 		}
 		start := d.peek().start
 		d.mark(start, "partition_keys", len(d.table.PartitionKeys))
-		key := catalog.Column{Name: d.name("a partition key's name")}
+		key := catalog.Column{Name: d.nameAsWritten("a partition key's name")}
 		switch {
 		case d.sees("("):
 			d.failAt(start, "%s(...) is a transform, which only table formats such as Iceberg have; partition by a column", key.Name)
@@ -127,7 +128,7 @@ func (d *definition) movePartitionColumns() {
 		if key.Type != "" {
 			continue
 		}
-		at := slices.IndexFunc(d.table.Columns, func(c catalog.Column) bool { return c.Name == key.Name })
+		at := slices.IndexFunc(d.table.Columns, func(c catalog.Column) bool { return catalog.SameName(c.Name, key.Name) })
 		if at < 0 {
 			d.failOn(problem.Path{"partition_keys", i}, "the partition key %q has no type and is not among the columns", key.Name)
 			return
@@ -138,5 +139,27 @@ func (d *definition) movePartitionColumns() {
 	}
 	for i, offset := range d.columnOffsets {
 		d.mark(offset, "columns", i)
+	}
+}
+
+// spellNames puts columns in the lower case of a metastore. Those of a data source table keep their
+// case, as they do in Spark's copy of the schema, and its bucketing must then spell them alike.
+func (d *definition) spellNames() {
+	spelling := map[string]string{}
+	for _, columns := range [][]catalog.Column{d.table.Columns, d.table.PartitionKeys} {
+		for i, column := range columns {
+			if dataSourceOf(d.table) == "" {
+				columns[i].Name = strings.ToLower(column.Name)
+			}
+			spelling[strings.ToLower(column.Name)] = columns[i].Name
+		}
+	}
+	if b := d.table.Bucketing; b != nil {
+		for i, name := range b.Columns {
+			b.Columns[i] = cmp.Or(spelling[name], name)
+		}
+		for i, sort := range b.SortBy {
+			b.SortBy[i].Column = cmp.Or(spelling[sort.Column], sort.Column)
+		}
 	}
 }

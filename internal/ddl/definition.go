@@ -1,7 +1,7 @@
 package ddl
 
 import (
-	"fmt"
+	"maps"
 	"strconv"
 	"strings"
 
@@ -89,30 +89,41 @@ func (d *definition) finish() {
 	d.movePartitionColumns()
 	d.settleStorage()
 	d.adoptAvroSchema()
+	d.adoptSparkCopy()
+	d.spellNames()
+	maps.DeleteFunc(d.table.Parameters, func(key, _ string) bool { return isImplied(key) })
 	if d.table.Columns == nil && d.storage.serde == "" && d.table.Storage.Format() != "avro" {
 		d.failOn(nil, "the table has no columns; list them after its name")
 	}
+	d.validate()
+	// Another spelling can hide a fault, and it can uncover one.
+	if canonical := catalog.CanonicalLocation(d.table.Location); canonical != d.table.Location {
+		d.table.Location = canonical
+		d.validate()
+	}
+}
+
+func (d *definition) validate() {
 	for _, problem := range d.table.Validate() {
 		if !problem.Warning {
 			d.failOn(problem.Path, "%s: %s", strings.ToLower(problem.Summary), strings.TrimSuffix(problem.Detail, "."))
 		}
 	}
-	d.table.Location = catalog.CanonicalLocation(d.table.Location)
 }
 
 func (d *definition) mark(offset int, at ...any) {
-	d.offsets[fmt.Sprint(problem.Path(at))] = offset
+	d.offsets[problem.Path(at).String()] = offset
 }
 
 func (d *definition) has(attribute string) bool {
-	_, ok := d.offsets[fmt.Sprint(problem.Path{attribute})]
+	_, ok := d.offsets[attribute]
 	return ok
 }
 
 // failOn reports an error where the attribute was written, or else the nearest one that holds it.
 func (d *definition) failOn(at problem.Path, format string, args ...any) {
 	for length := len(at); length >= 0; length-- {
-		if offset, ok := d.offsets[fmt.Sprint(at[:length])]; ok {
+		if offset, ok := d.offsets[at[:length].String()]; ok {
 			d.failAt(offset, format, args...)
 			return
 		}
@@ -121,16 +132,11 @@ func (d *definition) failOn(at problem.Path, format string, args ...any) {
 
 func (d *definition) tableProperties() {
 	d.properties(func(key, value string, offset int) {
-		switch {
-		case key == catalog.CommentParameter:
-			// Hive lets the COMMENT clause win.
-			if !d.has("comment") {
-				d.table.Comment = value
-			}
-		case isImplied(key):
-		default:
-			d.mark(offset, "parameters", key)
+		if key != catalog.CommentParameter {
+			d.mark(offset, "parameters", problem.MapKey(key))
 			d.table.Parameters[key] = value
+		} else if !d.has("comment") { // Hive lets the COMMENT clause win.
+			d.table.Comment = value
 		}
 	})
 }

@@ -44,9 +44,10 @@ func TestClauses(t *testing.T) {
 		"STORED AS ParquetFile":                      func(t *catalog.Table) { t.Storage = storageOf("parquet") },
 		"STORED AS JSONFILE":                         func(t *catalog.Table) { t.Storage.Serde = "org.apache.hadoop.hive.serde2.JsonSerDe" },
 		"USING ORC OPTIONS (path 's3://b/t/', `compression` 'zstd')": func(t *catalog.Table) {
-			t.Storage, t.Location = storageOf("orc"), "s3://b/t"
+			t.Storage, t.Location, t.Parameters[catalog.SparkProviderParameter] = storageOf("orc"), "s3://b/t", "orc"
 			t.SerdeParameters["path"], t.SerdeParameters["compression"] = "s3://b/t", "zstd"
 		},
+		"USING parquet": func(t *catalog.Table) { t.Storage = storageOf("parquet") },
 		"USING hive OPTIONS (fileFormat 'sequencefile', fieldDelim '|')": func(t *catalog.Table) {
 			t.Storage, t.SerdeParameters["field.delim"] = storageOf("sequencefile"), "|"
 		},
@@ -106,6 +107,23 @@ func TestConsoleOutput(t *testing.T) {
 	assertParses(t, "hive> SHOW CREATE TABLE t;\nOK\nCREATE TABLE t (a int)\nTime taken: 0.1 seconds, Fetched: 1 row(s)\n"+
 		"hive (default)> USE b;\nCREATE TABLE u (a int)", named("default", "t"), named("b", "u"))
 	assertParses(t, "+--------------+\n|createtab_stmt|\n+--------------+\n|CREATE TABLE t (\n  a INT)\n|\n+--------------+\n", named("default", "t"))
+}
+
+const sparkTableSeenFromHive = `CREATE EXTERNAL TABLE t (col array<string> COMMENT 'from deserializer')
+ROW FORMAT SERDE 'org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe' WITH SERDEPROPERTIES ('path'='s3://b/t')
+STORED AS SEQUENCEFILE LOCATION 'file:/warehouse/t-__PLACEHOLDER__'
+TBLPROPERTIES ('spark.sql.sources.provider'='json',
+  'spark.sql.sources.schema'='{"type":"struct","fields":[{"name":"userId","type":"long"}]}',
+  'spark.sql.sources.schema.numBuckets'='2', 'spark.sql.sources.schema.numBucketCols'='1', 'spark.sql.sources.schema.bucketCol.0'='userId')`
+
+func TestDataSourceTableInBothDialects(t *testing.T) {
+	want := plainTable(func(t *catalog.Table) {
+		t.Storage, t.Location, t.Columns = storageOf("json"), "s3://b/t", []catalog.Column{{Name: "userId", Type: "bigint"}}
+		t.Bucketing = &catalog.Bucketing{Count: 2, Columns: []string{"userId"}}
+		t.Parameters[catalog.SparkProviderParameter], t.SerdeParameters["path"] = "json", "s3://b/t"
+	})
+	assertParses(t, "CREATE TABLE t (userId long) USING json CLUSTERED BY (USERID) INTO 2 BUCKETS LOCATION 's3://b/t/'", want)
+	assertParses(t, sparkTableSeenFromHive, want)
 }
 
 const avroSchema = `{"type": "record", "name": "R", "fields": [
@@ -180,9 +198,13 @@ func TestErrors(t *testing.T) {
 		{table + "CLUSTERED BY (b) INTO 2 BUCKETS", "line 2, column 1: unknown column"},
 		{table + "TBLPROPERTIES ('a'='b', 'external.table.purge'='true')", "line 2, column 25: reserved parameter"},
 		{table + "TBLPROPERTIES ('table_type'='ICEBERG')", "create it there and import it"},
-		{table + "USING delta", "line 2, column 1: no Hive table reads files as Spark's delta source does"},
+		{table + "USING delta", "line 2, column 1: only Spark can set up a table USING delta"},
 		{table + "USING parquet STORED AS ORC", "USING cannot stand beside"},
-		{table + "USING parquet CLUSTERED BY (a) INTO 2 BUCKETS", "Spark hashes"},
+		{table + "USING parquet CLUSTERED BY (a) INTO 2 BUCKETS", "needs a LOCATION"},
+		{table + "USING csv", "needs a LOCATION"},
+		{"CREATE TABLE t USING parquet LOCATION '/t'", "Spark would take the columns from the files"},
+		{table + "TBLPROPERTIES ('spark.sql.sources.provider'='delta')", "line 2, column 16: only an engine can set up a Delta table"},
+		{table + "LOCATION 's3://b/t /'", "a space at one end"},
 		{table + "USING parquet OPTIONS (path '/a') LOCATION '/b'", "say the same thing"},
 		{table + "OPTIONS (a 'b')", "OPTIONS belongs to USING"},
 		{avro(`["int","string"]`), `line 2, column 31: avro.schema.literal: field "f": only a union of null`},

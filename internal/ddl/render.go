@@ -11,16 +11,15 @@ import (
 	"terraform-provider-metastore/internal/hivetype"
 )
 
-// Render returns the statement that creates a table or a view, in Hive's dialect and without a
-// closing semicolon. It leaves out the owner, which DDL cannot set, and volatile parameters.
+// Render returns the statement that creates a table, without a closing semicolon. It is
+// in Hive's dialect, or in Spark's for a table made with USING. It leaves out the owner, which DDL
+// cannot set, and volatile parameters.
 func Render(t catalog.Table) string {
-	var lines []string
-	if t.IsView() {
-		lines = viewLines(t)
-	} else {
-		lines = tableLines(t)
+	lines := tableLines
+	if fitsUsing(t) {
+		lines = dataSourceLines
 	}
-	return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n")
+	return strings.Join(slices.DeleteFunc(lines(t), func(line string) bool { return line == "" }), "\n")
 }
 
 func tableLines(t catalog.Table) []string {
@@ -40,17 +39,25 @@ func tableLines(t catalog.Table) []string {
 	}
 }
 
-func viewLines(t catalog.Table) []string {
-	untyped := func(c catalog.Column) string { return quoteName(c.Name) + textClause(" COMMENT", c.Comment) }
-	create := "CREATE VIEW "
-	if t.Type != catalog.VirtualView {
-		create = "CREATE MATERIALIZED VIEW "
-	}
+func fitsUsing(t catalog.Table) bool {
+	source := dataSourceOf(t)
+	return slices.Contains(dataSources, source) && t.Storage == storageOf(source) && len(t.Columns) > 0 && t.Location != "" && t.Skew == nil
+}
+
+// dataSourceLines exists because Spark refuses its own spark.sql.* keys in TBLPROPERTIES.
+func dataSourceLines(t catalog.Table) []string {
+	options, parameters := writtenSerdeParameters(t), maps.Clone(t.Parameters)
+	maps.DeleteFunc(options, func(key, _ string) bool { return strings.EqualFold(key, catalog.PathParameter) })
+	delete(parameters, catalog.SparkProviderParameter)
 	return []string{
-		create + qualifiedName(t) + block("", each(t.Columns, untyped)),
+		"CREATE TABLE " + qualifiedName(t) + block("", each(slices.Concat(t.Columns, t.PartitionKeys), renderColumn)),
+		"USING " + dataSourceOf(t),
+		block("OPTIONS", renderProperties(options)),
+		block("PARTITIONED BY", each(t.PartitionKeys, func(key catalog.Column) string { return quoteName(key.Name) })),
+		renderBucketing(t.Bucketing),
 		textClause("COMMENT", t.Comment),
-		renderParameters(t.Parameters),
-		"AS " + t.SQL,
+		textClause("LOCATION", t.Location),
+		renderParameters(parameters),
 	}
 }
 
@@ -109,11 +116,17 @@ func renderSkew(s *catalog.Skew) string {
 	return clause
 }
 
-func renderStorage(t catalog.Table) string {
+// writtenSerdeParameters leaves out the one that every engine adds by itself.
+func writtenSerdeParameters(t catalog.Table) map[string]string {
 	parameters := maps.Clone(t.SerdeParameters)
 	if parameters[serializationFormat] == defaultSerializationFormat {
 		delete(parameters, serializationFormat)
 	}
+	return parameters
+}
+
+func renderStorage(t catalog.Table) string {
+	parameters := writtenSerdeParameters(t)
 	keyword := formatKeyword(t.Storage.Format())
 	if keyword != "" && len(parameters) == 0 && len(t.Columns) > 0 {
 		return "STORED AS " + keyword

@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -52,14 +53,10 @@ func TestRender(t *testing.T) {
 	}
 }
 
-func TestRenderOtherKinds(t *testing.T) {
-	for kind, want := range map[string]string{
-		catalog.ManagedTable: "CREATE TABLE `default`.`t` (\n  `a` int\n)\nSTORED AS TEXTFILE",
-		catalog.VirtualView:  "CREATE VIEW `default`.`t` (\n  `a`\n)\nAS SELECT 1",
-	} {
-		if got := Render(plainTable(func(t *catalog.Table) { t.Type, t.SQL = kind, "SELECT 1" })); got != want {
-			t.Errorf("got\n%s\nwant\n%s", got, want)
-		}
+func TestRenderManagedTable(t *testing.T) {
+	const want = "CREATE TABLE `default`.`t` (\n  `a` int\n)\nSTORED AS TEXTFILE"
+	if got := Render(plainTable(func(t *catalog.Table) { t.Type = catalog.ManagedTable })); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }
 
@@ -118,6 +115,9 @@ func drawTable(t *rapid.T) catalog.Table {
 		Parameters: properties.Draw(t, "parameters"), SerdeParameters: properties.Draw(t, "serde parameters"),
 	}
 	table.SerdeParameters["serialization.format"] = rapid.SampledFrom([]string{"1", "\t"}).Draw(t, "serialization")
+	if slices.Contains(dataSources, format) && table.Location != "" && rapid.Bool().Draw(t, "data source") {
+		table.Parameters[catalog.SparkProviderParameter], table.SerdeParameters["path"] = format, table.Location
+	}
 
 	var names []string
 	for _, column := range table.Columns[:rapid.IntRange(1, len(table.Columns)).Draw(t, "referenced")] {

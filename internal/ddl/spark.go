@@ -1,6 +1,7 @@
 package ddl
 
 import (
+	"slices"
 	"strings"
 
 	"terraform-provider-metastore/internal/catalog"
@@ -26,7 +27,10 @@ func (d *definition) options() {
 	})
 }
 
-// applyDataSource turns Spark's USING and OPTIONS into the Hive table that reads the same files.
+// dataSources are those of Spark's that need nothing but files and an entry in the metastore.
+var dataSources = []string{"parquet", "orc", "avro", "csv", "json"}
+
+// applyDataSource turns Spark's USING and OPTIONS into what Spark stores for them.
 func (d *definition) applyDataSource() {
 	using, provider := problem.Path{"format"}, d.storage.provider
 	switch {
@@ -38,25 +42,58 @@ func (d *definition) applyDataSource() {
 		d.failOn(using, "USING cannot stand beside ROW FORMAT or STORED AS; keep one")
 	case provider == "hive":
 		d.applyOptions(d.applyHiveOption)
-	case provider != "parquet" && provider != "orc" && provider != "avro":
-		d.failOn(using, "no Hive table reads files as Spark's %.40s source does; "+
-			"create the table in Spark and import it, or write it with ROW FORMAT and STORED AS", provider)
-	case d.has("bucketing"):
-		d.failOn(using, "Spark hashes the buckets of a USING table in its own way, which Hive's bucketing would misread; "+
-			"create the table in Spark and import it")
+	case !slices.Contains(dataSources, provider):
+		d.failOn(using, "only Spark can set up a table USING %.40s; create it there and import it", provider)
 	default:
 		d.storage.storedAs = storageOf(provider)
 		d.applyOptions(func(o option) { d.setSerdeParameter(o.key, o.value, o.offset) })
-		if d.table.Location != "" {
-			d.table.SerdeParameters["path"] = catalog.CanonicalLocation(d.table.Location)
-		}
+		d.table.Parameters[catalog.SparkProviderParameter] = provider
+		d.table.SerdeParameters[catalog.PathParameter] = catalog.CanonicalLocation(d.table.Location)
+		d.checkDataSource()
 	}
+}
+
+// checkDataSource refuses a table that lacks what Spark's copy of it must hold. Where a Hive table
+// reads the files in the same way, the table becomes one instead.
+func (d *definition) checkDataSource() {
+	provider := d.storage.provider
+	switch {
+	case d.table.Columns == nil:
+		d.failOn(nil, "Spark would take the columns from the files; list them after the table's name")
+	case d.table.Location != "":
+	case provider == "csv" || provider == "json" || d.has("bucketing"):
+		d.failOn(problem.Path{"format"}, "an external table USING %s needs a LOCATION", provider)
+	default:
+		delete(d.table.Parameters, catalog.SparkProviderParameter)
+		delete(d.table.SerdeParameters, catalog.PathParameter)
+	}
+}
+
+// adoptSparkCopy reads Hive's SHOW CREATE TABLE of a data source table, whose true columns,
+// location and bucketing may stand only in its properties.
+func (d *definition) adoptSparkCopy() {
+	if d.has("format") || dataSourceOf(d.table) == "" {
+		return
+	}
+	if format := d.table.TableFormat(); format != "" {
+		d.failOn(problem.Path{"parameters", problem.MapKey(catalog.SparkProviderParameter)}, "only an engine can set up a %s table; create it there and import it", format)
+	}
+	d.table = d.table.AsDeclared()
+}
+
+// dataSourceOf returns the source of a table that Spark reads by its own means, or "".
+func dataSourceOf(t catalog.Table) string {
+	provider := strings.ToLower(t.Parameters[catalog.SparkProviderParameter])
+	if provider == "hive" {
+		return ""
+	}
+	return provider
 }
 
 func (d *definition) applyOptions(apply func(option)) {
 	for _, o := range d.storage.options {
 		switch {
-		case !strings.EqualFold(o.key, "path"):
+		case !strings.EqualFold(o.key, catalog.PathParameter):
 			apply(o)
 		case d.has("location"):
 			d.failAt(o.offset, "the path option and LOCATION say the same thing; keep one")

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/problem"
 )
 
 const (
@@ -130,7 +131,7 @@ func (d *definition) serdeProperties() {
 }
 
 func (d *definition) setSerdeParameter(key, value string, offset int) {
-	d.mark(offset, "serde_parameters", key)
+	d.mark(offset, "serde_parameters", problem.MapKey(key))
 	d.table.SerdeParameters[key] = value
 }
 

@@ -7,11 +7,15 @@ import (
 
 // name reads a bare or back-quoted name, in the lower case that a metastore stores.
 func (s *scanner) name(what string) string {
+	return strings.ToLower(s.nameAsWritten(what))
+}
+
+func (s *scanner) nameAsWritten(what string) string {
 	switch t := s.peek(); t.kind {
 	case word:
-		return strings.ToLower(s.next().text)
+		return s.next().text
 	case quotedName:
-		return strings.ToLower(unquoteName(s.next().text))
+		return unquoteName(s.next().text)
 	case stringLiteral:
 		s.fail("%.40s is a string, not %s; a name takes back-quotes", t.text, what)
 	default:
