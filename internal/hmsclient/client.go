@@ -68,9 +68,7 @@ func (c *Client) callOnce(ctx context.Context, m Method, args wire.Struct) (wire
 	defer func() { c.pool.release(conn) }()
 
 	if conn == nil {
-		dialCtx, cancel := c.withTimeout(ctx)
-		defer cancel()
-		if conn, err = c.dialer.dial(dialCtx); err != nil {
+		if conn, err = c.dialer.dial(ctx); err != nil {
 			return nil, err
 		}
 	}

@@ -31,6 +31,9 @@ func (c *conn) call(ctx context.Context, m Method, args wire.Struct) (wire.Value
 	if !stop() {
 		err = context.Cause(ctx)
 	}
+	if isHangUp(err) {
+		err = fmt.Errorf("the server closed the connection before it had answered; its log may say why (%w)", err)
+	}
 	switch {
 	case err != nil:
 		return nil, &TransportError{Sent: true, Err: fmt.Errorf("%s on %s: %w", m.Name, c.address, err)}

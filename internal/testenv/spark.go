@@ -54,7 +54,7 @@ func StartSpark(ctx context.Context, options SparkOptions) (_ *Spark, err error)
 		}
 	}()
 
-	cmd, err := s.command(ctx, options)
+	cmd, err := s.command(ctx, "Statements", options)
 	if err != nil {
 		return nil, err
 	}
@@ -134,7 +134,7 @@ func (s *Spark) Stop() {
 	_ = os.RemoveAll(s.dir)
 }
 
-func (s *Spark) command(ctx context.Context, options SparkOptions) (*exec.Cmd, error) {
+func (s *Spark) command(ctx context.Context, class string, options SparkOptions) (*exec.Cmd, error) {
 	driver, err := CompileJava(ctx, "Statements", statementsSource, filepath.Join(SparkHome(), "jars", "*"))
 	if err != nil {
 		return nil, err
@@ -145,7 +145,7 @@ func (s *Spark) command(ctx context.Context, options SparkOptions) (*exec.Cmd, e
 	}
 	flags := slices.Concat(quickJVMFlags, []string{"-Djava.io.tmpdir=" + s.dir, "-Dlog4j.configurationFile=" + logging}, options.JVMFlags)
 
-	args := []string{"--class", "Statements", "--driver-class-path", joinClassPath(append([]string{driver}, options.Jars...))}
+	args := []string{"--class", class, "--driver-class-path", joinClassPath(append([]string{driver}, options.Jars...))}
 	properties := s.defaultProperties()
 	maps.Copy(properties, options.Properties)
 	for _, name := range slices.Sorted(maps.Keys(properties)) {

@@ -1,0 +1,84 @@
+package sasl
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"io"
+	"slices"
+)
+
+// maxFrameBytes is Thrift's usual limit for a message. The buffer size agreed at login cannot
+// serve: Java servers ignore it and send each reply as one frame.
+const maxFrameBytes = 100 << 20
+
+// Stream carries messages in frames, protected as agreed at login. Writes are held until Flush.
+type Stream struct {
+	conn     io.ReadWriter
+	layer    *securityLayer
+	incoming bytes.Reader
+	outgoing []byte
+}
+
+// Protection returns the level that the login agreed on.
+func (s *Stream) Protection() Protection {
+	if s.layer == nil {
+		return Authentication
+	}
+	return s.layer.protection
+}
+
+func (s *Stream) Read(p []byte) (int, error) {
+	for s.incoming.Len() == 0 {
+		frame, err := s.readFrame()
+		if err != nil {
+			return 0, err
+		}
+		s.incoming.Reset(frame)
+	}
+	return s.incoming.Read(p)
+}
+
+func (s *Stream) readFrame() ([]byte, error) {
+	var header [lengthBytes]byte
+	if _, err := io.ReadFull(s.conn, header[:]); err != nil {
+		return nil, err
+	}
+	length := binary.BigEndian.Uint32(header[:])
+	if length > maxFrameBytes {
+		return nil, fmt.Errorf("a SASL frame of %d bytes is over the limit of %d", length, maxFrameBytes)
+	}
+	frame := make([]byte, length)
+	if _, err := io.ReadFull(s.conn, frame); err != nil {
+		return nil, err
+	}
+	if s.layer == nil {
+		return frame, nil
+	}
+	return s.layer.context.unwrap(frame, s.layer.protection == Privacy)
+}
+
+func (s *Stream) Write(p []byte) (int, error) {
+	s.outgoing = append(s.outgoing, p...)
+	return len(p), nil
+}
+
+// Flush sends what was written.
+func (s *Stream) Flush() error {
+	message := s.outgoing
+	s.outgoing = nil
+	if s.layer == nil {
+		_, err := s.conn.Write(appendFrame(nil, message))
+		return err
+	}
+	var frames []byte
+	for chunk := range slices.Chunk(message, s.layer.chunkBytes) {
+		token, err := s.layer.context.wrap(chunk, s.layer.protection == Privacy)
+		if err != nil {
+			return err
+		}
+		frames = appendFrame(frames, token)
+	}
+	_, err := s.conn.Write(frames)
+	return err
+}
