@@ -10,7 +10,7 @@ DOCS    ?= docs
 export CGO_ENABLED := 0
 export CHECKPOINT_DISABLE := 1
 
-.PHONY: build install tools lint generate test demo
+.PHONY: build install tools lint generate test demo bench
 
 build:
 	go build -trimpath -ldflags '-X main.address=$(ADDRESS) -X main.version=$(VERSION)' -o $(BINARY) .
@@ -48,3 +48,7 @@ test: tools
 demo: tools
 	$(MAKE) --no-print-directory install PLUGINS='$(CURDIR)/.cache/plugins'
 	go run ./internal/demo -plugin-dir .cache/plugins
+
+bench: tools
+	$(MAKE) --no-print-directory install PLUGINS='$(CURDIR)/.cache/bench'
+	go run ./internal/bench -plugin-dir .cache/bench -address $(ADDRESS) $(BENCH)

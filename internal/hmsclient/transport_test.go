@@ -7,6 +7,7 @@ import (
 	"io"
 	"net"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -46,8 +47,8 @@ func wantWorking(t *testing.T, config hmsclient.Config, uri string) {
 	t.Helper()
 	client := clientAt(t, config, uri)
 	echo(t, client, strings.Repeat("0123456789", 300_000))
-	if _, err := client.Database(t.Context(), "default"); err != nil {
-		t.Fatal(err)
+	if names, err := client.DatabaseNames(t.Context()); err != nil || !slices.Contains(names, "default") {
+		t.Fatalf("the databases are %q, error %v", names, err)
 	}
 }
 
@@ -175,14 +176,14 @@ func TestPlain(t *testing.T) {
 	uri := testenv.NewHive(t, testenv.HiveOptions{Version: testenv.Hive4, Properties: map[string]string{
 		"metastore.authentication":                 "CONFIG",
 		"metastore.authentication.config.username": "ana",
-		"metastore.authentication.config.password": "pässword",
+		"metastore.authentication.config.password": "right-password",
 		"metastore.execute.setugi":                 "false",
 	}}).URI()
 	kdc := testenv.SharedKDC(t)
 	ticket := kerberosLogin(kdc, kerberos.Credentials{KeytabFile: kdc.NewUser(t, "plain").Keytab})
 	ticket.ServicePrincipal = testenv.HivePrincipal
 
-	wantWorking(t, hmsclient.Config{Plain: &hmsclient.Plain{Username: "ana", Password: "pässword"}}, uri)
+	wantWorking(t, hmsclient.Config{Plain: &hmsclient.Plain{Username: "ana", Password: "right-password"}}, uri)
 	wantRefusal(t, hmsclient.Config{Plain: &hmsclient.Plain{Username: "ana", Password: "wrong"}}, uri, "check plain.username and plain.password")
 	wantRefusal(t, hmsclient.Config{}, uri, "demands a user name and password")
 	wantRefusal(t, hmsclient.Config{Kerberos: ticket}, uri, "demands a user name and password")

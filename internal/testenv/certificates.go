@@ -61,6 +61,9 @@ func (c *Certificate) Secure(t testing.TB, options HiveOptions) HiveOptions {
 		"hive.metastore.use.SSL":           "true",
 		"hive.metastore.keystore.path":     keystore,
 		"hive.metastore.keystore.password": password,
+		"hive.metastore.keystore.type":     "PKCS12",
+		// In HTTP mode Hive 4 passes this setting's empty default on to Java, which refuses it.
+		"hive.metastore.keymanagerfactory.algorithm": "SunX509",
 	})
 	return options
 }

@@ -16,6 +16,7 @@ import (
 const (
 	maxProfileBytes = 1 << 20
 	maxProfileFiles = 200
+	maxProfileDepth = 20
 )
 
 // A profile is the content of krb5.conf files, in the order read. gokrb5's own reader skips
@@ -38,21 +39,12 @@ var (
 	trailingComment = regexp.MustCompile(`\s[#;].*`)
 )
 
-// values returns every value at the path. Only a realm's name is matched with its case.
-func (p *profile) values(path ...string) []string {
-	var values []string
-	for _, r := range p.relations {
-		if slices.Equal(r.path, path) {
-			values = append(values, r.value)
-		}
-	}
-	return values
-}
-
 // first returns the value that counts for a single-valued setting, or "".
 func (p *profile) first(path ...string) string {
-	if values := p.values(path...); len(values) > 0 {
-		return values[0]
+	for _, r := range p.relations {
+		if slices.Equal(r.path, path) {
+			return r.value
+		}
 	}
 	return ""
 }
@@ -79,7 +71,11 @@ func (p *profile) readFile(path string) error {
 	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(content)), "\n")
 	for i, line := range lines {
 		line = strings.TrimSpace(trailingComment.ReplaceAllString(" "+line, ""))
-		if scope, err = p.readLine(scope, line); err != nil {
+		if directive := includeLine.FindStringSubmatch(line); directive != nil {
+			if err := p.include(directive[1], directive[2]); err != nil {
+				return err // It names the included file.
+			}
+		} else if scope, err = p.readLine(scope, line); err != nil {
 			return fmt.Errorf("%s, line %d: %w", path, i+1, err)
 		}
 	}
@@ -88,9 +84,6 @@ func (p *profile) readFile(path string) error {
 
 // readLine takes the section and blocks that are open before a line, and returns those open after it.
 func (p *profile) readLine(scope []string, line string) ([]string, error) {
-	if directive := includeLine.FindStringSubmatch(line); directive != nil {
-		return scope, p.include(directive[1], directive[2])
-	}
 	name, value, isRelation := strings.Cut(line, "=")
 	name, value = strings.TrimRight(name, " \t*"), strings.TrimSpace(value)
 	switch {
@@ -101,6 +94,8 @@ func (p *profile) readLine(scope []string, line string) ([]string, error) {
 		return scope, nil
 	case strings.HasPrefix(line, "}") && len(scope) > 1:
 		return scope[:len(scope)-1], nil
+	case len(scope) > maxProfileDepth:
+		return nil, fmt.Errorf("blocks are nested more than %d deep", maxProfileDepth)
 	case !isRelation:
 		return nil, fmt.Errorf("%.80q is not of the form name = value", line)
 	case value == "{" || value == "" && len(scope) == 1 && scope[0] == "realms": // The brace may stand on the next line.

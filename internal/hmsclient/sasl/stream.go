@@ -20,14 +20,6 @@ type Stream struct {
 	outgoing []byte
 }
 
-// Protection returns the level that the login agreed on.
-func (s *Stream) Protection() Protection {
-	if s.layer == nil {
-		return Authentication
-	}
-	return s.layer.protection
-}
-
 func (s *Stream) Read(p []byte) (int, error) {
 	for s.incoming.Len() == 0 {
 		frame, err := s.readFrame()
