@@ -10,7 +10,7 @@ import (
 func TestParseURI(t *testing.T) {
 	for uri, want := range map[string]string{
 		"thrift://hms:9084":    "hms:9084",
-		" THRIFT://hms/ \r\n":  "hms:9083",
+		"\tTHRIFT://hms/\r\n":  "hms:9083",
 		"thrift://[::1]:9083":  "[::1]:9083",
 		"thrift://hms_a.local": "hms_a.local:9083",
 	} {

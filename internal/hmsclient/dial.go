@@ -3,6 +3,7 @@ package hmsclient
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"sync"
@@ -29,6 +30,16 @@ type ConnectError struct {
 	Failures []string
 	// Waited is zero unless the wait for a server ran out.
 	Waited time.Duration
+	// MayPass is false if every server turned the client down, so that the configuration must change.
+	MayPass bool
+}
+
+// IsUnreachable reports whether err is about a metastore that is down, as against one that is misconfigured.
+func IsUnreachable(err error) bool {
+	if failure, ok := errors.AsType[*ConnectError](err); ok {
+		return failure.MayPass
+	}
+	return isTransport(err)
 }
 
 func (e *ConnectError) Error() string {
@@ -223,6 +234,7 @@ func (d *dialer) connectError(waited time.Duration) error {
 	err := &ConnectError{Waited: waited}
 	for _, e := range d.endpoints {
 		err.Failures = append(err.Failures, fmt.Sprintf("thrift://%s: %s", e.address, cmp.Or(e.failure.text, "not tried in time")))
+		err.MayPass = err.MayPass || !e.failure.lasting
 	}
 	return err
 }

@@ -65,7 +65,7 @@ func TestErrorListsEachURIAndOnlyOneCallerWaits(t *testing.T) {
 	list := ":\n  - " + first + causes + "\n  - " + second + causes
 
 	for _, want := range []string{"cannot connect to the metastore within 2s" + list, "cannot connect to the metastore" + list} {
-		if _, err := client.DatabaseNames(t.Context()); err == nil || err.Error() != want {
+		if _, err := client.DatabaseNames(t.Context()); !hmsclient.IsUnreachable(err) || err.Error() != want {
 			t.Errorf("got %v\nwant %s", err, want)
 		}
 	}

@@ -57,7 +57,7 @@ func wantRefusal(t *testing.T, config hmsclient.Config, uri string, phrases ...s
 	t.Helper()
 	config.Retries, config.Timeout = hmsclient.DefaultRetries, time.Minute
 	_, err := clientAt(t, config, uri).DatabaseNames(t.Context())
-	if failure, ok := errors.AsType[*hmsclient.ConnectError](err); !ok || failure.Waited != 0 {
+	if failure, ok := errors.AsType[*hmsclient.ConnectError](err); !ok || failure.Waited != 0 || hmsclient.IsUnreachable(err) {
 		t.Fatalf("want a prompt ConnectError, got %v", err)
 	}
 	for _, phrase := range append(phrases, uri) {

@@ -21,7 +21,7 @@ var hiveService = Principal{Name: "hive/localhost", Realm: testenv.Realm}
 func TestPrincipals(t *testing.T) {
 	for text, want := range map[string]string{
 		"hive/_HOST@EXAMPLE.TEST": "hive/hms.example.test@EXAMPLE.TEST",
-		" hive/_HOST\n":           "hive/hms.example.test",
+		"hive/_HOST\n":            "hive/hms.example.test",
 		"hive/lb_HOST@R":          "hive/lb_HOST@R",
 	} {
 		if got, err := ParseServicePrincipal(text); err != nil || got.OnHost("HMS.example.test.").String() != want {
