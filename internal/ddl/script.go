@@ -25,7 +25,7 @@ func Parse(text string) ([]catalog.Table, error) {
 		return nil, fmt.Errorf("the text is larger than the limit of %d MiB; split it", MaxBytes>>20)
 	}
 	if !utf8.ValidString(text) || strings.ContainsRune(text, 0) {
-		return nil, errors.New("the text is not UTF-8; save the file as UTF-8")
+		return nil, errors.New("the text is not UTF-8, or holds a NUL character; save the file as plain UTF-8")
 	}
 	text = unframe(lineEnds.Replace(strings.TrimPrefix(text, "\ufeff")))
 	s := script{scanner: &scanner{text: text}, database: "default", created: map[string]bool{}}

@@ -1,0 +1,137 @@
+package clientconfig
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+
+	"terraform-provider-metastore/internal/problem"
+)
+
+var (
+	servicePrincipalForm = NewForm(`[^/@\s]+/[^/@\s]+@[^/@\s]+`, "a service's principal, such as hive/_HOST@EXAMPLE.COM")
+	clientPrincipalForm  = NewForm(`[^/@\s]+(/[^/@\s]+)?(@[^/@\s]+)?`, "a principal, such as etl@EXAMPLE.COM")
+	protectionForm       = NewForm(`(authentication|integrity|privacy)(,(authentication|integrity|privacy))*`,
+		"authentication, integrity or privacy, or several of them joined by commas")
+	settingNameForm = NewForm(`[^\s=]+`, `a setting's name, without spaces or "="`)
+	plainNameForm   = NewForm(`[\w.-]+`, "a name of letters, digits, hyphens, underscores and dots")
+
+	remoteLocation = regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9+.-]+:/`)
+	// embeddedSecret matches a password within a URL or a list of Java options.
+	embeddedSecret = regexp.MustCompile(`(?i)password=[^$\s;&]|://[^/\s:@]+:[^$/\s@][^/\s@]*@`)
+)
+
+func (r *renderer) checkConnection() {
+	r.problems.Nest(problem.Path{"metastore"}, r.Metastore.Check())
+	r.HDFS.check(r.problems)
+	hasServer := r.Metastore.JDBC == nil && r.Metastore.Glue == nil
+	if r.Kerberos != nil {
+		r.Kerberos.check(r.problems, hasServer)
+	}
+	if r.TLS != nil {
+		if !hasServer {
+			r.problems.Errorf(problem.Path{"tls"}, "TLS without a metastore server",
+				"tls secures Thrift, which the jdbc and glue modes do not use. A database's TLS is set in metastore.jdbc.options.")
+		}
+		checkLocalFile(r.problems, problem.Path{"tls", "truststore_path"}, r.TLS.TruststorePath)
+	}
+}
+
+func (k Kerberos) check(p *problem.List, hasServer bool) {
+	at := problem.Path{"kerberos"}
+	if hasServer && k.ServicePrincipal == "" {
+		p.Errorf(at.To("service_principal"), "No service principal",
+			"Set kerberos.service_principal to the metastore's own principal, such as hive/_HOST@EXAMPLE.COM.")
+	}
+	CheckOptionalForm(p, at.To("service_principal"), k.ServicePrincipal, servicePrincipalForm)
+	CheckOptionalForm(p, at.To("protection"), k.Protection, protectionForm)
+	CheckOptionalForm(p, at.To("principal"), k.Principal, clientPrincipalForm)
+	checkLocalFile(p, at.To("keytab"), k.Keytab)
+	if (k.Principal == "") != (k.Keytab == "") {
+		p.Errorf(at, "Incomplete Kerberos login", "Set both principal and keytab, or neither to use the ticket cache.")
+	}
+}
+
+func checkLocalFile(p *problem.List, at problem.Path, file string) {
+	if remoteLocation.MatchString(file) {
+		p.Errorf(at, "Not a local file", "%s is opened as a plain file on the client's machine, so %.100q would not be found. "+
+			"Give a path without a scheme.", at, file)
+	}
+}
+
+// addFree adds settings that the user wrote freely. They may extend a list, but contradict nothing.
+func (r *renderer) addFree(properties settings, at problem.Path, free settings) {
+	for _, key := range keysInOrder(free) {
+		value, at := free[key], at.To(problem.MapKey(key))
+		CheckForm(r.problems, at, key, settingNameForm)
+		if r.Secrets == nil && (IsLiteralSecret(key, value) || !HasUnknown(value) && embeddedSecret.MatchString(value)) {
+			r.problems.Errorf(at, "Literal secret", "%s holds a secret, which a data source would write to the state. "+
+				"Use the ephemeral resource metastore_client_config, or refer to the secret as ${env.NAME}.", at)
+		}
+		rendered, taken := properties[key]
+		switch {
+		case listSeparators[key] != "":
+			appendItems(properties, key, value)
+		case taken && rendered != value && !HasUnknown(rendered+value):
+			r.problems.Errorf(at, "Conflicting setting", "%s is also rendered from other arguments, with another value. Set it in one place.", key)
+		default:
+			properties[key] = value
+		}
+	}
+}
+
+// CheckText refuses in an argument what was pasted or cannot be rendered. If the argument is the
+// value of a setting, its name tells whether it is a secret, no piece of which may be quoted.
+func CheckText(p *problem.List, at problem.Path, setting, text string) {
+	if IsLiteralSecret(setting, text) || embeddedSecret.MatchString(text) {
+		checkNoPlaceholder(p, at, text)
+	} else {
+		CheckTypography(p, at, text)
+		CheckLeftovers(p, at, text)
+	}
+	if strings.ContainsFunc(text, func(r rune) bool { return !fitsXML(r) }) {
+		p.Errorf(at, "Control character", "%s holds a control character, which XML cannot carry. Remove it.", at)
+	}
+}
+
+func fitsXML(r rune) bool {
+	return r == '\t' || r == '\n' || r == '\r' || r >= ' ' && r != 0xFFFE && r != 0xFFFF
+}
+
+func (r *renderer) checkSecrets() {
+	at, secrets := problem.Path{"secrets"}, r.secrets()
+	checkSecret(r.problems, at.To("database_password"), secrets.DatabasePassword,
+		r.Metastore.JDBC != nil && r.Metastore.JDBC.Password == nil, "metastore.jdbc, without password_secret")
+	checkSecret(r.problems, at.To("truststore_password"), secrets.TruststorePassword,
+		r.TLS != nil && r.TLS.TruststorePath != "", "tls.truststore_path")
+	checkSecret(r.problems, at.To("hive_server_truststore_password"), secrets.HiveServerTruststorePassword,
+		r.Oozie != nil && r.Oozie.HiveServer != nil && r.Oozie.HiveServer.TruststorePath != "", "oozie.hive_server.truststore_path")
+	for _, name := range keysInOrder(secrets.ObjectStores) {
+		declared := r.ServerlessSpark != nil && r.ServerlessSpark.ObjectStores[name].Endpoint != ""
+		at, needs := at.To("object_stores", problem.MapKey(name)), "an entry of that name in serverless_spark.object_stores"
+		checkSecret(r.problems, at.To("access_key"), secrets.ObjectStores[name].AccessKey, declared, needs)
+		checkSecret(r.problems, at.To("secret_key"), secrets.ObjectStores[name].SecretKey, declared, needs)
+	}
+}
+
+// checkSecret never quotes the secret.
+func checkSecret(p *problem.List, at problem.Path, secret string, used bool, needs string) {
+	checkNoPlaceholder(p, at, secret)
+	switch {
+	case secret == "" || HasUnknown(secret):
+	case !used:
+		p.Errorf(at, "Unused secret", "%s is used only with %s.", at, needs)
+	case secret != strings.TrimSpace(secret) || strings.ContainsFunc(secret, func(r rune) bool { return unicode.IsControl(r) || !fitsXML(r) }):
+		p.Errorf(at, "Invalid secret", "%s has a space at one end, a line break or a control character, which some engines keep "+
+			"and others drop. If it comes from a file, apply trimspace().", at)
+	case strings.Contains(secret, "${"):
+		p.Errorf(at, "Invalid secret", "%s holds \"${\", which Hadoop and Spark take for a variable and offer no way to escape. "+
+			"Choose another secret.", at)
+	}
+}
+
+func checkNoPlaceholder(p *problem.List, at problem.Path, secret string) {
+	if leftoverWord.MatchString(secret) {
+		p.Errorf(at, "Leftover from an example", "%s still holds an example's placeholder. Put the real value in its place.", at)
+	}
+}

@@ -1,0 +1,199 @@
+package clientconfig
+
+import (
+	"cmp"
+	"fmt"
+	"net"
+	"net/url"
+	"slices"
+	"strings"
+
+	"terraform-provider-metastore/internal/problem"
+)
+
+// Defaults of a HiveServer.
+const (
+	DefaultHiveServerPort     = 10000
+	DefaultHiveServerHTTPPort = 10001
+	DefaultReadMode           = "JDBC_CLUSTER"
+)
+
+// Oozie is a workflow with a Spark action.
+type Oozie struct {
+	// HiveServer switches the Hive Warehouse Connector on.
+	HiveServer *HiveServer
+	ShareLib   []string
+	// ShareLibJars is the content of the hwc ShareLib, which is only checked.
+	ShareLibJars []string
+	Properties   map[string]string
+}
+
+// HiveServer is the HiveServer2 through which the Hive Warehouse Connector reads.
+type HiveServer struct {
+	Host           string
+	Port           int
+	Database       string
+	HTTPPath       string // empty for the binary transport
+	TLS            bool
+	TruststorePath string
+	Principal      string
+	ReadMode       string
+	PySparkZip     string
+}
+
+var (
+	readModeForm = NewForm(`[A-Z][A-Z0-9_]*`, "a read mode such as JDBC_CLUSTER or DIRECT_READER_V2")
+	urlPartForm  = NewForm(`[^;\s]([^;\r\n]*[^;\s])?`, `one line without ";", which would end this part of the JDBC URL`)
+)
+
+func (r *renderer) renderOozie(spark settings) {
+	o := r.Oozie
+	if o == nil || !r.needsSharedServer(problem.Path{"oozie"}, "Oozie") {
+		return
+	}
+	job := settings{
+		"oozie.use.system.libpath":        "true",
+		"oozie.action.sharelib.for.spark": strings.Join(o.shareLib(r.problems), ","),
+		"HCAT_METASTORE_URI":              strings.Join(r.Metastore.URIs(), ","),
+	}
+	// The credentials refer to the job's properties, so that workflow.xml holds no secret.
+	credentials := map[string]settings{}
+	if r.Kerberos != nil {
+		job["HCAT_PRINCIPAL"] = r.Kerberos.ServicePrincipal
+		credentials["hcat"] = settings{"hcat.metastore.uri": "${HCAT_METASTORE_URI}", "hcat.metastore.principal": "${HCAT_PRINCIPAL}"}
+	}
+	if server := o.HiveServer; server != nil {
+		r.checkHiveServer(*server)
+		job["JDBC_URL"] = server.url(r.secrets().HiveServerTruststorePassword)
+		spark = server.withConnector(spark, job["JDBC_URL"])
+		if server.Principal != "" {
+			job["JDBC_PRINCIPAL"] = server.Principal
+			credentials["hive2"] = settings{"hive2.jdbc.url": "${JDBC_URL}", "hive2.server.principal": "${JDBC_PRINCIPAL}"}
+		}
+	}
+	job["SPARK_OPTS"] = r.oozieSparkOptions(spark)
+	r.addFree(job, problem.Path{"oozie", "properties"}, o.Properties)
+
+	r.out.OozieJobProperties = javaProperties(job)
+	r.out.OozieCredentialsXML = oozieCredentials(credentials)
+	r.out.OozieCred = strings.Join(keysInOrder(credentials), ",")
+}
+
+// needsSharedServer reports whether the metastore is a server that an engine outside the job can reach.
+func (r *renderer) needsSharedServer(at problem.Path, engine string) bool {
+	if m := r.Metastore; m.JDBC == nil && m.Sidecar == nil && m.Glue == nil {
+		return true
+	}
+	r.problems.Errorf(at, "No metastore server", "%s needs a metastore server of its own address. Use the thrift or eks_service mode.", engine)
+	return false
+}
+
+func (o Oozie) shareLib(p *problem.List) []string {
+	at, needed := problem.Path{"oozie", "sharelib"}, []string{"spark"}
+	if o.HiveServer != nil {
+		needed = append(needed, "hwc")
+	}
+	for i, jar := range o.ShareLibJars {
+		if strings.HasSuffix(jar, "-standalone.jar") {
+			p.Errorf(problem.Path{"oozie", "sharelib_jars", i}, "Standalone jar in the ShareLib",
+				"%s bundles classes that clash with Spark's. Remove it from the ShareLib, and use the plain jar.", jar)
+		}
+	}
+	if missing := missingJars(o.ShareLibJars, "hive-warehouse-connector-assembly", "hive-jdbc", "hive-jdbc-handler", "hive-service",
+		"spark-sql-kafka"); missing != "" {
+		p.Warnf(problem.Path{"oozie", "sharelib_jars"}, "Missing jar", "The hwc ShareLib usually also holds %s.", missing)
+	}
+	if o.ShareLib == nil {
+		return needed
+	}
+	for i, name := range o.ShareLib {
+		CheckForm(p, at.To(i), name, plainNameForm)
+	}
+	for _, name := range needed {
+		if !slices.Contains(o.ShareLib, name) && !slices.ContainsFunc(o.ShareLib, Unsettled) {
+			p.Errorf(at, "Missing ShareLib", "The list replaces Oozie's own, so the action would lack the %s jars. Add %[1]q.", name)
+		}
+	}
+	return o.ShareLib
+}
+
+func (r *renderer) checkHiveServer(s HiveServer) {
+	at := problem.Path{"oozie", "hive_server"}
+	CheckHost(r.problems, at.To("host"), s.Host)
+	CheckPort(r.problems, at.To("port"), s.Port)
+	CheckOptionalForm(r.problems, at.To("database"), s.Database, plainNameForm)
+	CheckOptionalForm(r.problems, at.To("http_path"), s.HTTPPath, urlPartForm)
+	CheckOptionalForm(r.problems, at.To("truststore_path"), s.TruststorePath, urlPartForm)
+	CheckOptionalForm(r.problems, at.To("principal"), s.Principal, servicePrincipalForm)
+	CheckOptionalForm(r.problems, at.To("read_mode"), s.ReadMode, readModeForm)
+	CheckOptionalForm(r.problems, at.To("pyspark_zip"), s.PySparkZip, fileForm)
+	if r.Kerberos != nil && s.Principal == "" {
+		r.problems.Errorf(at.To("principal"), "No HiveServer2 principal",
+			"With Kerberos, Oozie fetches a token from both servers. Set this to HiveServer2's principal, such as hive/_HOST@EXAMPLE.COM.")
+	}
+	if s.TruststorePath != "" && !s.TLS {
+		r.problems.Errorf(at.To("truststore_path"), "Trust store without TLS", "A trust store is read only with tls = true.")
+	}
+	if strings.Contains(r.secrets().HiveServerTruststorePassword, ";") {
+		r.problems.Errorf(problem.Path{"secrets", "hive_server_truststore_password"}, "Invalid secret",
+			`The password holds ";", which Hive's JDBC URL has no way to escape. Choose another password.`)
+	}
+}
+
+func (s HiveServer) url(truststorePassword string) string {
+	port, parts := DefaultHiveServerPort, []string{"/" + cmp.Or(s.Database, "default")}
+	if s.HTTPPath != "" {
+		port, parts = DefaultHiveServerHTTPPort, append(parts, "transportMode=http", "httpPath="+s.HTTPPath)
+	}
+	if s.TLS {
+		parts = append(parts, "ssl=true")
+	}
+	if s.TruststorePath != "" {
+		parts = append(parts, "sslTrustStore="+s.TruststorePath)
+	}
+	if truststorePassword != "" {
+		parts = append(parts, "trustStorePassword="+truststorePassword)
+	}
+	// The driver reads these as the path of a java.net.URI, which undoes percent signs.
+	path := url.URL{Path: strings.Join(parts, ";")}
+	return "jdbc:hive2://" + net.JoinHostPort(strings.Trim(s.Host, "[]"), numberText(s.Port, port)) + path.EscapedPath()
+}
+
+func (s HiveServer) withConnector(spark settings, jdbcURL string) settings {
+	spark = union(spark, givenOnly(settings{
+		"spark.sql.hive.hiveserver2.jdbc.url":           jdbcURL,
+		"spark.sql.hive.hiveserver2.jdbc.url.principal": s.Principal,
+		"spark.datasource.hive.warehouse.read.mode":     cmp.Or(s.ReadMode, DefaultReadMode),
+	}))
+	appendItems(spark, sparkExtensions, "com.hortonworks.spark.sql.rule.Extensions")
+	appendItems(spark, sparkPyFiles, s.PySparkZip)
+	return spark
+}
+
+// oozieSparkOptions writes <spark-opts>, which Oozie splits at spaces outside double quotes.
+func (r *renderer) oozieSparkOptions(spark settings) string {
+	var options []string
+	for _, key := range keysInOrder(spark) {
+		value := spark[key]
+		if strings.ContainsAny(key+value, "\"\r\n") {
+			r.problems.Errorf(problem.Path{"oozie"}, "Setting does not fit Oozie", "%s holds a double quote or a line break, which <spark-opts> cannot carry.", key)
+		}
+		if strings.ContainsAny(value, " \t") {
+			value = `"` + value + `"`
+		}
+		options = append(options, "--conf "+key+"="+value)
+	}
+	return strings.Join(options, " ")
+}
+
+// oozieCredentials names each credential after its type.
+func oozieCredentials(byType map[string]settings) string {
+	if len(byType) == 0 {
+		return ""
+	}
+	var b strings.Builder
+	for _, kind := range keysInOrder(byType) {
+		fmt.Fprintf(&b, "  <credential name=%q type=%[1]q>\n%s  </credential>\n", kind, propertyElements(byType[kind], "    "))
+	}
+	return "<credentials>\n" + b.String() + "</credentials>\n"
+}
