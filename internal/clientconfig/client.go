@@ -147,6 +147,12 @@ func (r *renderer) hiveSite() settings {
 		r.problems.Errorf(problem.Path{"hive_properties", problem.MapKey(keyWarehouseDir)}, "Setting has an argument",
 			"Spark would ignore %s. Set metastore.warehouse_dir, which reaches each engine under the key that it reads.", keyWarehouseDir)
 	}
+	for _, key := range keysInOrder(r.HiveProperties) {
+		if strings.HasPrefix(key, SparkHadoopPrefix) {
+			r.problems.Errorf(problem.Path{"hive_properties", problem.MapKey(key)}, "Spark's prefix on a Hive setting",
+				"Hive would not know %s, and Spark would get the prefix twice. Remove %q.", key, SparkHadoopPrefix)
+		}
+	}
 	r.addFree(properties, problem.Path{"hive_properties"}, r.HiveProperties)
 	return properties
 }

@@ -54,6 +54,7 @@ func TestConnectionMistakes(t *testing.T) {
 		{"kerberos.keytab: Not a local file", func(c *Client) { c.Kerberos.Keytab = "hdfs:///keys/etl.keytab" }},
 		{"kerberos: Incomplete Kerberos login", func(c *Client) { c.Kerberos.Principal = "" }},
 		{"tls: TLS without a metastore server", func(c *Client) { c.Metastore, c.TLS = Metastore{Glue: &Glue{}}, &TLS{} }},
+		{`hive_properties["spark.hadoop.a"]: Spark's prefix on a Hive setting`, func(c *Client) { c.HiveProperties = settings{"spark.hadoop.a": "b"} }},
 		{`hive_properties["hive.metastore.uris"]: Conflicting setting`, func(c *Client) { c.HiveProperties = settings{KeyURIs: "thrift://c:1"} }},
 		{`hive_properties["hive.metastore.warehouse.dir"]: Setting has an argument`, func(c *Client) { c.HiveProperties = settings{keyWarehouseDir: "/w"} }},
 	})

@@ -20,6 +20,7 @@ import (
 // renderedClient is what the engines under test take from metastore_client_config.
 type renderedClient struct {
 	HiveSite   string            `json:"hive_site_xml"`
+	CoreSite   string            `json:"core_site_xml"`
 	HDFSSite   string            `json:"hdfs_site_xml"`
 	Defaults   string            `json:"spark_defaults_conf"`
 	SubmitArgs []string          `json:"spark_submit_args"`
@@ -114,15 +115,20 @@ func TestAccClientConfigSparkWithKerberos(t *testing.T) {
 		fmt.Sprintf("uris = [%q]\n"+`kerberos = { service_principal = "hive/_HOST@%s", protection = "privacy" }`, hive.NamedURI(), testenv.Realm),
 		fmt.Sprintf(`kerberos = { principal = %q, keytab = %q }`, user.Principal, user.Keytab))
 
-	t.Run("hive-site.xml and a ticket cache", func(t *testing.T) {
+	t.Run("site files and a ticket cache", func(t *testing.T) {
 		assertSparkUses(t, testenv.NewSpark(t, testenv.SparkOptions{
-			ConfDir:  clientConfDir(t, map[string]string{"hive-site.xml": rendered.HiveSite}),
+			ConfDir:  clientConfDir(t, map[string]string{"hive-site.xml": rendered.HiveSite, "core-site.xml": rendered.CoreSite}),
 			JVMFlags: kdc.JVMFlags(),
 			Env:      []string{"KRB5CCNAME=FILE:" + user.TicketCache},
 		}), hive)
 	})
 	t.Run("spark-submit's arguments and a keytab", func(t *testing.T) {
-		assertSparkUses(t, testenv.NewSpark(t, testenv.SparkOptions{Args: rendered.SubmitArgs, JVMFlags: kdc.JVMFlags()}), hive)
+		assertSparkUses(t, testenv.NewSpark(t, testenv.SparkOptions{
+			// Hadoop decides on Kerberos before it sees Spark's settings, so they cannot replace this file.
+			ConfDir:  clientConfDir(t, map[string]string{"core-site.xml": rendered.CoreSite}),
+			Args:     rendered.SubmitArgs,
+			JVMFlags: kdc.JVMFlags(),
+		}), hive)
 	})
 }
 

@@ -175,10 +175,10 @@ func clientConfigResults(sensitive bool) map[string]schema.Attribute {
 	}
 	return map[string]schema.Attribute{
 		"hive_site_xml": text("The content of hive-site.xml."),
-		"core_site_xml": text("What core-site.xml needs for Kerberos. Null without Kerberos."),
+		"core_site_xml": text("What core-site.xml must hold for Kerberos; no other result can replace it. Null without Kerberos."),
 		"hdfs_site_xml": text("The content of hdfs-site.xml. Null without `hdfs`."),
 
-		"spark_properties":    settings("Spark's settings. They include those of the three site files."),
+		"spark_properties":    settings("Spark's settings. They include those of hive-site.xml and hdfs-site.xml."),
 		"spark_defaults_conf": text("The same as the content of spark-defaults.conf, or of a `--properties-file`."),
 		"spark_submit_args":   list("The same as arguments of `spark-submit`, unquoted."),
 		"spark_submit_shell":  text("Those arguments on one line, quoted for a POSIX shell."),
