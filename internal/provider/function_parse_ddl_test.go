@@ -66,17 +66,17 @@ func ddlScript(t *testing.T, lake string) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	script := ddlExtraStatements
+	statements := []string{ddlExtraStatements}
 	for line := range strings.Lines(string(recorded)) {
 		var row map[string]any
 		if err := json.Unmarshal([]byte(line), &row); err != nil {
 			t.Fatal(err)
 		}
 		if row["table"] != nil || row["hive_table"] != nil {
-			script += fmt.Sprintln(row["ddl"], ";")
+			statements = append(statements, fmt.Sprint(row["ddl"]))
 		}
 	}
-	return strings.ReplaceAll(script, "/tmp/lake", lake)
+	return strings.ReplaceAll(strings.Join(statements, ";\n"), "/tmp/lake", lake)
 }
 
 func TestAccParseDDL(t *testing.T) {
