@@ -21,9 +21,6 @@ const TypeCheckSetting = "hive.metastore.disallow.incompatible.col.type.changes"
 
 func (s Server) String() string { return fmt.Sprintf("Hive %d", s.Generation) }
 
-// HasCatalogs reports whether databases live in named catalogs.
-func (s Server) HasCatalogs() bool { return s.Generation >= 3 }
-
 // AltersDatabases reports whether a database's comment and location can change. Older servers report success and do nothing.
 func (s Server) AltersDatabases() bool { return s.Generation >= 3 }
 
@@ -38,6 +35,12 @@ func (s Server) AlwaysComparesAndSets() bool { return s.Generation >= 4 }
 
 // mayCompareAndSet reports whether any release of this generation can. Of Hive 2, only 2.3.10 does.
 func (s Server) mayCompareAndSet() bool { return s.Generation == 2 || s.AlwaysComparesAndSets() }
+
+// qualifiesLocations reports whether an alter fills in the scheme of a bare path, as a create does.
+func (s Server) qualifiesLocations() bool { return s.Generation != 1 }
+
+// altersKeyComments reports whether the comment of a partition key can change.
+func (s Server) altersKeyComments() bool { return s.Generation != 1 }
 
 // refusesRootLocation reports whether a bare bucket or "/" cannot be a table's location.
 func (s Server) refusesRootLocation() bool { return s.Generation >= 4 }

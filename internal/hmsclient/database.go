@@ -64,10 +64,14 @@ func patchMap(raw wire.Struct, id int16, entries map[string]string) wire.Struct 
 }
 
 func (c *Client) rawDatabase(ctx context.Context, name string) (wire.Struct, error) {
+	catalogName, err := c.effectiveCatalog(ctx)
+	if err != nil {
+		return nil, err
+	}
 	// Without this capability Hive 4 reports another location than the one that it stores.
 	untransformed := wire.Strings([]string{"MANAGERAWMETADATA"})
 	reply, err := c.callFirstKnown(ctx,
-		variant{method: getDatabaseReq, args: wire.Args(wire.Args(lower(name), c.catalogName(), untransformed))},
+		variant{method: getDatabaseReq, args: wire.Args(wire.Args(lower(name), lower(catalogName), untransformed))},
 		variant{method: getDatabase, args: wire.Args(c.qualified(name))},
 	)
 	return objectNamed(reply, databaseName, name, err)

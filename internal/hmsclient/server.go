@@ -1,6 +1,7 @@
 package hmsclient
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,9 +16,10 @@ import (
 
 // serverFacts remembers what cannot change during one Terraform run.
 type serverFacts struct {
-	server        remembered[catalog.Server]
-	catalogExists remembered[bool]
-	comparesFirst remembered[bool]
+	server         remembered[catalog.Server]
+	catalogExists  remembered[bool]
+	comparesFirst  remembered[bool]
+	defaultCatalog remembered[string]
 }
 
 // remembered computes a value until that succeeds once.
@@ -80,7 +82,7 @@ func (c *Client) hasMethod(ctx context.Context, m Method, args wire.Struct) (boo
 	return !errors.Is(err, ErrUnknownMethod), nil
 }
 
-// Setting returns one of the server's hive.* settings, or "" if it is unset or not disclosed.
+// Setting returns one of the server's settings, or "" if it is unset or not disclosed.
 func (c *Client) Setting(ctx context.Context, name string) (string, error) {
 	value, err := c.Call(ctx, getConfigValue, wire.Args(wire.String(name), wire.String("")))
 	if _, refused := errors.AsType[*ServerError](err); refused {
@@ -96,6 +98,18 @@ func (c *Client) Catalogs(ctx context.Context) ([]string, error) {
 		return nil, nil
 	}
 	return slices.Sorted(slices.Values(wire.As[wire.Struct](reply).List(1).Strings())), err
+}
+
+// effectiveCatalog names the catalog even where it is the default. Asked for a database without
+// one, Hive 4's get_database_req answers that there is no such database.
+func (c *Client) effectiveCatalog(ctx context.Context) (string, error) {
+	if c.config.Catalog != "" {
+		return c.config.Catalog, nil
+	}
+	return c.facts.defaultCatalog.get(func() (string, error) {
+		name, err := c.Setting(ctx, "metastore.catalog.default")
+		return cmp.Or(name, "hive"), err
+	})
 }
 
 // CheckCatalog fails if a catalog is configured that the server lacks. Such a server would answer

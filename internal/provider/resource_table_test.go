@@ -141,7 +141,7 @@ func TestAccCatalogTableDrift(t *testing.T) {
 		var checks []plancheck.PlanCheck
 		for name := range drifts {
 			tables = append(tables, fmt.Sprintf(
-				"resource \"metastore_table\" %[1]q {\n name = %[1]q\n location = \"$DIR/%[1]s\"\n allow_unsafe_column_changes = true\n %[2]s }", name, fullTable))
+				"resource \"metastore_table\" %[1]q {\n name = %[1]q\n location = \"file://$DIR/%[1]s\"\n allow_unsafe_column_changes = true\n %[2]s }", name, fullTable))
 			action := plancheck.ResourceActionUpdate
 			if name == "key_type" {
 				action = plancheck.ResourceActionDestroyBeforeCreate
@@ -167,6 +167,15 @@ func TestAccCatalogTableDrift(t *testing.T) {
 	})
 }
 
+const unreachableTable = `
+resource "metastore_table" "unreachable" {
+  database = metastore_database.db.name
+  name     = "unreachable"
+  format   = "orc"
+  location = "cos://bucket/t"
+  columns  = [{ name = "id", type = "int" }]
+}`
+
 func TestAccCatalogTableRefusals(t *testing.T) {
 	onEveryHive(t, func(_ *testing.T, l *lake) {
 		config := func(format, columns, rest string) string {
@@ -184,7 +193,7 @@ resource "metastore_table" "t" {
 			{Config: config("parquet", "id bigint,city string", "")},
 			refusedPlan(config("parquet", "id bigint,town string", ""), `"city" would be renamed "town"`, "allow_unsafe_column_changes"),
 			{Config: config("parquet", "id bigint,town string", allow), Check: then(func() { l.wantColumns("t", "id bigint", "town string") })},
-			{Config: config("parquet", "id bigint,town string", `location = "cos://bucket/t"`), ExpectError: saying("no driver for cos://")},
+			{Config: config("parquet", "id bigint,town string", "") + l.expand(unreachableTable), ExpectError: saying("no driver for cos://")},
 		}
 		if l.atLeast(testenv.Hive23) {
 			steps = append(steps, refusedPlan(config("parquet", "id int,town string", allow),
