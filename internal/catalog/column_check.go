@@ -14,7 +14,7 @@ func checkStoredTypes(ps *problem.List, current Table, server Server) {
 		return
 	}
 	for _, column := range current.Columns {
-		if !hivetype.HiveReads(column.Type) {
+		if hivetype.IsMisspelled(column.Type) {
 			ps.Errorf(nil, "Table cannot be altered",
 				"Column %q of %s is stored as %q, which %s cannot parse, so it fails every alter while %s is true. "+
 					"Recreate the table's entry with terraform apply -replace; its files stay.",

@@ -39,9 +39,6 @@ func (s Server) mayCompareAndSet() bool { return s.Generation == 2 || s.AlwaysCo
 // qualifiesLocations reports whether an alter fills in the scheme of a bare path, as a create does.
 func (s Server) qualifiesLocations() bool { return s.Generation != 1 }
 
-// altersKeyComments reports whether the comment of a partition key can change.
-func (s Server) altersKeyComments() bool { return s.Generation != 1 }
-
 // refusesRootLocation reports whether a bare bucket or "/" cannot be a table's location.
 func (s Server) refusesRootLocation() bool { return s.Generation >= 4 }
 

@@ -39,6 +39,18 @@ func (c TableChange) Renames() bool {
 	return c.Before.ID() != c.After.ID()
 }
 
+// Cascades reports whether existing partitions are to get new columns.
+func (c TableChange) Cascades() bool {
+	return c.Cascade && c.changesColumns()
+}
+
+// SplitRename returns the change as two: all but the rename, and then the rename.
+func (c TableChange) SplitRename() (first, rename TableChange) {
+	first = c
+	first.After.Database, first.After.Name = c.Before.Database, c.Before.Name
+	return first, TableChange{Before: first.After, After: c.After}
+}
+
 // Repartitions reports whether the partition keys change in more than comments, which no server does in place.
 func (c TableChange) Repartitions() bool {
 	return !slices.EqualFunc(c.Before.PartitionKeys, c.After.PartitionKeys, Column.SameShape)

@@ -78,9 +78,6 @@ func (c TableChange) Check(current Table, server Server) problem.List {
 		ps.Errorf(problem.Path{"location"}, "Not supported by this server",
 			"%s would store the bare path, which each engine then resolves in its own way. Write it with its scheme.", server)
 	}
-	if slices.Contains(changed, "partition_keys") && !server.altersKeyComments() {
-		ps.Errorf(problem.Path{"partition_keys"}, "Change refused by this server", "%s cannot change the comment of a partition key.", server)
-	}
 	c.checkLayout(&ps, shown)
 	return ps
 }

@@ -59,6 +59,14 @@ func withoutStatistics(t catalog.Table, server catalog.Server) catalog.Table {
 
 // UpdateTable applies a change to the table or view as it now is, and returns it as stored.
 func (c *Client) UpdateTable(ctx context.Context, change catalog.TableChange) (catalog.Table, error) {
+	if change.Cascades() && change.Renames() {
+		// Hive 4 ignores the cascade in a call that also renames.
+		first, rename := change.SplitRename()
+		if stored, err := c.UpdateTable(ctx, first); err != nil {
+			return stored, err
+		}
+		change = rename
+	}
 	defer c.locks.lock(change.Before.ID())()
 	server, err := c.Server(ctx)
 	if err != nil {
@@ -79,10 +87,7 @@ func (c *Client) UpdateTable(ctx context.Context, change catalog.TableChange) (c
 		if len(differences) == 0 {
 			return nil, nil
 		}
-		alter := tableAlter{client: c, server: server, raw: raw, current: stored, wanted: wanted, cascade: change.Cascade}
-		if sent {
-			return &pendingWrite{differences: differences, send: alter.send}, nil
-		}
+		alter := tableAlter{client: c, server: server, raw: raw, current: stored, wanted: wanted, cascade: change.Cascades()}
 		return &pendingWrite{differences: differences, send: alter.send}, change.Check(stored, server).Err()
 	})
 	return stored, err

@@ -132,10 +132,6 @@ func TestAccCatalogTableDrift(t *testing.T) {
 			"sort_order":      setField(wire.Structs(nil), 7, 9),
 			"skew":            setField(wire.Bool(false), 7, 12),
 		}
-		if !l.atLeast(testenv.Hive23) { // Hive 1 lets nothing about a partition key change.
-			delete(drifts, "key_comment")
-			delete(drifts, "key_type")
-		}
 		// The testing library cannot read the state of a resource with for_each.
 		tables := []string{lakeDatabase}
 		var checks []plancheck.PlanCheck

@@ -1,0 +1,110 @@
+package hivetype_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
+
+	"terraform-provider-metastore/internal/hivetype"
+)
+
+const seeds = 500
+
+func drawType(t *rapid.T, depth int) hivetype.Type {
+	kinds := []hivetype.Kind{
+		hivetype.Boolean, hivetype.TinyInt, hivetype.SmallInt, hivetype.Int, hivetype.BigInt, hivetype.Decimal, hivetype.Float,
+		hivetype.Double, hivetype.String, hivetype.Varchar, hivetype.Char, hivetype.Binary, hivetype.Date, hivetype.Timestamp,
+	}
+	if depth > 0 && rapid.Bool().Draw(t, "nested") {
+		kinds = []hivetype.Kind{hivetype.Array, hivetype.Map, hivetype.Struct}
+	}
+	drawn := hivetype.Type{Kind: rapid.SampledFrom(kinds).Draw(t, "kind")}
+	switch drawn.Kind {
+	case hivetype.Decimal:
+		drawn.Precision = rapid.IntRange(1, hivetype.MaxPrecision).Draw(t, "precision")
+		drawn.Scale = rapid.IntRange(0, drawn.Precision).Draw(t, "scale")
+	case hivetype.Char, hivetype.Varchar:
+		drawn.Length = rapid.IntRange(1, hivetype.MaxChar).Draw(t, "length")
+	case hivetype.Array:
+		drawn.Element = new(drawType(t, depth-1))
+	case hivetype.Map:
+		drawn.Key, drawn.Element = new(drawType(t, 0)), new(drawType(t, depth-1))
+	case hivetype.Struct:
+		name := rapid.StringMatching(`[a-zA-Z0-9_$é]([a-zA-Z_. ]{0,5}[a-z])?|int|comment`)
+		for _, name := range rapid.SliceOfNDistinct(name, 1, 4, strings.ToLower).Draw(t, "names") {
+			drawn.Fields = append(drawn.Fields, hivetype.Field{Name: name, Type: drawType(t, depth-1)})
+		}
+	}
+	return drawn
+}
+
+var anyType = rapid.Custom(func(t *rapid.T) hivetype.Type { return drawType(t, 4) })
+
+// shouted spells a type for DDL with upper-case keywords and white space around all punctuation.
+func shouted(t hivetype.Type) string {
+	spaced := strings.NewReplacer("<", " <\r\n\t", ">", "\n> ", ",", " , ", ":", " : ", "(", " ( ", ")", " )")
+	parts := strings.Split(t.SQL(), "`")
+	for i := 0; i < len(parts); i += 2 {
+		parts[i] = spaced.Replace(strings.ToUpper(parts[i]))
+	}
+	return "\uFEFF" + strings.Join(parts, "`")
+}
+
+func TestEverySpellingParsesBack(t *testing.T) {
+	for seed := range seeds {
+		want := anyType.Example(seed)
+		for _, text := range []string{want.String(), want.SQL(), shouted(want)} {
+			got, err := hivetype.Parse(text)
+			if diff := cmp.Diff(want, got); err != nil || diff != "" {
+				t.Fatalf("seed %d: Parse(%q): %v\n%s", seed, text, err, diff)
+			}
+		}
+		if hivetype.IsMisspelled(want.String()) || !hivetype.Same(want.String(), shouted(want)) {
+			t.Fatalf("seed %d: %s is not taken for canonical", seed, want)
+		}
+		if !(hivetype.Layout{ByName: true, ByPosition: true}).Widens(want, want) {
+			t.Fatalf("seed %d: %s cannot be read as itself", seed, want)
+		}
+	}
+}
+
+func TestWidens(t *testing.T) {
+	var (
+		parquet = hivetype.Layout{ByName: true}
+		text    = hivetype.Layout{ByPosition: true, Textual: true}
+	)
+	for _, c := range []struct {
+		from, to          string
+		inParquet, inText bool
+	}{
+		{"int", "bigint", true, true},
+		{"bigint", "int", false, false},
+		{"int", "double", true, true},
+		{"bigint", "double", false, false},
+		{"int", "float", false, false},
+		{"float", "double", true, true},
+		{"int", "decimal(12,2)", true, true},
+		{"int", "decimal(10,2)", false, false},
+		{"decimal(10,2)", "decimal(12,4)", true, true},
+		{"decimal(10,2)", "decimal(10,4)", false, false},
+		{"varchar(5)", "varchar(9)", true, true},
+		{"varchar(5)", "string", true, true},
+		{"string", "varchar(9)", false, false},
+		{"int", "string", false, true},
+		{"array<int>", "array<bigint>", true, true},
+		{"array<int>", "string", false, false},
+		{"map<bigint,int>", "map<int,int>", false, false},
+		{"struct<a:int>", "struct<a:int,b:int>", true, true},
+		{"struct<a:int>", "struct<b:int,a:int>", true, false},
+		{"struct<a:int>", "struct<b:int>", false, true},
+		{"struct<a:int,b:int>", "struct<a:int>", false, false},
+	} {
+		from, _ := hivetype.Parse(c.from)
+		to, _ := hivetype.Parse(c.to)
+		if parquet.Widens(from, to) != c.inParquet || text.Widens(from, to) != c.inText {
+			t.Errorf("%s to %s: want %t in Parquet and %t in text", c.from, c.to, c.inParquet, c.inText)
+		}
+	}
+}
