@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"sync"
-	"sync/atomic"
+	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 
@@ -23,7 +23,11 @@ type catalogRun struct {
 	// plannedKeys maps the id of each table that this plan creates or changes to its partition keys,
 	// which are nil if they are not yet known.
 	plannedKeys sync.Map
-	unreachable atomic.Bool
+
+	firstContact sync.Once
+	live         liveServer
+	liveErr      error
+	unreachable  bool
 }
 
 // A liveServer is a metastore that a plan can be checked against.
@@ -32,27 +36,30 @@ type liveServer struct {
 	catalog.Server
 }
 
+// planPatience is how long a plan waits for a server that it can do without.
+const planPatience = 20 * time.Second
+
 // serverForPlan returns false if the plan must do without live checks. That is no error, since the
 // same apply may be what starts the server; apply then makes the checks.
 func (b *backends) serverForPlan(ctx context.Context, diags *diag.Diagnostics) (liveServer, bool) {
-	if b == nil || b.run.unreachable.Load() {
+	if b == nil {
 		return liveServer{}, false
 	}
-	var server catalog.Server
-	client, err := b.thrift.client(ctx)
-	if err == nil {
-		server, err = client.Server(ctx)
-	}
-	if _, inTransit := errors.AsType[*hmsclient.TransportError](err); inTransit {
-		if !b.run.unreachable.Swap(true) {
-			diags.AddWarning("Plan not checked against the metastore", "Apply will fail unless it can be reached by then: "+err.Error())
+	run := &b.run
+	run.firstContact.Do(func() {
+		ctx, cancel := context.WithTimeout(ctx, planPatience)
+		defer cancel()
+		if run.live.Client, run.liveErr = b.thrift.client(ctx); run.liveErr == nil {
+			run.live.Server, run.liveErr = run.live.Client.Server(ctx)
 		}
+		if run.unreachable = hmsclient.IsUnreachable(run.liveErr) || run.liveErr != nil && ctx.Err() != nil; run.unreachable {
+			diags.AddWarning("Plan not checked against the metastore", "Apply will fail unless it can be reached by then: "+run.liveErr.Error())
+		}
+	})
+	if run.unreachable || errors.Is(run.liveErr, errUnresolved) {
 		return liveServer{}, false
 	}
-	if errors.Is(err, errUnresolved) || reportFailure(diags, "connect to the metastore", err) {
-		return liveServer{}, false
-	}
-	return liveServer{client, server}, true
+	return run.live, !reportFailure(diags, "connect to the metastore", run.liveErr)
 }
 
 // metastore returns the client, or reports why there is none.
