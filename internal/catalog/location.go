@@ -63,7 +63,9 @@ func checkLocation(ps *problem.List, at problem.Path, text string) {
 		return
 	}
 	checkLength(ps, at, "A location", text, maxText)
-	if fault := locationFault(text); fault != "" {
+	if l := parseLocation(text); strings.Contains(l.authority, ":") && strings.Contains(l.authority, "@") {
+		ps.Errorf(at, "Invalid location", "It holds credentials, which anyone who can read the catalog would see. Give them to the engines instead.")
+	} else if fault := locationFault(text); fault != "" {
 		ps.Errorf(at, "Invalid location", "%.200q %s.", text, fault)
 	}
 }
@@ -87,8 +89,6 @@ func locationFault(text string) string {
 		return "takes " + l.authority + " for a host: a local path is written file:///path, with three slashes"
 	case !strings.HasPrefix(l.path, "/"):
 		return "is not absolute: write a URI such as s3://bucket/path, hdfs:///path or file:///path"
-	case slices.Contains(bucketSchemes, l.scheme) && strings.Contains(l.authority, ":") && strings.Contains(l.authority, "@"):
-		return "holds credentials, which anyone who can read the catalog would see: give them to the engines instead"
 	case strings.Contains(l.path, "*"):
 		return "holds a wildcard: a location is one directory"
 	}

@@ -82,7 +82,8 @@ func (c TableChange) Apply(current Table) Table {
 		current.relocate(wanted.Location)
 	}
 	if !wanted.Bucketing.Same(shown.Bucketing) {
-		if !current.hasSparkSource() { // Spark hashes differently, so Hive must not see its buckets.
+		// A data source hashes differently from Hive, so its buckets stand in the copy alone.
+		if _, copied := current.sparkSchemaText(); !copied || !current.hasSparkSource() {
 			current.Bucketing = wanted.Bucketing
 		}
 		current.copyBucketingForSpark(wanted)

@@ -63,6 +63,7 @@ func (c TableChange) Check(current Table, server Server) problem.List {
 		!SameColumns(shown.Columns, c.After.Columns) {
 		ps.Errorf(problem.Path{"columns"}, "Columns changed since the plan",
 			"Someone has changed the columns of %s, and this update would undo that unseen. Plan again.", current.ID())
+		return ps
 	}
 	if current.IsView() {
 		return ps

@@ -31,7 +31,7 @@ var serverAdvice = []struct {
 			"SQL column, and text outside Latin-1 on MySQL. Shorten or replace the value; the server's log names the column.",
 	},
 	{
-		regexp.MustCompile(`is not a directory or unable to create one|Unable to create database (managed |external )?(path|directory)`),
+		regexp.MustCompile(`is not a directory|Unable to create database (managed |external )?(path|directory)`),
 		"The metastore could not make the location's directory. Check that no file has that name, and that the server, " +
 			"or the provider's user where the server impersonates it, may write there.",
 	},
