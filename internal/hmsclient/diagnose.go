@@ -41,7 +41,10 @@ func (c *connector) explain(ctx context.Context, address string, err error, mayP
 
 	_, noTicket := errors.AsType[ticketError](err)
 	refusal, refused := errors.AsType[*sasl.RefusedError](err)
+	status, _ := errors.AsType[*httpStatusError](err)
 	switch {
+	case status != nil:
+		return failure{text: status.Error(), lasting: status.advice() != ""}
 	case noTicket:
 		return failure{text: err.Error(), lasting: !errors.Is(err, kerberos.ErrKDCUnreachable), silent: errors.Is(err, context.DeadlineExceeded)}
 	case refused && c.config.Plain != nil:

@@ -17,9 +17,9 @@ const (
 	// each silence. So a dead one is passed over quickly, and a slow one is still reached.
 	firstPatience = 3 * time.Second
 	maxPatience   = 48 * time.Second
-	// refusalHold is how long a failure that will not pass by itself stands for all callers. A wrong
-	// password must not be tried once for every resource.
-	refusalHold = 30 * time.Second
+	// longHold is how long a hopeless failure stands for all callers. A wrong password must not be
+	// tried, nor a silence sat out, once for every resource.
+	longHold = 30 * time.Second
 	// maxWaitDoublings keeps the pause between rounds below two seconds.
 	maxWaitDoublings = 4
 )
@@ -55,7 +55,7 @@ type endpoint struct {
 	address  string
 	patience time.Duration
 	failure  failure
-	// heldUntil is when the failure stops standing for a new try.
+	// Until heldUntil the failure stands for a new try, so that the callers behind do not repeat it.
 	heldUntil time.Time
 }
 
@@ -116,9 +116,7 @@ func (d *dialer) dial(parent context.Context) (*conn, error) {
 		if parent.Err() != nil {
 			return nil, fmt.Errorf("%w: %w", context.Cause(parent), d.connectError(0))
 		}
-		d.mu.Lock()
-		d.exhausted = true
-		d.mu.Unlock()
+		d.giveUp()
 		return nil, d.connectError(d.wait)
 	}
 }
@@ -174,7 +172,7 @@ func (d *dialer) try(ctx context.Context, e *endpoint) *conn {
 	var outcome failure
 	if err != nil {
 		// What a server speaks is not in doubt if it has just been answering.
-		outcome = d.connector.explain(ctx, e.address, err, !wasCurrent, patience)
+		outcome = d.connector.explain(ctx, e.address, err, !wasCurrent, min(patience, 2*firstPatience))
 	}
 
 	d.mu.Lock()
@@ -195,20 +193,25 @@ func (d *dialer) try(ctx context.Context, e *endpoint) *conn {
 	if d.current == e {
 		d.current = nil
 	}
-	e.record(outcome, patience, time.Since(started))
+	e.failure, e.heldUntil = outcome, time.Now().Add(min(time.Since(started), time.Second))
+	if outcome.lasting || outcome.silent && d.exhausted {
+		e.heldUntil = time.Now().Add(longHold)
+	} else if outcome.silent {
+		e.patience = min(2*patience, maxPatience)
+	}
 	return nil
 }
 
-func (e *endpoint) record(outcome failure, patience, took time.Duration) {
-	e.failure = outcome
-	// A try that was costly stands for as long as it took, so that the callers behind do not repeat it.
-	hold := took
-	if outcome.lasting {
-		hold = refusalHold
-	}
-	e.heldUntil = time.Now().Add(hold)
-	if outcome.silent {
-		e.patience = min(2*patience, maxPatience)
+// giveUp makes later calls fail quickly, until a server answers again.
+func (d *dialer) giveUp() {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.exhausted = true
+	for _, e := range d.endpoints {
+		e.patience = firstPatience
+		if e.failure.silent {
+			e.heldUntil = time.Now().Add(longHold)
+		}
 	}
 }
 

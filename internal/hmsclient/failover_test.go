@@ -81,9 +81,12 @@ func TestErrorListsEachURIAndOnlyOneCallerWaits(t *testing.T) {
 
 func TestSilentServerEndsInAnError(t *testing.T) {
 	uri := serveTCP(t, 0, func(conn net.Conn) { _, _ = io.Copy(io.Discard, conn) })
-	_, err := clientAt(t, hmsclient.Config{Timeout: time.Second}, uri).DatabaseNames(t.Context())
-	if err == nil || !strings.Contains(err.Error(), uri+": no answer in time") {
-		t.Errorf("got %v", err)
+	client := clientAt(t, hmsclient.Config{Timeout: time.Second}, uri)
+	for _, waited := range []string{" within 1s", ""} {
+		want := "cannot connect to the metastore" + waited + ":\n  - " + uri + ": no answer in time"
+		if _, err := client.DatabaseNames(t.Context()); err == nil || !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("got %v\nwant %s", err, want)
+		}
 	}
 }
 

@@ -82,12 +82,13 @@ func TestWebServerThatIsNoMetastore(t *testing.T) {
 		}
 		w.WriteHeader(http.StatusForbidden)
 	})
+	routes.HandleFunc("/picky", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadRequest) })
 	server := httptest.NewServer(routes)
 	defer server.Close()
 	uri := strings.Replace(server.URL, "http", "thrift", 1)
 
 	for path, phrase := range map[string]string{
-		"page": "this is a web server", "absent": "set http.path", "/moved/": "status 307", "guarded": "status 403",
+		"page": "this is a web server", "absent": "set http.path", "/moved/": "status 307", "guarded": "status 403", "picky": "status 400",
 	} {
 		settings := &hmsclient.HTTP{Path: path, Token: "token", Headers: map[string]string{"x-team": "rides"}}
 		wantRefusal(t, hmsclient.Config{HTTP: settings}, uri, phrase)

@@ -1,0 +1,154 @@
+package provider
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"terraform-provider-metastore/internal/hmsclient"
+	"terraform-provider-metastore/internal/testenv"
+)
+
+func TestAccConnectionFromSiteFilesWithKerberos(t *testing.T) {
+	kdc, hive := testenv.SharedKDC(t), testenv.SharedKerberosHive(t)
+	user := kdc.NewUser(t, "terraform")
+	w := newWorkspace(t, providerFactories)
+	site := filepath.Join(w.dir, "hive-site.xml")
+	err := testenv.WriteSiteFile(site, map[string]string{
+		"hive.metastore.uris":               hive.NamedURI(),
+		"hive.metastore.sasl.enabled":       "true",
+		"hive.metastore.kerberos.principal": "hive/_HOST@" + testenv.Realm,
+		"hadoop.rpc.protection":             "privacy",
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	configure := func(arguments string, values ...any) {
+		w.write("main.tf", fmt.Sprintf("provider \"metastore\" {\n"+arguments+"\n}\n", values...)+`
+			resource "metastore_database" "this" { name = "connection_kerberos" }
+			data "metastore_database" "this" { name = metastore_database.this.id }
+			output "owner" { value = data.metastore_database.this.owner }`)
+	}
+
+	configure("uris = [%q]", hive.URI())
+	w.fails("plan", "the server demands Kerberos: set kerberos")
+
+	configure("site_files = [%q]\nkerberos = { principal = %q, password = %q, config_file = %q }", site, user.Principal, user.Password, kdc.ConfigPath())
+	name, _, _ := strings.Cut(user.Principal, "@")
+	output := w.succeeds("apply -auto-approve", "1 added", `owner = "`+name+`"`)
+	if strings.Contains(output+w.read("terraform.tfstate"), user.Password) {
+		t.Error("the password is in the output or the state")
+	}
+
+	configure("site_files = [%q]\nkerberos = { keytab_base64 = filebase64(%q), config_file = %q }", site, user.Keytab, kdc.ConfigPath())
+	w.succeeds("plan", "No changes")
+
+	// As after kinit on an edge node: the site file alone.
+	t.Setenv("KRB5_CONFIG", kdc.ConfigPath())
+	t.Setenv("KRB5CCNAME", "FILE:"+user.TicketCache)
+	configure("site_files = [%q]", site)
+	w.succeeds("destroy -auto-approve", "1 destroyed")
+}
+
+func TestAccConnectionMistakes(t *testing.T) {
+	w := newWorkspace(t, providerFactories)
+	w.write("main.tf", `
+		provider "metastore" {
+		  uris     = ["localhost:9083"]
+		  timeout  = "30"
+		  plain    = { password = "hidden-password" }
+		  http     = {}
+		  tls      = { client_certificate_pem = "text" }
+		}
+		data "metastore_server" "this" {}`)
+	w.fails("validate", "write thrift://localhost:9083", "In timeout",
+		`"http" cannot be specified when "plain"`, `"tls.client_key_pem" must be specified`)
+	w.write("main.tf", `
+		provider "metastore" {
+		  kerberos = { service_principal = "hive", keytab = "a.keytab", keytab_base64 = "not base64!" }
+		}
+		data "metastore_server" "this" {}`)
+	w.fails("validate", "is not a service's principal", "not in base64", `"kerberos.keytab_base64" cannot be specified`)
+
+	port, err := testenv.FreePort()
+	if err != nil {
+		t.Fatal(err)
+	}
+	closed := "thrift://" + testenv.LoopbackAddress(port)
+	for arguments, wanted := range map[string][]string{
+		"":                            {"no metastore is configured"},
+		`site_files = ["absent.xml"]`: {"Cannot use the site files", "absent.xml"},
+		fmt.Sprintf("uris = [%q]\nkerberos = {}", closed): {"set the provider's kerberos.service_principal"},
+		fmt.Sprintf("uris = [%q]\nretries = 0\nplain = { username = \"ana\", password = \"pw\" }", closed): {
+			"Credentials are sent unencrypted", closed + ": connection refused",
+		},
+	} {
+		w.write("main.tf", "provider \"metastore\" {\n"+arguments+"\n}\ndata \"metastore_server\" \"this\" {}")
+		w.fails("plan", wanted...)
+	}
+}
+
+func TestAccConnectionFailsOverDuringApply(t *testing.T) {
+	const tables = 100
+	postgres := testenv.SharedSQL(t, "postgres")
+	database := postgres.NewDatabase(t)
+	schema := newWorkspace(t, providerFactories)
+	schema.write("main.tf", fmt.Sprintf(`
+		provider "metastore" {
+		  sql = { engine = "postgres", host = "127.0.0.1", port = %d, database = %q, username = %q, password = %q, tls_mode = "disable" }
+		}
+		resource "metastore_schema" "this" { version = "3.1.0" }`, postgres.Port, database, postgres.User, postgres.Password))
+	schema.succeeds("apply -auto-approve")
+
+	lake := t.TempDir()
+	options := testenv.HiveOptions{
+		Version: testenv.Hive31, Database: postgres.JDBC(database),
+		Properties: map[string]string{"hive.metastore.warehouse.dir": "file:" + lake},
+	}
+	first, second := testenv.NewHive(t, options), testenv.NewHive(t, options)
+	w := newWorkspace(t, providerFactories)
+	w.write("main.tf", fmt.Sprintf(`
+		provider "metastore" { uris = [%q, %q] }
+		resource "metastore_database" "this" { name = "failover" }
+		resource "metastore_table" "this" {
+		  count    = %d
+		  database = metastore_database.this.name
+		  name     = "t${count.index}"
+		  location = "file:%s/tables/${count.index}"
+		  format   = "parquet"
+		  columns  = [{ name = "id", type = "bigint" }]
+		}`, first.URI(), second.URI(), tables, lake))
+
+	// The server makes a table's directory before it commits, so the kill falls amid creates.
+	begunAtKill := make(chan int, 1)
+	go func() {
+		for t.Context().Err() == nil {
+			if begun, _ := os.ReadDir(filepath.Join(lake, "tables")); len(begun) >= tables/4 {
+				first.Kill()
+				begun, _ = os.ReadDir(filepath.Join(lake, "tables"))
+				begunAtKill <- len(begun)
+				return
+			}
+			time.Sleep(5 * time.Millisecond)
+		}
+	}()
+	w.succeeds("apply -auto-approve", fmt.Sprintf("%d added", tables+1))
+	begun := <-begunAtKill
+	t.Logf("the first metastore was killed with %d tables begun", begun)
+	if begun == tables {
+		t.Error("the kill came too late to test anything")
+	}
+	w.succeeds("plan", "No changes")
+
+	client, err := hmsclient.New(hmsclient.Config{URIs: []string{second.URI()}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer client.Close()
+	if names, err := client.TableNames(t.Context(), "failover"); err != nil || len(names) != tables {
+		t.Errorf("the second metastore holds %d tables, error %v", len(names), err)
+	}
+}
