@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"slices"
 	"syscall"
 
 	"terraform-provider-metastore/internal/catalog"
@@ -134,12 +133,11 @@ func (d *demo) withTable(ctx context.Context, use func(*hmsclient.Client, catalo
 }
 
 func (d *demo) meddle(ctx context.Context) error {
-	fmt.Println("Another client rewrites the comment of fare, sets team = billing, and adds audited = yes.")
+	fmt.Println("Another client rewrites the comment, sets team = billing, and adds audited = yes.")
 	return d.withTable(ctx, func(client *hmsclient.Client, before catalog.Table) error {
 		before.Parameters = before.DeclarableParameters()
 		after := before
-		after.Columns = slices.Clone(before.Columns)
-		after.Columns[1].Comment = "Before tip"
+		after.Comment = "Do not use"
 		after.Parameters = map[string]string{"team": "billing", "audited": "yes"}
 		_, err := client.UpdateTable(ctx, catalog.TableChange{Before: before, After: after})
 		return err
@@ -151,9 +149,9 @@ func (d *demo) repair(ctx context.Context) error {
 		return err
 	}
 	return d.withTable(ctx, func(_ *hmsclient.Client, table catalog.Table) error {
-		comment, team, audited := table.Columns[1].Comment, table.Parameters["team"], table.Parameters["audited"]
+		comment, team, audited := table.Comment, table.Parameters["team"], table.Parameters["audited"]
 		fmt.Printf("\nThe metastore now holds the comment %q, team = %s and audited = %s.\n", comment, team, audited)
-		if comment != "Tip included" || team != "rides" || audited != "yes" {
+		if comment != "One row for each trip" || team != "rides" || audited != "yes" {
 			return fmt.Errorf("%s is not as the configuration describes it", table.ID())
 		}
 		return nil
