@@ -139,8 +139,7 @@ func decide(found *inspection, request Request) (plan *Plan, p *planner, err err
 		p.create(request.Version)
 	case condition == HalfBuilt, condition == AutoCreated:
 		plan.Action = Complete
-		p.converge(request.Version, func(d difference) bool { return d.meansLostData() || request.accepts(d) })
-		p.writeLabel(request.Version)
+		p.complete(request.Version, func(d difference) bool { return d.meansLostData() || request.accepts(d) })
 	case version != request.Version:
 		plan.Action = Upgrade
 		p = newPlanner(found, request, version)
@@ -161,7 +160,10 @@ func isInterrupted(state State) bool {
 }
 
 func (p *planner) upgradeAll(from, to string) error {
-	// Migrations copy from counters, so those are put right first.
+	// Should the upgrade stop, VERSION must say where it began. Migrations copy from the counters.
+	if len(p.found.diffLabels(from)) > 0 || slices.ContainsFunc(p.labels, label.isSelfRecorded) {
+		p.writeLabel(from)
+	}
 	p.repairRows(from, p.request.accepts)
 	for _, u := range upgrades {
 		if !isOlder(u.from, from) && !isOlder(to, u.to) {

@@ -21,6 +21,9 @@ type planner struct {
 	schema   *catalog
 	readings map[string]reading
 	labels   []label
+	// wantsCatalog is set until a schema that is being built has its default catalog. In others
+	// its absence is no drift: some releases leave it to the metastore to add.
+	wantsCatalog bool
 
 	statements []string
 	guards     []guard
@@ -38,6 +41,7 @@ func newPlanner(found *inspection, request Request, origin string) *planner {
 	p := &planner{
 		dialect: found.dialect, found: found, request: request, origin: found.dialect.model(origin),
 		schema: found.catalog.clone(), readings: map[string]reading{}, labels: found.labels,
+		wantsCatalog: found.catalog.table("CTLGS") == nil,
 	}
 	maps.Copy(p.readings, found.readings)
 	return p
@@ -68,11 +72,11 @@ func (p *planner) converge(version string, accept acceptor) {
 // create plans a new schema, or the rest of one that it began.
 func (p *planner) create(version string) {
 	if begin, _ := p.dialect.transaction(); len(begin) > 0 {
-		p.converge(version, acceptAll)
-		p.writeLabel(version)
+		p.complete(version, acceptAll)
 		return
 	}
 
+	p.wantsCatalog = true
 	marker := p.dialect.model(version).table("VERSION").clone()
 	marker.Name = creatingTable(version)
 	if p.schema.table(marker.Name) == nil {
@@ -81,6 +85,13 @@ func (p *planner) create(version string) {
 	p.converge(version, func(d difference) bool { return d.table == nil || d.table.Name != "VERSION" })
 	p.emit(strings.Replace(insertLabel(p.dialect, marker.Name, version), "INSERT", "REPLACE", 1))
 	p.emit(renameTableStatement(p.dialect, marker.Name, "VERSION"))
+}
+
+// complete plans the rest of a schema that has no recorded version.
+func (p *planner) complete(version string, accept acceptor) {
+	p.wantsCatalog = true
+	p.converge(version, accept)
+	p.writeLabel(version)
 }
 
 // repairRows adds and raises counters, and gives a schema that gains catalogs its first one.
@@ -104,9 +115,9 @@ func (p *planner) repairRows(version string, accept acceptor) {
 	}
 
 	needsCatalog := func(d difference) bool { return d.kind == missingForeignKey && d.foreignKey.RefTable == "CTLGS" }
-	isNew := len(p.labels) == 0 || p.found.catalog.table("CTLGS") == nil
-	if len(p.statements) > 0 && isNew || slices.ContainsFunc(p.pending(version, accept), needsCatalog) {
+	if p.schema.table("CTLGS") != nil && (p.wantsCatalog || slices.ContainsFunc(p.pending(version, accept), needsCatalog)) {
 		p.emitTemplate(defaultCatalog)
+		p.wantsCatalog = false
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"database/sql"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -13,8 +14,8 @@ import (
 
 // SQLOptions describes a PostgreSQL or MySQL server.
 type SQLOptions struct {
-	// TLS makes the server refuse connections without TLS. Its certificate names localhost only.
-	TLS bool
+	// Certificate, if set, makes the server refuse connections without TLS.
+	Certificate *Certificate
 	// Flags are added to the server's command line.
 	Flags []string
 }
@@ -26,8 +27,6 @@ type SQLServer struct {
 	Port   int
 	// User and Password are those of the administrator.
 	User, Password string
-	// CAPEM is the authority behind the server's certificate, if it has one.
-	CAPEM string
 
 	dir     string
 	process *Process
@@ -51,8 +50,8 @@ func StartSQL(ctx context.Context, engine string, options SQLOptions) (_ *SQLSer
 			s.Stop()
 		}
 	}()
-	if options.TLS {
-		if s.CAPEM, err = writeSQLCertificate(s.dir); err != nil {
+	if c := options.Certificate; c != nil {
+		if err := os.WriteFile(s.pemFile(), []byte(c.KeyPEM+c.PEM), 0o600); err != nil {
 			return nil, err
 		}
 	}
@@ -138,6 +137,8 @@ func (s *SQLServer) JDBC(database string) *JDBCDatabase {
 	}
 	return jdbc
 }
+
+func (s *SQLServer) pemFile() string { return filepath.Join(s.dir, "server.pem") }
 
 // Stop ends the server and removes its files.
 func (s *SQLServer) Stop() {

@@ -40,9 +40,8 @@ func (s *SQLServer) launchMySQL(ctx context.Context, options SQLOptions) (err er
 		"--bind-address=127.0.0.1", "--port=" + strconv.Itoa(s.Port), "--socket=" + filepath.Join(s.dir, "socket"),
 		"--mysqlx=OFF", "--skip-name-resolve", "--init-file=" + initFile,
 	})
-	if options.TLS {
-		args = append(args, "--require-secure-transport=ON",
-			"--ssl-cert="+filepath.Join(s.dir, sqlCertificateFile), "--ssl-key="+filepath.Join(s.dir, sqlKeyFile))
+	if options.Certificate != nil {
+		args = append(args, "--require-secure-transport=ON", "--ssl-cert="+s.pemFile(), "--ssl-key="+s.pemFile())
 	} else {
 		args = append(args, "--tls-version=")
 	}

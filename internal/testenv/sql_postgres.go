@@ -36,13 +36,12 @@ func (s *SQLServer) launchPostgres(ctx context.Context, options SQLOptions) (err
 		"-D", data, "-h", "127.0.0.1", "-p", strconv.Itoa(s.Port), "--unix_socket_directories=",
 		"--fsync=off", "--synchronous_commit=off", "--full_page_writes=off", "--autovacuum=off",
 	}
-	if options.TLS {
+	if options.Certificate != nil {
 		rules := "hostssl all all 127.0.0.1/32 scram-sha-256\n"
 		if err := os.WriteFile(filepath.Join(data, "pg_hba.conf"), []byte(rules), 0o600); err != nil {
 			return err
 		}
-		args = append(args, "--ssl=on",
-			"--ssl_cert_file="+filepath.Join(s.dir, sqlCertificateFile), "--ssl_key_file="+filepath.Join(s.dir, sqlKeyFile))
+		args = append(args, "--ssl=on", "--ssl_cert_file="+s.pemFile(), "--ssl_key_file="+s.pemFile())
 	}
 	server := s.postgresCommand(context.WithoutCancel(ctx), "postgres", append(args, options.Flags...)...)
 	s.process, err = StartProcess(server, filepath.Join(s.dir, "server.log"))

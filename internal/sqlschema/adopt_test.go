@@ -1,0 +1,104 @@
+package sqlschema
+
+import (
+	"testing"
+
+	"terraform-provider-metastore/internal/testenv"
+)
+
+func (f fixture) wantCondition(want Condition) {
+	f.t.Helper()
+	state, err := f.Inspect(f.t.Context(), Request{})
+	if err != nil {
+		f.t.Fatal(err)
+	}
+	wantEqual(f.t, "condition", state.Condition, want)
+}
+
+func TestAutoCreatedSchema(t *testing.T) {
+	onEachEngine(t, func(t *testing.T, server *testenv.SQLServer) {
+		for _, recordsVersion := range []bool{false, true} {
+			f := emptyFixture(t, server)
+			f.build(&loadReference(t, f.Engine, "2.3.0-autocreated").catalog)
+			f.addTable(1, "a.Serde", "k", "v")
+			if recordsVersion {
+				f.exec("INSERT INTO {VERSION} ({.VER_ID}, {.SCHEMA_VERSION}, {.VERSION_COMMENT}) VALUES (6, '2.3.0', 'Set by MetaStore spark@10.0.0.1')")
+			}
+
+			f.wantCondition(AutoCreated)
+			f.wantRefusal(Request{Version: "2.3.0"}, "28 of the 57 tables", "DataNucleus", "complete_existing = true")
+			f.wantRefusal(Request{Version: "3.1.0", Complete: true}, `version = "2.3.0"`)
+			f.mustApply(Request{Version: "2.3.0", Complete: true})
+			f.wantFindings("2.3.0")
+			f.mustApply(Request{Version: "4.1.0", Managed: "2.3.0"})
+			f.wantFindings("4.1.0")
+			wantEqual(t, "parameters", f.rows("SELECT {TABLE_PARAMS.PARAM_VALUE} FROM {TABLE_PARAMS}"), []string{"v"})
+		}
+	})
+}
+
+func TestHalfBuiltSchema(t *testing.T) {
+	onEachEngine(t, func(t *testing.T, server *testenv.SQLServer) {
+		// Apache's script for PostgreSQL makes the tables first, and their keys later.
+		for _, tables := range []int{1, 46, 74} {
+			f := emptyFixture(t, server)
+			half := &catalog{Tables: loadReference(t, f.Engine, "3.1.0").Tables[:tables]}
+			for _, table := range half.Tables {
+				if table.ForeignKeys = nil; f.Engine == Postgres {
+					table.Keys = nil
+				}
+			}
+			f.build(half)
+
+			f.wantCondition(HalfBuilt)
+			f.wantRefusal(Request{Version: "3.1.0"}, "no recorded version", "complete_existing = true")
+			f.mustApply(Request{Version: "3.1.0", Complete: true})
+			f.wantFindings("3.1.0")
+			wantEqual(t, "rows", f.dump(), loadReference(t, f.Engine, "3.1.0").dump())
+		}
+	})
+}
+
+func TestInterruptedCreationKeepsItsVersion(t *testing.T) {
+	t.Parallel()
+	f := emptyFixture(t, testenv.SharedSQL(t, "mysql"))
+	wantError(t, f.failAt("`TBLS`", Request{Version: "3.1.0"}), "apply again")
+	f.wantCondition(Creating)
+	f.wantRefusal(Request{Version: "4.0.0"}, "creation of schema 3.1.0 was interrupted")
+}
+
+func TestOtherPeoplesVersionsAreOnlyRecorded(t *testing.T) {
+	onEachEngine(t, func(t *testing.T, server *testenv.SQLServer) {
+		f := fixtureAt(t, server, "3.1.0")
+		f.exec(f.dropIndex("PART_COL_STATS", "PCS_STATS_IDX"))
+		check := func(label string, condition Condition, explanation string) {
+			f.exec(template("UPDATE {VERSION} SET {.SCHEMA_VERSION} = '" + label + "'"))
+			f.wantCondition(condition)
+			f.wantRefusal(Request{Version: "4.0.0", Managed: label, Complete: true}, explanation, label)
+			wantEqual(t, label, f.mustPlan(managed(label)), &Plan{State: State{Condition: condition, Version: label}})
+		}
+		check("3.1.3000", Vendor, "vendor's tools")
+		check("1.1.0-cdh5.12.0", Vendor, "vendor's tools")
+		check("3.0.0", Unmodelled, "schematool")
+		check("4.2.0", Unmodelled, "schematool")
+		f.exec(f.on(`CREATE TABLE "CDH_VERSION" (id int)`, "CREATE TABLE CDH_VERSION (id int)"))
+		check("3.1.0", Vendor, "vendor's tools")
+	})
+}
+
+func TestTablesInTheWrongCaseAreNotDoubled(t *testing.T) {
+	onEachEngine(t, func(t *testing.T, server *testenv.SQLServer) {
+		f := emptyFixture(t, server)
+		f.exec("CREATE TABLE dbs (db_id int)", "CREATE TABLE tbls (tbl_id int)", "CREATE TABLE txns (txn_id int)")
+		f.wantRefusal(Request{Version: "3.1.0", Complete: true}, "in lower case")
+	})
+}
+
+func TestSchemaOfRelease(t *testing.T) {
+	for release, want := range map[string]string{
+		"2.3.10": "2.3.0", "3.1.3": "3.1.0", "4.0.1": "4.0.0", "4.1.0": "4.1.0", "3.1.3000": "", "4.0.0-beta-1": "", "3.10.0": "", "3.1": "",
+	} {
+		got, _ := SchemaOfRelease(release)
+		wantEqual(t, release, got, want)
+	}
+}
