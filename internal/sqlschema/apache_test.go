@@ -51,6 +51,9 @@ func (f fixture) copy() fixture {
 	}
 
 	duplicate, structure := emptyFixture(f.t, f.server), f.catalog()
+	if t := structure.table("NOTIFICATION_SEQUENCE"); len(t.Checks) > 0 { // inspection does not read expressions
+		t.Checks = mysqlModels()["4.0.0"].table(t.Name).Checks
+	}
 	duplicate.build(structure)
 	statements := []string{"SET foreign_key_checks = 0"}
 	for _, t := range structure.Tables {

@@ -110,6 +110,12 @@ func (c *catalog) removeTable(name string) {
 	c.Tables = slices.DeleteFunc(c.Tables, func(t *table) bool { return t.Name == name })
 }
 
+// isLinked reports whether a column is at either end of a foreign key.
+func (c *catalog) isLinked(t *table, column string) bool {
+	return slices.ContainsFunc(t.ForeignKeys, func(f foreignKey) bool { return slices.Contains(f.Columns, column) }) ||
+		slices.ContainsFunc(c.referencesTo(t), func(f *foreignKey) bool { return slices.Contains(f.RefColumns, column) })
+}
+
 // clone shares only the lists of column names, which are replaced and never edited.
 func (c *catalog) clone() *catalog {
 	clone := &catalog{}

@@ -96,6 +96,8 @@ type alteration struct {
 
 type columnChange struct {
 	from, to column
+	// linked is set if the column is at either end of a foreign key.
+	linked bool
 }
 
 func (c columnChange) startsGenerating() bool {

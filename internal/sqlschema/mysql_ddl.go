@@ -51,8 +51,8 @@ func (d mysqlDialect) alterTable(a alteration) []string {
 	}
 
 	statements := alterTableStatements(d, a.table, clauses)
-	if slices.ContainsFunc(a.changeColumns, columnChange.startsGenerating) {
-		// MySQL refuses this for a column that a foreign key refers to, although no value changes.
+	if slices.ContainsFunc(a.changeColumns, func(c columnChange) bool { return c.linked }) {
+		// MySQL refuses to change such a column, although its values stay as they are.
 		return slices.Concat([]string{"SET foreign_key_checks = 0"}, statements, []string{"SET foreign_key_checks = 1"})
 	}
 	return statements

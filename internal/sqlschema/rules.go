@@ -26,10 +26,12 @@ func refuseRequest(found *inspection, condition Condition, version string, reque
 	case condition == Creating && version != request.Version:
 		return refuseVersion("Another version is half created", "The creation of schema %s was interrupted. "+
 			"Apply with version = %[1]q to finish it, or start again with an empty database.", version)
+	case found.catalog.table("TBLS") == nil && found.catalog.table("tbls") != nil && found.catalog.table("dbs") != nil:
+		return errFoldedNames
 	case condition == HalfBuilt, condition == AutoCreated:
 		return refuseCompletion(found, condition, request)
 	}
-	return refuseOtherCase(found, request.Version)
+	return nil
 }
 
 func refuseVersion(summary, format string, args ...any) *RefusalError {
@@ -67,18 +69,9 @@ func refuseCompletion(found *inspection, condition Condition, request Request) *
 	return nil
 }
 
-// refuseOtherCase keeps a second, empty schema from being made beside one whose names were folded.
-func refuseOtherCase(found *inspection, version string) *RefusalError {
-	var folded []string
-	for _, t := range found.dialect.model(version).Tables {
-		if lower := strings.ToLower(t.Name); lower != t.Name && found.catalog.table(lower) != nil {
-			folded = append(folded, lower)
-		}
-	}
-	if !slices.Contains(folded, "dbs") || !slices.Contains(folded, "tbls") {
-		return nil
-	}
-	return &RefusalError{Summary: "Hive's tables are there in lower case", Detail: fmt.Sprintf(
-		"The database has %s, but this server tells upper from lower case, so a metastore would not find them. "+
-			"That happens to a dump of a MySQL server with lower_case_table_names = 1. Load it into such a server, or rename the tables.", abbreviate(folded))}
+// errFoldedNames keeps a second, empty schema from being made beside one whose names were folded.
+var errFoldedNames = &RefusalError{
+	Summary: "Hive's tables are there in lower case",
+	Detail: "The database has the tables dbs and tbls, but this server tells upper from lower case, so a metastore would not find them. " +
+		"That happens to a dump of a MySQL server with lower_case_table_names = 1. Load it into such a server, or rename the tables.",
 }

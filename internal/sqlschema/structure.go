@@ -131,7 +131,7 @@ func (p *planner) reshapeTable(model, t *table, accept acceptor, retired retirem
 	}
 	for _, c := range t.Columns {
 		if old := *before.column(c.Name); c != old {
-			a.changeColumns = append(a.changeColumns, columnChange{from: old, to: c})
+			a.changeColumns = append(a.changeColumns, columnChange{from: old, to: c, linked: p.schema.isLinked(t, c.Name)})
 		}
 	}
 
