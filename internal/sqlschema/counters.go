@@ -12,7 +12,6 @@ import (
 // A counter is a row that holds the next id to be handed out. One that is not above every id in
 // use makes the metastore fail on duplicate keys.
 type counter struct {
-	lifetime
 	table, column string
 	// keyColumn and keyValue, an SQL literal, identify the row in a table that has a key.
 	keyColumn, keyValue string
@@ -20,53 +19,52 @@ type counter struct {
 	entity string
 	// ids are the columns, as TABLE.COLUMN, that hold the ids handed out.
 	ids []string
-	// required rows are part of a new schema. The metastore adds the others on first use.
-	required bool
+	// since is the version from which the row is part of a new schema. Otherwise the metastore adds it on first use.
+	since string
 }
 
-func entityCounter(entity, since, id string) counter {
+func entityCounter(entity, id string) counter {
 	return counter{
-		lifetime: lifetime{Since: since},
 		table:    "SEQUENCE_TABLE", column: "NEXT_VAL", entity: entity, ids: []string{id},
 		keyColumn: "SEQUENCE_NAME", keyValue: "'org.apache.hadoop.hive.metastore.model." + entity + "'",
 	}
 }
 
-func required(c counter) counter {
-	c.required = true
+func (c counter) requiredFrom(version string) counter {
+	c.since = version
 	return c
 }
 
+func (c counter) isRequired(version string) bool {
+	return c.since != "" && !isOlder(version, c.since)
+}
+
 var counters = []counter{
-	entityCounter("MColumnDescriptor", "", "CDS.CD_ID"),
-	entityCounter("MDatabase", "", "DBS.DB_ID"),
-	entityCounter("MDBPrivilege", "", "DB_PRIVS.DB_GRANT_ID"),
-	entityCounter("MFunction", "", "FUNCS.FUNC_ID"),
-	entityCounter("MGlobalPrivilege", "", "GLOBAL_PRIVS.USER_GRANT_ID"),
-	entityCounter("MIndex", "", "IDXS.INDEX_ID"),
-	entityCounter("MPartition", "", "PARTITIONS.PART_ID"),
-	entityCounter("MPartitionColumnStatistics", "", "PART_COL_STATS.CS_ID"),
-	entityCounter("MRole", "", "ROLES.ROLE_ID"),
-	entityCounter("MSerDeInfo", "", "SERDES.SERDE_ID"),
-	entityCounter("MStorageDescriptor", "", "SDS.SD_ID"),
-	entityCounter("MStringList", "", "SKEWED_STRING_LIST.STRING_LIST_ID"),
-	entityCounter("MTable", "", "TBLS.TBL_ID"),
-	entityCounter("MTableColumnStatistics", "", "TAB_COL_STATS.CS_ID"),
-	entityCounter("MTablePrivilege", "", "TBL_PRIVS.TBL_GRANT_ID"),
-	required(entityCounter("MNotificationLog", "3.1.0", "NOTIFICATION_LOG.NL_ID")),
-	required(entityCounter("MTxnWriteNotificationLog", "4.0.0", "TXN_WRITE_NOTIFICATION_LOG.WNL_ID")),
-	{table: "NEXT_LOCK_ID", column: "NL_NEXT", ids: []string{"HIVE_LOCKS.HL_LOCK_EXT_ID"}, required: true},
-	{table: "NEXT_COMPACTION_QUEUE_ID", column: "NCQ_NEXT", ids: []string{"COMPACTION_QUEUE.CQ_ID", "COMPLETED_COMPACTIONS.CC_ID"}, required: true},
+	entityCounter("MColumnDescriptor", "CDS.CD_ID"),
+	entityCounter("MDatabase", "DBS.DB_ID"),
+	entityCounter("MDBPrivilege", "DB_PRIVS.DB_GRANT_ID"),
+	entityCounter("MFunction", "FUNCS.FUNC_ID"),
+	entityCounter("MGlobalPrivilege", "GLOBAL_PRIVS.USER_GRANT_ID"),
+	entityCounter("MIndex", "IDXS.INDEX_ID"),
+	entityCounter("MPartition", "PARTITIONS.PART_ID"),
+	entityCounter("MPartitionColumnStatistics", "PART_COL_STATS.CS_ID"),
+	entityCounter("MRole", "ROLES.ROLE_ID"),
+	entityCounter("MSerDeInfo", "SERDES.SERDE_ID"),
+	entityCounter("MStorageDescriptor", "SDS.SD_ID"),
+	entityCounter("MStringList", "SKEWED_STRING_LIST.STRING_LIST_ID"),
+	entityCounter("MTable", "TBLS.TBL_ID"),
+	entityCounter("MTableColumnStatistics", "TAB_COL_STATS.CS_ID"),
+	entityCounter("MTablePrivilege", "TBL_PRIVS.TBL_GRANT_ID"),
+	entityCounter("MNotificationLog", "NOTIFICATION_LOG.NL_ID").requiredFrom("3.1.0"),
+	entityCounter("MTxnWriteNotificationLog", "TXN_WRITE_NOTIFICATION_LOG.WNL_ID").requiredFrom("4.0.0"),
+	{table: "NEXT_LOCK_ID", column: "NL_NEXT", since: "1.2.0", ids: []string{"HIVE_LOCKS.HL_LOCK_EXT_ID"}},
+	{table: "NEXT_COMPACTION_QUEUE_ID", column: "NCQ_NEXT", since: "1.2.0", ids: []string{"COMPACTION_QUEUE.CQ_ID", "COMPLETED_COMPACTIONS.CC_ID"}},
+	{table: "NEXT_TXN_ID", column: "NTXN_NEXT", since: "1.2.0", ids: []string{"TXNS.TXN_ID", "COMPLETED_TXN_COMPONENTS.CTC_TXNID"}},
 	{
-		lifetime: lifetime{Until: "4.0.0"}, table: "NEXT_TXN_ID", column: "NTXN_NEXT",
-		ids: []string{"TXNS.TXN_ID", "COMPLETED_TXN_COMPONENTS.CTC_TXNID"}, required: true,
+		table: "NOTIFICATION_SEQUENCE", column: "NEXT_EVENT_ID", since: "3.1.0", ids: []string{"NOTIFICATION_LOG.EVENT_ID"},
+		keyColumn: "NNI_ID", keyValue: "1",
 	},
-	{
-		lifetime: lifetime{Since: "3.1.0"}, table: "NOTIFICATION_SEQUENCE", column: "NEXT_EVENT_ID",
-		keyColumn: "NNI_ID", keyValue: "1", ids: []string{"NOTIFICATION_LOG.EVENT_ID"}, required: true,
-	},
-	// This one is only ever locked, but it must exist.
-	{lifetime: lifetime{Since: "4.0.0"}, table: "TXN_LOCK_TBL", column: "TXN_LOCK", required: true},
+	{table: "TXN_LOCK_TBL", column: "TXN_LOCK", since: "4.0.0"}, // only ever locked, but it must exist
 }
 
 func (c counter) subject() string {
@@ -176,17 +174,18 @@ func columnByID(schema *catalog, id string) *column {
 }
 
 // diffCounters lists the rows that are missing or behind, in the tables that exist.
-func diffCounters(version string, schema *catalog, readings map[string]reading) []difference {
+func diffCounters(d dialect, version string, schema *catalog, readings map[string]reading) []difference {
 	var differences []difference
 	report := func(kind findingKind, subject string, c counter, description string) {
 		differences = append(differences, difference{kind: kind, subject: subject, counter: c, description: description})
 	}
+	model := d.model(version)
 	const behind = " would hand out an id that is already in use."
 
-	for _, c := range aliveAt(counters, version) {
+	for _, c := range counters {
 		switch r := readings[c.subject()]; {
-		case schema.tableInAnyCase(c.table).columnInAnyCase(c.column) == nil:
-		case !r.next.Valid && (c.required || r.highest > 0):
+		case model.tableInAnyCase(c.table) == nil, schema.tableInAnyCase(c.table).columnInAnyCase(c.column) == nil:
+		case !r.next.Valid && (c.isRequired(version) || r.highest > 0):
 			report(missingRow, c.subject(), c, "The counter "+c.subject()+" has no row.")
 		case r.next.Valid && r.next.Int64 <= r.highest && len(c.ids) > 0:
 			report(counterBehind, c.subject(), c, "The counter "+c.subject()+behind)

@@ -96,7 +96,7 @@ func (p *planner) complete(version string, accept acceptor) {
 
 // repairRows adds and raises counters, and gives a schema that gains catalogs its first one.
 func (p *planner) repairRows(version string, accept acceptor) {
-	for _, d := range diffCounters(version, p.schema, p.readings) {
+	for _, d := range diffCounters(p.dialect, version, p.schema, p.readings) {
 		if !accept(d) {
 			continue
 		}

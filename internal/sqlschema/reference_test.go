@@ -151,10 +151,7 @@ func TestEveryTemplateNamesWhatExists(t *testing.T) {
 			}
 		}
 		for _, c := range counters {
-			version := "3.1.0"
-			if !c.includes(version) {
-				version = c.Since
-			}
+			version := max(c.since, "3.1.0")
 			check(version, c.insert(d.model(version)))
 			for _, id := range c.ids {
 				check(version, template(tableRef(id)))

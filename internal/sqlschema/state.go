@@ -198,7 +198,7 @@ func (in *inspection) drift(version string, ignore []string) []difference {
 			return []difference{d}
 		}
 	}
-	differences := slices.Concat(in.differences(version, in.catalog), diffCounters(version, in.catalog, in.readings), in.diffLabels(version))
+	differences := slices.Concat(in.differences(version, in.catalog), diffCounters(in.dialect, version, in.catalog, in.readings), in.diffLabels(version))
 	return slices.DeleteFunc(differences, func(d difference) bool { return isListed(ignore, d.name()) })
 }
 

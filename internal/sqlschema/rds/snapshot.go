@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	snapshotPollInterval = 10 * time.Second
+	snapshotPollInterval = 5 * time.Second
 	// untilCancelled leaves it to the context to end a wait.
 	untilCancelled = time.Duration(math.MaxInt64 / 2)
 )
