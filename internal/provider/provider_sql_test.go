@@ -144,7 +144,7 @@ resource "metastore_schema" "environment" {
 		"plan":      w.succeeds("plan -out=saved.plan", "3 to add"),
 		"plan JSON": w.succeeds("show -json saved.plan", "metastore_schema.argument"),
 		"apply":     w.succeeds("apply saved.plan", "3 added"),
-		"refusal":   w.run("plan -var username=nobody", false, []string{"Access denied"}),
+		"refusal":   w.run("plan -var username=nobody", false, []string{"Check the username"}),
 		"state":     w.read("terraform.tfstate"),
 		"trace log": w.read("trace.log"),
 	}

@@ -187,8 +187,6 @@ provider "metastore" {
   sql = {
     engine          = "oracle"
     host            = "db.example.test:5432"
-    password        = "a"
-    secret_id       = "b"
     tunnel_address  = "localhost"
     ca_pem          = "bundle.pem"
     connect_timeout = "30"
@@ -201,12 +199,20 @@ resource "metastore_schema" "release" {
 }
 `)
 	w.succeeds("init")
-	w.fails("validate", `"oracle" is not supported`, "address and not endpoint", "only one of password", "not a host and a port",
-		"not its path", "not a duration")
+	w.fails("validate", `"oracle" is not supported`, "address and not endpoint", "not a host and a port", "not its path", "not a duration")
 
 	_, resources, _ := strings.Cut(w.read("main.tf"), "\n}\n")
 	w.write("main.tf", resources)
 	w.fails("validate", `for Hive 3.1.3 set "3.1.0"`, "neither a missing table nor a missing column", "not the name of a finding")
+
+	for settings, problem := range map[string]string{
+		`password = "a", secret_id = "b"`:       "only one of password",
+		`secret_id = "b", iam_auth = true`:      "only one of password",
+		`iam_auth = true, tls_mode = "disable"`: "only over TLS",
+	} {
+		w.write("main.tf", "provider \"metastore\" {\n  sql = { "+settings+" }\n}\n"+schemaResourceConfig("3.1.0"))
+		w.fails("validate", problem)
+	}
 
 	w.write("main.tf", schemaResourceConfig("3.1.0"))
 	w.succeeds("validate")

@@ -52,7 +52,7 @@ func (mysqlDialect) classify(err error) errorClass {
 		return noSuchDatabase
 	case 1007:
 		return databaseExists
-	case 1044, 1045, 3159: // no access to the database, a wrong password, no TLS
+	case 1044, 1045, 1524, 3159: // no access to the database, a wrong password, an unknown user, no TLS
 		return loginRefused
 	case 1205:
 		return tableBusy

@@ -60,7 +60,9 @@ var errInterrupted = errors.New("interrupted")
 // time that it runs. So every point of the plan is one that an apply stops at and resumes from.
 func (f fixture) interruptEverywhere(request Request) {
 	f.t.Helper()
-	planned := f.mustPlan(request).Statements
+	planned := slices.DeleteFunc(f.mustPlan(request).Statements, func(statement string) bool {
+		return strings.HasPrefix(statement, "SET ") // lasts only as long as the connection
+	})
 	var seen []string
 	f.afterStatement = func(statement string) error {
 		if slices.Contains(seen, statement) || !slices.Contains(planned, statement) {

@@ -155,7 +155,7 @@ func TestWriterOfACluster(t *testing.T) {
 
 func TestManagedSecret(t *testing.T) {
 	a := newAccount(t)
-	instance := a.instance(awsrds.CreateDBInstanceInput{Engine: new("mariadb"), MasterUsername: new("admin"), ManageMasterUserPassword: new(true)})
+	instance := a.instance(awsrds.CreateDBInstanceInput{Engine: new("mysql"), MasterUsername: new("admin"), ManageMasterUserPassword: new(true)})
 	settings := Settings{Identifier: *instance.DBInstanceIdentifier, Database: sqlschema.Database{Name: "hive"}}
 	_ = a.wantError(settings, *instance.MasterUserSecret.SecretArn)
 
