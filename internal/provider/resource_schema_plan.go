@@ -77,9 +77,12 @@ func describeSchemaPlan(diags *diag.Diagnostics, work *sqlschema.Plan, request s
 	found := work.State
 	switch {
 	case work.Action == sqlschema.Upgrade:
+		detail := "Stop every metastore that uses the database first. An upgrade cannot be undone, other than from a backup."
+		if len(found.Findings) > 0 {
+			detail += "\n\n" + schemaFindings(found.Findings)
+		}
 		diags.AddAttributeWarning(path.Root("version"), fmt.Sprintf("The schema will be upgraded from %s to %s", found.Version, request.Version),
-			"Stop every metastore that uses the database first. An upgrade cannot be undone, other than from a backup."+
-				schemaSQL("Apply will run", work.Statements))
+			detail+schemaSQL("Apply will run", work.Statements))
 	case work.Action == sqlschema.Complete:
 		diags.AddWarning("The schema will be completed", found.Findings[0].Description+schemaSQL("Apply will run", work.Statements))
 	case work.Action == sqlschema.Create:

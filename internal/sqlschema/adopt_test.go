@@ -72,7 +72,7 @@ func TestOtherPeoplesVersionsAreOnlyRecorded(t *testing.T) {
 		f := fixtureAt(t, server, "3.1.0")
 		f.exec(f.dropIndex("PART_COL_STATS", "PCS_STATS_IDX"))
 		check := func(label string, condition Condition, explanation string) {
-			f.exec(template("UPDATE {VERSION} SET {.SCHEMA_VERSION} = '" + label + "'"))
+			f.exec(template("UPDATE {VERSION} SET {.SCHEMA_VERSION} = '" + label + "', {.VERSION_COMMENT} = 'Hive release version " + label + "'"))
 			f.wantCondition(condition)
 			f.wantRefusal(Request{Version: "4.0.0", Managed: label, Complete: true}, explanation, label)
 			wantEqual(t, label, f.mustPlan(managed(label)), &Plan{State: State{Condition: condition, Version: label}})

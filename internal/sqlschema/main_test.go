@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"flag"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,7 +16,11 @@ import (
 	"terraform-provider-metastore/internal/testenv"
 )
 
+// TestMain seeds the property test. The flag -rapid.seed overrides it.
 func TestMain(m *testing.M) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
+	}
 	testenv.Main(m)
 }
 

@@ -49,6 +49,11 @@ func (l label) isSelfRecorded() bool {
 	return strings.HasPrefix(l.comment, "Set by MetaStore")
 }
 
+// isEditedFrom tells a row whose version was changed by hand, and whose comment still names the old one.
+func (l label) isEditedFrom(version string) bool {
+	return l.version != version && isModelled(version) && l.comment == "Hive release version "+version
+}
+
 // creatingTable is the name that VERSION has on MySQL until a new schema is whole. Its presence
 // tells an interrupted creation of ours from tables that someone else made.
 func creatingTable(version string) string {
@@ -63,7 +68,7 @@ func (in *inspection) recognise(managed string) (Condition, string) {
 		if isVendorLabel(l.version) || in.catalog.tableInAnyCase("CDH_VERSION") != nil {
 			return Vendor, l.version
 		}
-		if !l.isSelfRecorded() {
+		if !l.isSelfRecorded() && !l.isEditedFrom(managed) {
 			recorded = append(recorded, l.version)
 		}
 	}
@@ -71,7 +76,7 @@ func (in *inspection) recognise(managed string) (Condition, string) {
 		return Unmodelled, recorded[i]
 	}
 	if len(recorded) > 0 {
-		return Installed, in.newestReached(recorded[0])
+		return Installed, in.actualVersion(recorded[0])
 	}
 
 	for _, version := range versions {
@@ -85,7 +90,7 @@ func (in *inspection) recognise(managed string) (Condition, string) {
 		return Empty, ""
 	case slices.Contains(fits, managed):
 		return Installed, managed
-	case len(in.labels) > 0 && in.countTables(fits[0]) == len(in.dialect.model(fits[0]).Tables):
+	case len(in.labels) > 0 && in.hasAllTables(fits[0]):
 		return in.recogniseRelabelled(fits[0])
 	case in.looksAutoCreated():
 		return AutoCreated, ""
@@ -102,13 +107,16 @@ func (in *inspection) recogniseRelabelled(fit string) (Condition, string) {
 	return Installed, fit
 }
 
-// newestReached allows for a VERSION row that is behind the tables, as when an upgrade was stopped
-// just before writing it. Migrating the rows a second time could harm a metastore in use since.
-func (in *inspection) newestReached(recorded string) string {
+// actualVersion believes the tables where they plainly contradict VERSION. The row is behind when an
+// upgrade was stopped just before writing it, and ahead when someone raised it to quiet a metastore.
+func (in *inspection) actualVersion(recorded string) string {
 	for _, u := range slices.Backward(upgrades) {
 		if isOlder(recorded, u.to) && u.isDone(in) {
 			return u.to
 		}
+	}
+	if fits := in.bestFits(); len(fits) == 1 && isOlder(fits[0], recorded) && in.hasAllTables(fits[0]) {
+		return fits[0]
 	}
 	return recorded
 }
@@ -127,6 +135,10 @@ func (in *inspection) countTables(version string) int {
 		}
 	}
 	return count
+}
+
+func (in *inspection) hasAllTables(version string) bool {
+	return in.countTables(version) == len(in.dialect.model(version).Tables)
 }
 
 // bestFits returns the versions that the existing tables resemble most, or none if none is Hive's.
