@@ -89,7 +89,8 @@ func jdbc(adjust ...func(*clientconfig.JDBC)) change {
 		for _, apply := range adjust {
 			apply(j)
 		}
-		s.Metastore = &clientconfig.Metastore{JDBC: j}
+		// The last release on which a driver among the job's jars is enough.
+		s.Metastore, s.ReleaseLabel = &clientconfig.Metastore{JDBC: j}, "emr-6.15.0-latest"
 	}
 }
 
@@ -237,7 +238,13 @@ func TestCheckWiring(t *testing.T) {
 		"another driver jar":  {all(jdbc(noDriverJar), jars("s3://code/mysql-connector-j.jar")), "error…No JDBC driver jar"},
 		"driver in jars":      {all(jdbc(noDriverJar), jars("s3://code/postgresql-42.jar")), ""},
 		"driver as a package": {all(jdbc(noDriverJar), options("--packages org.postgresql:postgresql:42.7.4")), ""},
-		"no password":         {jdbc(func(j *clientconfig.JDBC) { j.Password = nil }), "error at metastore.jdbc: No database password…password_secret"},
+		"driver on Spark 3.5": {all(jdbc(), release("emr-7.0.0-latest")), `warning at metastore.jdbc: JDBC driver out of the metastore's reach…"No suitable driver"`},
+		"driver on Java 11":   {all(jdbc(), release("emr-6.15.0-java11-latest")), "warning…local:///usr/lib/spark/jars/"},
+		"driver in the image": {
+			all(jdbc(func(j *clientconfig.JDBC) { j.DriverJar = "local:///usr/lib/spark/jars/postgresql.jar" }), release("emr-7.0.0-latest")), "",
+		},
+		"driver shared with Hive": {all(jdbc(), release("emr-7.0.0-latest"), conf("spark.sql.hive.metastore.jars", "/usr/lib/spark/jars/*")), ""},
+		"no password":             {jdbc(func(j *clientconfig.JDBC) { j.Password = nil }), "error at metastore.jdbc: No database password…password_secret"},
 
 		"localhost":         {thrift("thrift://hms:9083", "thrift://LocalHost:9083"), "error at metastore.thrift.uris[1]: Localhost without a sidecar"},
 		"loopback database": {jdbc(func(j *clientconfig.JDBC) { j.Host = "::1" }), "error at metastore.jdbc.host: Localhost without a sidecar"},
@@ -265,7 +272,7 @@ func TestCheckPastedText(t *testing.T) {
 func TestCheckPassesOverUnknownValues(t *testing.T) {
 	const unknown = clientconfig.Unknown
 	unknownMap := map[string]string{unknown: unknown}
-	s := specWith(release(unknown), options(unknown), arguments(unknown), jars(unknown), conf(unknown, unknown),
+	s := specWith(options(unknown), arguments(unknown), jars(unknown), conf(unknown, unknown),
 		parameter("Day", emr.Parameter{Type: unknown, Default: unknown}), classification(unknown, unknown, unknown),
 		hudi(emr.Hudi{BundleJar: unknown, Table: unknown}), logs(emr.Monitoring{PersistentAppUI: unknown, S3LogURI: unknown, LogGroupName: unknown}),
 		jdbc(func(j *clientconfig.JDBC) {
@@ -274,6 +281,7 @@ func TestCheckPassesOverUnknownValues(t *testing.T) {
 				Password: &clientconfig.PasswordSecret{Name: unknown, Form: unknown},
 			}
 		}))
+	s.ReleaseLabel = unknown
 	s.Name, s.ExecutionRoleARN, s.KMSKeyARN, s.Tags, s.JobTags = unknown, unknown, unknown, unknownMap, unknownMap
 	wantOne(t, s.Check(), "")
 

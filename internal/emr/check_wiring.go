@@ -139,35 +139,6 @@ func (s Spec) checkThrift(p *problem.List) {
 	}
 }
 
-func (s Spec) checkJDBC(p *problem.List) {
-	jdbc, at := s.Metastore.JDBC, attribute("metastore", "jdbc")
-	if jdbc == nil {
-		return
-	}
-	s.checkReachable(p, at.To("host"), strings.Trim(jdbc.Host, "[]"))
-	if jdbc.Password == nil {
-		p.Errorf(at, "No database password", "Set password_secret to the Kubernetes secret that holds the password of %s.", at.To("username"))
-	}
-	if jdbc.DriverJar == "" && jdbc.Driver() != "" && !s.mayHaveDriver(jdbc.Driver()) {
-		p.Errorf(at, "No JDBC driver jar", "No jar of the job is named like one that holds the driver, so the job would fail at its first query. "+
-			"Set driver_jar to an s3:// URI, or to a local:// URI if the image has the jar.")
-	}
-}
-
-func (s Spec) mayHaveDriver(driverClass string) bool {
-	locations := slices.Clone(s.Jars)
-	for _, setting := range s.settings() {
-		for _, key := range optionKeys {
-			if setting.key == key {
-				locations = append(locations, setting.value)
-			}
-		}
-	}
-	return s.hasUnseenSettings() || slices.ContainsFunc(locations, func(location string) bool {
-		return looksLikeDriver(location, driverClass) || clientconfig.Unsettled(location) || strings.Contains(location, "*")
-	})
-}
-
 // checkReachable refuses the driver's own pod as a host, unless a pod template may put a server there.
 func (s Spec) checkReachable(p *problem.List, at problem.Path, host string) {
 	address, err := netip.ParseAddr(host)

@@ -10,11 +10,13 @@ import (
 	"terraform-provider-metastore/internal/problem"
 )
 
+const sparkDriverClassPath = "spark.driver.extraClassPath"
+
 // optionKeys gives the Spark property that an option of spark-submit sets.
 var optionKeys = map[string]string{
 	"--jars":              clientconfig.SparkJars,
 	"--packages":          "spark.jars.packages",
-	"--driver-class-path": "spark.driver.extraClassPath",
+	"--driver-class-path": sparkDriverClassPath,
 }
 
 // switches are the options of spark-submit and spark-sql that take no value.

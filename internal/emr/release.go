@@ -97,6 +97,9 @@ func (s Spec) checkFeatures(p *problem.List, r release, label string) {
 	if s.Hudi != nil && s.Hudi.BundleJar == "" && r.before(6, 5) {
 		refuse(attribute("hudi"), "Without a bundle_jar of Hudi 0.9 or later, Hudi's hms sync", "6.5")
 	}
+	if !r.before(7, 0) || strings.Contains(label, "-java1") {
+		s.checkDriverVisible(p, label)
+	}
 	if r.before(5, 33) || r.major == 6 && r.before(6, 3) {
 		if s.Metastore != nil && s.Metastore.Sidecar != nil {
 			refuse(attribute("metastore", "sidecar"), "A pod template", "5.33, 6.3")

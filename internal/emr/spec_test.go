@@ -46,7 +46,7 @@ func TestJarsJoinInOrder(t *testing.T) {
 		"emr-6.8.0-latest": "s3://code/postgresql.jar," + bundle + ",local:///usr/lib/spark/external/lib/spark-avro.jar,s3://udf.jar",
 		"emr-6.9.0-latest": "s3://code/postgresql.jar," + bundle + ",s3://udf.jar",
 	} {
-		spec := specWith(release(label), jdbc(), hudi(emr.Hudi{}), jars("s3://udf.jar", bundle))
+		spec := specWith(jdbc(), release(label), hudi(emr.Hudi{}), jars("s3://udf.jar", bundle))
 		if got := spec.Template().SparkProperties["spark.jars"]; got != want {
 			t.Errorf("%s: got %s, want %s", label, got, want)
 		}

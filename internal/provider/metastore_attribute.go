@@ -67,6 +67,7 @@ func metastoreJDBCAttributes() map[string]schema.Attribute {
 		"driver_class": optionalText("The JDBC driver. Defaults, by engine, to `com.mysql.cj.jdbc.Driver`, " +
 			"`org.mariadb.jdbc.Driver` or `org.postgresql.Driver`."),
 		"driver_jar": optionalText("Where the driver's jar is: an `s3://` URI, or a `local://` URI for one in the image. " +
+			"From Spark 3.5 or Java 11 it must also be on Spark's own class path. " +
 			"Defaults to none, for a jar that the job is given in another way."),
 		"password_secret": optionalObject("The Kubernetes secret, in the job's namespace, that holds the password. A job template needs one.",
 			map[string]schema.Attribute{

@@ -1,0 +1,22 @@
+data "metastore_sidecar_pod_template" "driver" {
+  image = "111122223333.dkr.ecr.eu-west-1.amazonaws.com/hive-metastore:3.1.3"
+
+  database = {
+    engine      = "postgres"
+    secret_name = "metastore-db"
+    host        = "metastore.abc123.eu-west-1.rds.amazonaws.com"
+    port        = 5432
+    name        = "metastore"
+  }
+  config_maps = {
+    "/opt/hive-metastore/conf/templates" = "metastore-conf"
+  }
+
+  base = yamlencode({
+    spec = { nodeSelector = { "karpenter.sh/capacity-type" = "on-demand" } }
+  })
+}
+
+output "driver_pod_template" {
+  value = data.metastore_sidecar_pod_template.driver.yaml
+}

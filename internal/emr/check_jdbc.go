@@ -1,0 +1,62 @@
+package emr
+
+import (
+	"slices"
+	"strings"
+
+	"terraform-provider-metastore/internal/clientconfig"
+	"terraform-provider-metastore/internal/problem"
+)
+
+// sparkJarsFolder is on the JVM's own class path in EMR's images.
+const sparkJarsFolder = "local:///usr/lib/spark/jars/"
+
+func (s Spec) checkJDBC(p *problem.List) {
+	jdbc, at := s.Metastore.JDBC, attribute("metastore", "jdbc")
+	if jdbc == nil {
+		return
+	}
+	s.checkReachable(p, at.To("host"), strings.Trim(jdbc.Host, "[]"))
+	if jdbc.Password == nil {
+		p.Errorf(at, "No database password", "Set password_secret to the Kubernetes secret that holds the password of %s.", at.To("username"))
+	}
+	if jdbc.DriverJar == "" && jdbc.Driver() != "" && !s.mayHaveDriver(jdbc.Driver()) {
+		p.Errorf(at, "No JDBC driver jar", "No jar of the job is named like one that holds the driver, so the job would fail at its first query. "+
+			"Set driver_jar to an s3:// URI, or to a local:// URI if the image has the jar.")
+	}
+}
+
+func (s Spec) mayHaveDriver(driverClass string) bool {
+	locations := slices.Clone(s.Jars)
+	for _, setting := range s.settings() {
+		for _, key := range optionKeys {
+			if setting.key == key {
+				locations = append(locations, setting.value)
+			}
+		}
+	}
+	return s.hasUnseenSettings() || slices.ContainsFunc(locations, func(location string) bool {
+		return looksLikeDriver(location, driverClass) || clientconfig.Unsettled(location) || strings.Contains(location, "*")
+	})
+}
+
+// checkDriverVisible is for releases with Spark 3.5 or Java 11 and later. There Hive's connection
+// pool is loaded with Spark itself, and JDBC hides from it any driver that arrives with the job.
+// It only warns, because an image may have the driver where no property shows it.
+func (s Spec) checkDriverVisible(p *problem.List, releaseLabel string) {
+	if s.Metastore == nil || s.Metastore.JDBC == nil || s.Metastore.JDBC.DriverJar == "" && !s.mayHaveDriver(s.Metastore.JDBC.Driver()) {
+		return
+	}
+	inImage := slices.ContainsFunc(s.allJars(), func(jar string) bool {
+		return strings.HasPrefix(jar, sparkJarsFolder) || clientconfig.Unsettled(jar)
+	})
+	arranged := slices.ContainsFunc(s.settings(), func(setting setting) bool {
+		return setting.key == sparkDriverClassPath || setting.key == "spark.sql.hive.metastore.jars"
+	})
+	if !inImage && !arranged && !s.hasUnseenSettings() {
+		p.Warnf(attribute("metastore", "jdbc"), "JDBC driver out of the metastore's reach",
+			"With the Spark and Java of %s, a driver that is only among the job's jars gives \"No suitable driver\". "+
+				"Put it in the image and set driver_jar to %s<name>.jar, or set spark.sql.hive.metastore.jars "+
+				"as the resource's documentation shows.", releaseLabel, sparkJarsFolder)
+	}
+}

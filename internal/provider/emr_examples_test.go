@@ -1,0 +1,31 @@
+package provider
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"terraform-provider-metastore/internal/testenv"
+)
+
+func TestAccEMRExampleOfEachModeAppliesWithoutWarnings(t *testing.T) {
+	t.Parallel()
+	a, _ := newEMRStandIn(t)
+	w := a.workspace(t, "")
+	examples, err := filepath.Glob(filepath.Join(testenv.Root(), "examples", "resources", "metastore_emr_job_template", "resource*.tf"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, example := range examples {
+		content, err := os.ReadFile(example)
+		if err != nil {
+			t.Fatal(err)
+		}
+		w.write(filepath.Base(example), string(content))
+	}
+	if output := w.succeeds("apply -auto-approve", "6 added"); strings.Contains(output, "Warning:") {
+		t.Error(output)
+	}
+	w.succeeds("plan", "No changes.")
+}
