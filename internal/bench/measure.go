@@ -1,0 +1,100 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"terraform-provider-metastore/internal/testenv/proxy"
+)
+
+// A cost is what one command took.
+type cost struct {
+	// cpu is user and system time, of the command and its children together.
+	cpu, wall time.Duration
+	// memory and childMemory are peak resident sizes in MB. Terraform's children are its providers.
+	memory, childMemory float64
+	traffic             proxy.Traffic
+	// load is the machine's one-minute load average when the command ended.
+	load float64
+}
+
+// measure runs a command, whose Thrift calls go through link.
+func measure(cmd *exec.Cmd, link *proxy.Proxy) (cost, error) {
+	var output bytes.Buffer
+	cmd.Stdout, cmd.Stderr = &output, &output
+	link.TakeTraffic()
+	started := time.Now()
+	if err := cmd.Start(); err != nil {
+		return cost{}, err
+	}
+	exited := make(chan error)
+	go func() { exited <- cmd.Wait() }()
+
+	var c cost
+	for samples := time.Tick(50 * time.Millisecond); ; {
+		select {
+		case <-samples:
+			c.sampleMemory(strconv.Itoa(cmd.Process.Pid))
+		case err := <-exited:
+			if err != nil {
+				return cost{}, fmt.Errorf("%s: %w; its output ends:\n%s", cmd, err, output.Bytes()[max(0, output.Len()-4000):])
+			}
+			c.wall, c.cpu = time.Since(started), cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime()
+			c.traffic, c.load = link.TakeTraffic(), numberAfter("/proc/loadavg", "")
+			return c, nil
+		}
+	}
+}
+
+// sampleMemory reads /proc, since the usage that a parent is told merges a process with its children.
+func (c *cost) sampleMemory(pid string) {
+	c.memory = max(c.memory, peakMemory(pid))
+	lists, _ := filepath.Glob("/proc/" + pid + "/task/*/children")
+	for _, list := range lists {
+		children, _ := os.ReadFile(list)
+		for child := range strings.FieldsSeq(string(children)) {
+			// Until it has started its own program, a child shows its parent's memory.
+			if program(child) != program(pid) {
+				c.childMemory = max(c.childMemory, peakMemory(child))
+			}
+		}
+	}
+}
+
+func program(pid string) string {
+	path, _ := os.Readlink("/proc/" + pid + "/exe")
+	return path
+}
+
+func peakMemory(pid string) float64 {
+	return numberAfter("/proc/"+pid+"/status", "VmHWM:") * 1024 / 1e6
+}
+
+// numberAfter returns the number that follows a label in a file, or 0 if the process has just ended.
+func numberAfter(file, label string) (number float64) {
+	content, _ := os.ReadFile(file)
+	_, rest, _ := strings.Cut(string(content), label)
+	_, _ = fmt.Sscan(rest, &number)
+	return number
+}
+
+// median returns the run of median CPU, with the median wall time and the highest memory of all.
+func median(runs []cost) cost {
+	slices.SortFunc(runs, func(a, b cost) int { return cmp.Compare(a.wall, b.wall) })
+	wall := runs[len(runs)/2].wall
+	slices.SortFunc(runs, func(a, b cost) int { return cmp.Compare(a.cpu, b.cpu) })
+	middle := runs[len(runs)/2]
+	middle.wall = wall
+	for _, run := range runs {
+		middle.memory, middle.childMemory = max(middle.memory, run.memory), max(middle.childMemory, run.childMemory)
+	}
+	return middle
+}

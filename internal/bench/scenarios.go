@@ -1,0 +1,118 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"terraform-provider-metastore/internal/testenv"
+)
+
+// withTables measures steps on a lake of that size that the provider manages.
+func (b *bench) withTables(ctx context.Context, m metastore, count int, steps ...step) (subject, map[step]cost, error) {
+	l := lake{fmt.Sprint("lake_", count), b.dir, count}
+	s, err := b.provider(ctx, fmt.Sprint(count, " tables, provider"), m, l.withProvider())
+	if err != nil {
+		return s, nil, err
+	}
+	costs, err := b.takeAll(ctx, s, steps...)
+	return s, costs, err
+}
+
+// tables compares the provider with terraform_data and with spark-sql, and then with itself at ten times the size.
+func (b *bench) tables(ctx context.Context) error {
+	const count = 200
+	m, err := startMetastore(ctx, testenv.HiveOptions{})
+	if err != nil {
+		return err
+	}
+	defer m.stop()
+
+	// A fresh JVM is slow, which would count against whichever subject came first.
+	warmUp, err := b.provider(ctx, "Warming the metastore up", m, lake{"warm_up", b.dir, count}.withProvider())
+	if err != nil {
+		return err
+	}
+	floor, err := b.terraform(ctx, "200 tables, terraform_data", m, lake{tables: count}.withTerraformData())
+	if err != nil {
+		return err
+	}
+	ours, err := b.provider(ctx, "200 tables, provider", m, lake{"provider", b.dir, count}.withProvider())
+	if err != nil {
+		return err
+	}
+	script, err := b.spark("200 tables, spark-sql", m, lake{"spark", b.dir, count})
+	if err != nil {
+		return err
+	}
+	costs := map[string]map[step]cost{}
+	for _, s := range []subject{warmUp, floor, ours, script} {
+		if costs[s.name], err = b.takeAll(ctx, s, create, check, destroy); err != nil {
+			return err
+		}
+	}
+	plan := costs[ours.name][check]
+	b.report.atMost("Empty plan of 200 tables: CPU over terraform_data's", ratio(plan.cpu, costs[floor.name][check].cpu), 1.8)
+	b.report.atLeast("Empty plan of 200 tables: spark-sql's CPU over ours", ratio(costs[script.name][check].cpu, plan.cpu), 5)
+	b.report.atLeast("Creating 200 tables: spark-sql's wall time over ours", ratio(costs[script.name][create].wall, costs[ours.name][create].wall), 2)
+
+	_, large, err := b.withTables(ctx, m, 10*count, create, check)
+	if err != nil {
+		return err
+	}
+	b.report.atMost("Empty plan of 2,000 tables: CPU over that of 200", ratio(large[check].cpu, plan.cpu), 12)
+	b.report.atMost("Empty plan of 2,000 tables: the provider's memory in MB", large[check].childMemory, 500)
+	return nil
+}
+
+// slowLink plans with and without the delay of a VPN.
+func (b *bench) slowLink(ctx context.Context) error {
+	const count = 1000
+	m, err := startMetastore(ctx, testenv.HiveOptions{})
+	if err != nil {
+		return err
+	}
+	defer m.stop()
+	s, near, err := b.withTables(ctx, m, count, create, check)
+	if err != nil {
+		return err
+	}
+	s.name += ", 50 ms away"
+	m.link.SetRoundTrip(50 * time.Millisecond)
+	far, err := b.take(ctx, s, check)
+	if err != nil {
+		return err
+	}
+	b.report.atMost("Empty plan of 1,000 tables, 50 ms away: wall time over that nearby", ratio(far.wall, near[check].wall), 1.25)
+	b.report.atLeast("Empty plan of 1,000 tables, 50 ms away: tables per call", count/float64(far.traffic.Total()), 4)
+	return nil
+}
+
+// partitions plans one resource of 5,000 partitions, and one of 50,000.
+func (b *bench) partitions(ctx context.Context) error {
+	// Hive 4 stores partitions in bulk, several times faster than the releases before it.
+	m, err := startMetastore(ctx, testenv.HiveOptions{Version: testenv.Hive4, JVMFlags: []string{"-Xmx4g"}})
+	if err != nil {
+		return err
+	}
+	defer m.stop()
+
+	var plans []cost
+	largest := 0
+	for _, count := range []int{5_000, 50_000} {
+		s, err := b.provider(ctx, fmt.Sprint(count, " partitions, provider"), m, hourlyPartitions(fmt.Sprint("hourly_", count), count))
+		if err != nil {
+			return err
+		}
+		costs, err := b.takeAll(ctx, s, create, check)
+		if err != nil {
+			return err
+		}
+		plans = append(plans, costs[check])
+		largest = max(largest, costs[create].traffic.LargestBatch, costs[check].traffic.LargestBatch)
+	}
+	b.report.atMost("Empty plan of 50,000 partitions: CPU over that of 5,000", ratio(plans[1].cpu, plans[0].cpu), 12)
+	b.report.atMost("Empty plan of 50,000 partitions: wall time over that of 5,000", ratio(plans[1].wall, plans[0].wall), 12)
+	b.report.atMost("Partitions in the largest call", float64(largest), 1000)
+	return nil
+}

@@ -1,0 +1,146 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+
+	"terraform-provider-metastore/internal/testenv"
+	"terraform-provider-metastore/internal/testenv/proxy"
+)
+
+// A metastore is a real one, reached through a proxy that counts calls.
+type metastore struct {
+	hive *testenv.Hive
+	link *proxy.Proxy
+}
+
+func startMetastore(ctx context.Context, options testenv.HiveOptions) (metastore, error) {
+	hive, err := testenv.StartHive(ctx, options)
+	if err != nil {
+		return metastore{}, err
+	}
+	link, err := proxy.Start(ctx, hive.Port())
+	if err != nil {
+		hive.Stop()
+	}
+	return metastore{hive, link}, err
+}
+
+func (m metastore) stop() {
+	m.link.Stop()
+	m.hive.Stop()
+}
+
+// A step is what a user does to a lake.
+type step string
+
+const (
+	create  step = "create"
+	check   step = "empty plan"
+	destroy step = "destroy"
+)
+
+// A subject is one way to manage a lake.
+type subject struct {
+	name    string
+	link    *proxy.Proxy
+	command func(context.Context, step) *exec.Cmd
+}
+
+// take measures and prints a step. It repeats a plan, which changes nothing.
+func (b *bench) take(ctx context.Context, s subject, what step) (cost, error) {
+	runs := make([]cost, 1)
+	if what == check {
+		runs = make([]cost, b.runs)
+	}
+	for i := range runs {
+		var err error
+		if runs[i], err = measure(s.command(ctx, what), s.link); err != nil {
+			return cost{}, err
+		}
+	}
+	c := median(runs)
+	b.report.print(s.name+": "+string(what), c)
+	return c, nil
+}
+
+// takeAll measures each step in turn.
+func (b *bench) takeAll(ctx context.Context, s subject, steps ...step) (costs map[step]cost, err error) {
+	costs = map[step]cost{}
+	for _, what := range steps {
+		if costs[what], err = b.take(ctx, s, what); err != nil {
+			return nil, err
+		}
+	}
+	return costs, nil
+}
+
+var terraformArguments = map[step][]string{
+	create: {"apply", "-auto-approve", "-no-color"},
+	// It fails unless the plan is empty.
+	check:   {"plan", "-detailed-exitcode", "-no-color"},
+	destroy: {"destroy", "-auto-approve", "-no-color"},
+}
+
+// terraform prepares a working directory with that configuration.
+func (b *bench) terraform(ctx context.Context, name string, m metastore, configuration string) (subject, error) {
+	dir, err := os.MkdirTemp(b.dir, "terraform-")
+	if err != nil {
+		return subject{}, err
+	}
+	if err := os.WriteFile(filepath.Join(dir, "main.tf"), []byte(configuration), 0o644); err != nil {
+		return subject{}, err
+	}
+	command := func(ctx context.Context, args ...string) *exec.Cmd {
+		cmd := exec.CommandContext(ctx, testenv.Terraform(), args...)
+		cmd.Dir, cmd.Env = dir, withoutLogging()
+		return cmd
+	}
+	s := subject{name, m.link, func(ctx context.Context, what step) *exec.Cmd { return command(ctx, terraformArguments[what]...) }}
+	return s, testenv.Run(command(ctx, "init", "-plugin-dir", b.pluginDir))
+}
+
+// provider is terraform for a configuration that uses this provider.
+func (b *bench) provider(ctx context.Context, name string, m metastore, resources string) (subject, error) {
+	return b.terraform(ctx, name, m, fmt.Sprintf(`
+terraform {
+  required_providers {
+    metastore = { source = %q }
+  }
+}
+provider "metastore" {
+  uris = [%q]
+}
+`, b.address, m.link.URI())+resources)
+}
+
+// spark prepares a script for each step, which Spark's own spark-sql runs with its default JVM settings.
+func (b *bench) spark(name string, m metastore, l lake) (subject, error) {
+	dir, err := os.MkdirTemp(b.dir, "spark-")
+	if err != nil {
+		return subject{}, err
+	}
+	for what, script := range map[step]string{create: l.createScript(), check: l.checkScript(), destroy: l.dropScript()} {
+		if err := os.WriteFile(filepath.Join(dir, string(what)), []byte(script), 0o644); err != nil {
+			return subject{}, err
+		}
+	}
+	return subject{name, m.link, func(ctx context.Context, what step) *exec.Cmd {
+		cmd := exec.CommandContext(ctx, filepath.Join(testenv.SparkHome(), "bin", "spark-sql"),
+			"--master", "local[1]", "--driver-java-options", "-Djava.io.tmpdir="+dir,
+			"--conf", "spark.ui.enabled=false",
+			"--conf", "spark.hadoop.hive.metastore.uris="+m.link.URI(),
+			"--conf", "spark.hadoop.hive.exec.scratchdir=file:"+filepath.Join(dir, "scratch"),
+			"--conf", "spark.sql.warehouse.dir=file:"+m.hive.Warehouse(),
+			"-f", filepath.Join(dir, string(what)))
+		cmd.Dir = dir
+		cmd.Env = []string{
+			"PATH=" + filepath.Dir(testenv.Tool("java")) + ":" + os.Getenv("PATH"),
+			"SPARK_HOME=" + testenv.SparkHome(), "SPARK_LOCAL_IP=127.0.0.1",
+		}
+		return cmd
+	}}, nil
+}
