@@ -2,11 +2,15 @@
 package main
 
 import (
-	"context"
 	"flag"
 	"log"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
 
-	"github.com/hashicorp/terraform-plugin-framework/providerserver"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
 
 	"terraform-provider-metastore/internal/provider"
 )
@@ -21,11 +25,41 @@ func main() {
 	debug := flag.Bool("debug", false, "wait for a debugger such as delve")
 	flag.Parse()
 
-	err := providerserver.Serve(context.Background(), provider.New(version), providerserver.ServeOpts{
-		Address: address,
-		Debug:   *debug,
-	})
+	var options []tf6server.ServeOpt
+	if *debug {
+		options = append(options, tf6server.WithManagedDebug())
+	} else if err := silenceUnreadLogs(); err != nil {
+		log.Fatal(err)
+	}
+
+	floor := heapFloor()
+	err := tf6server.Serve(address, func() tfprotov6.ProviderServer { return provider.NewServer(version) }, options...)
+	runtime.KeepAlive(floor)
 	if err != nil {
 		log.Fatal(err)
 	}
+}
+
+// silenceUnreadLogs turns logging off unless the user asked for it. By default the SDK writes
+// every trace entry, and Terraform parses each only to discard it.
+func silenceUnreadLogs() error {
+	if slices.ContainsFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "TF_LOG") }) {
+		return nil
+	}
+	for _, name := range []string{"TF_LOG_SDK", "TF_LOG_SDK_PROTO", "TF_LOG_SDK_FRAMEWORK", "TF_LOG_PROVIDER_METASTORE"} {
+		if err := os.Setenv(name, "off"); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// heapFloor returns a block that is never touched, and so takes no memory, but that the collector
+// counts. A plan keeps little and discards much, and would otherwise be collected every few tables.
+// Unlike a higher GOGC, this does not multiply a heap that is already large.
+func heapFloor() []byte {
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+		return nil
+	}
+	return make([]byte, 48<<20)
 }
