@@ -3,7 +3,6 @@ package provider
 import (
 	"testing"
 
-	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"terraform-provider-metastore/internal/testenv"
@@ -13,7 +12,7 @@ import (
 // a provider of its own, so that parallel tests share no configuration.
 var providerFactories = map[string]func() (tfprotov6.ProviderServer, error){
 	"metastore": func() (tfprotov6.ProviderServer, error) {
-		return providerserver.NewProtocol6WithError(New("test")())()
+		return NewServer("test"), nil
 	},
 }
 

@@ -99,12 +99,16 @@ func (w *workspace) fails(command string, wanted ...string) {
 	w.run(command, false, wanted)
 }
 
-func (w *workspace) run(command string, succeeds bool, wanted []string) string {
-	w.t.Helper()
+func (w *workspace) command(command string) *exec.Cmd {
 	cmd := exec.CommandContext(w.t.Context(), testenv.Terraform(), strings.Fields(command)...)
 	cmd.Dir = w.dir
 	cmd.Env = append(os.Environ(), "TF_REATTACH_PROVIDERS="+w.reattach, "TF_CLI_ARGS=-no-color", "TF_INPUT=0", "TF_IN_AUTOMATION=1")
-	output, err := cmd.CombinedOutput()
+	return cmd
+}
+
+func (w *workspace) run(command string, succeeds bool, wanted []string) string {
+	w.t.Helper()
+	output, err := w.command(command).CombinedOutput()
 	if (err == nil) != succeeds {
 		w.t.Fatalf("terraform %s ended with error %v:\n%s", command, err, output)
 	}

@@ -53,7 +53,6 @@ func (p *Proxy) serve(ctx context.Context, conn net.Conn) {
 		return
 	}
 	defer upstream.Close()
-	defer context.AfterFunc(ctx, func() { _, _ = conn.Close(), upstream.Close() })()
 
 	p.travel(2) // TCP's handshake.
 	client, server := newPeer(conn), newPeer(upstream)
@@ -84,8 +83,6 @@ func (p *Proxy) relay(ctx context.Context, client, server *peer) bool {
 
 // deliver passes a request to the server, unless its fault is that it never arrives.
 func (p *Proxy) deliver(ctx context.Context, request message, client, server *peer) (Fault, message, error) {
-	p.serverBusy.RLock()
-	defer p.serverBusy.RUnlock()
 	fault := p.judge(Call{Method: request.method, Args: request.body})
 	switch fault {
 	case DropRequest, StallRequest:
@@ -93,7 +90,7 @@ func (p *Proxy) deliver(ctx context.Context, request message, client, server *pe
 	case DropWhileWorking:
 		_ = client.Close()
 	case Outage:
-		p.beginOutage()
+		p.cutOff(outageLength)
 	}
 	if _, err := server.Write(request.bytes); err != nil {
 		return fault, message{}, err

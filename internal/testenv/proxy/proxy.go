@@ -20,10 +20,7 @@ import (
 type Proxy struct {
 	target   string
 	listener net.Listener
-	stop     context.CancelFunc
 	links    sync.WaitGroup
-	// serverBusy is held for reading while the server works on a call.
-	serverBusy sync.RWMutex
 
 	mu        sync.Mutex
 	roundTrip time.Duration
@@ -39,10 +36,9 @@ func Start(ctx context.Context, port int) (*Proxy, error) {
 	if err != nil {
 		return nil, err
 	}
-	ctx, stop := context.WithCancel(context.WithoutCancel(ctx))
-	p := &Proxy{target: testenv.LoopbackAddress(port), listener: listener, stop: stop, clients: map[net.Conn]bool{}}
+	p := &Proxy{target: testenv.LoopbackAddress(port), listener: listener, clients: map[net.Conn]bool{}}
 	p.TakeTraffic()
-	p.links.Go(func() { p.accept(ctx) })
+	p.links.Go(func() { p.accept(context.WithoutCancel(ctx)) })
 	return p, nil
 }
 
@@ -55,10 +51,10 @@ func New(t testing.TB, hive *testenv.Hive) *Proxy {
 // URI returns thrift://host:port.
 func (p *Proxy) URI() string { return "thrift://" + p.listener.Addr().String() }
 
-// Stop closes every connection.
+// Stop closes every connection, and waits until the server has finished the calls that clients gave up on.
 func (p *Proxy) Stop() {
-	p.stop()
 	_ = p.listener.Close()
+	p.cutOff(time.Hour)
 	p.links.Wait()
 }
 
@@ -75,15 +71,6 @@ func (p *Proxy) Intercept(choose func(Call) Fault) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.choose = choose
-}
-
-// Heal ends all faults, and waits until the server has finished the calls that clients gave up on.
-func (p *Proxy) Heal() {
-	p.serverBusy.Lock()
-	defer p.serverBusy.Unlock()
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.choose, p.downUntil = nil, time.Time{}
 }
 
 // Traffic describes the calls that clients made.
@@ -139,10 +126,11 @@ func (p *Proxy) dismiss(client net.Conn) {
 	_ = client.Close()
 }
 
-func (p *Proxy) beginOutage() {
+// cutOff closes every connection, and for that long each new one.
+func (p *Proxy) cutOff(length time.Duration) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.downUntil = time.Now().Add(outageLength)
+	p.downUntil = time.Now().Add(length)
 	for client := range p.clients {
 		_ = client.Close()
 	}

@@ -60,7 +60,7 @@ func TestEachFaultBreaksTheCall(t *testing.T) {
 				t.Fatalf("got %v, want a failure in transit", err)
 			}
 
-			p.Heal()
+			p.Stop()
 			_, err = direct.Database(t.Context(), name)
 			if arrives := fault != DropRequest && fault != StallRequest; arrives != (err == nil) {
 				t.Errorf("the call should arrive: %t; reading its database gives %v", arrives, err)
