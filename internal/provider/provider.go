@@ -32,24 +32,6 @@ type metastoreProvider struct {
 	version string
 }
 
-// An area is one side of the product, with everything that it offers to Terraform.
-type area struct {
-	resources   []func() resource.Resource
-	dataSources []func() datasource.DataSource
-	functions   []func() function.Function
-	ephemerals  []func() ephemeral.EphemeralResource
-	actions     []func() action.Action
-	lists       []func() list.ListResource
-}
-
-func fromAllAreas[T any](pick func(area) []T) []T {
-	var all []T
-	for _, a := range []area{catalogArea, sqlArea, emrArea, clientsArea} {
-		all = append(all, pick(a)...)
-	}
-	return all
-}
-
 func (p *metastoreProvider) Metadata(_ context.Context, _ provider.MetadataRequest, resp *provider.MetadataResponse) {
 	resp.TypeName = "metastore"
 	resp.Version = p.version
@@ -86,25 +68,36 @@ func (p *metastoreProvider) Configure(ctx context.Context, req provider.Configur
 }
 
 func (p *metastoreProvider) Resources(context.Context) []func() resource.Resource {
-	return fromAllAreas(func(a area) []func() resource.Resource { return a.resources })
+	return []func() resource.Resource{
+		newSchemaResource, newDatabaseResource, newTableResource, newViewResource, newPartitionsResource,
+		func() resource.Resource { return &jobTemplateResource{} },
+	}
 }
 
 func (p *metastoreProvider) DataSources(context.Context) []func() datasource.DataSource {
-	return fromAllAreas(func(a area) []func() datasource.DataSource { return a.dataSources })
+	return []func() datasource.DataSource{
+		newServerDataSource, newDatabaseDataSource, newDatabasesDataSource, newTableDataSource, newTablesDataSource,
+		newPartitionsDataSource, newClientConfigDataSource,
+		func() datasource.DataSource { return &virtualClusterDataSource{} },
+		func() datasource.DataSource { return &sidecarPodDataSource{} },
+	}
 }
 
 func (p *metastoreProvider) Functions(context.Context) []func() function.Function {
-	return fromAllAreas(func(a area) []func() function.Function { return a.functions })
+	return []func() function.Function{newNormalizeTypeFunction, newParseDDLFunction, newParseSiteXMLFunction, newParsePropertiesFunction}
 }
 
 func (p *metastoreProvider) EphemeralResources(context.Context) []func() ephemeral.EphemeralResource {
-	return fromAllAreas(func(a area) []func() ephemeral.EphemeralResource { return a.ephemerals })
+	return []func() ephemeral.EphemeralResource{newClientConfigEphemeral}
 }
 
 func (p *metastoreProvider) Actions(context.Context) []func() action.Action {
-	return fromAllAreas(func(a area) []func() action.Action { return a.actions })
+	return []func() action.Action{func() action.Action { return &jobRunAction{} }}
 }
 
 func (p *metastoreProvider) ListResources(context.Context) []func() list.ListResource {
-	return fromAllAreas(func(a area) []func() list.ListResource { return a.lists })
+	return []func() list.ListResource{
+		newDatabaseList, newTableList, newViewList,
+		func() list.ListResource { return &jobTemplateResource{} },
+	}
 }
