@@ -25,7 +25,7 @@ type workspace struct {
 	reattach string
 }
 
-// newWorkspace serves each provider from the test binary, as hashicorp/<name>.
+// newWorkspace serves each provider from the test binary, as hashicorp/<name>, and this one under its own address too.
 func newWorkspace(t *testing.T, factories map[string]func() (tfprotov6.ProviderServer, error)) *workspace {
 	t.Helper()
 	served := map[string]any{}
@@ -37,6 +37,9 @@ func newWorkspace(t *testing.T, factories map[string]func() (tfprotov6.ProviderS
 		attachment := serveProvider(t, name, server)
 		served["registry.terraform.io/hashicorp/"+name] = attachment
 		served["registry.opentofu.org/hashicorp/"+name] = attachment
+		if name == "metastore" {
+			served[testenv.BuildSetting(t, "ADDRESS")] = attachment
+		}
 	}
 	reattach, err := json.Marshal(served)
 	if err != nil {
@@ -73,6 +76,14 @@ func serveProvider(t *testing.T, name string, server tfprotov6.ProviderServer) m
 func (w *workspace) write(name, content string) {
 	w.t.Helper()
 	if err := os.WriteFile(filepath.Join(w.dir, name), []byte(content), 0o600); err != nil {
+		w.t.Fatal(err)
+	}
+}
+
+// copyExample copies what a folder of examples/ holds into the workspace.
+func (w *workspace) copyExample(folder string) {
+	w.t.Helper()
+	if err := os.CopyFS(w.dir, os.DirFS(filepath.Join(testenv.Root(), "examples", folder))); err != nil {
 		w.t.Fatal(err)
 	}
 }

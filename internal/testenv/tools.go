@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"sync"
 	"syscall"
 	"testing"
@@ -22,6 +23,17 @@ var Root = sync.OnceValue(func() string {
 	}
 	return start
 })
+
+// BuildSetting returns ADDRESS or VERSION from provider.mk.
+func BuildSetting(t testing.TB, name string) string {
+	t.Helper()
+	content, err := os.ReadFile(filepath.Join(Root(), "provider.mk"))
+	setting := regexp.MustCompile(`(?m)^` + name + ` := (\S+)`).FindSubmatch(content)
+	if setting == nil {
+		t.Fatalf("provider.mk does not set %s: %v", name, err)
+	}
+	return string(setting[1])
+}
 
 func cachePath(elements ...string) string {
 	return filepath.Join(Root(), ".cache", filepath.Join(elements...))
