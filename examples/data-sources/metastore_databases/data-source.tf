@@ -1,0 +1,7 @@
+data "metastore_databases" "matching" {
+  name_regex = "^sales"
+}
+
+output "names" {
+  value = data.metastore_databases.matching.names
+}

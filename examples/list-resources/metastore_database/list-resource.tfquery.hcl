@@ -1,0 +1,7 @@
+list "metastore_database" "sales" {
+  provider = metastore
+
+  config {
+    name_regex = "^sales$"
+  }
+}

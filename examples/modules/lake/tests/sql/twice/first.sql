@@ -1,0 +1,1 @@
+CREATE EXTERNAL TABLE lake_test_sales.trips (id BIGINT) STORED AS PARQUET;

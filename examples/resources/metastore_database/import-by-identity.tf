@@ -1,0 +1,4 @@
+import {
+  to       = metastore_database.sales
+  identity = { name = "sales" }
+}

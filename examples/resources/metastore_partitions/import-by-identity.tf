@@ -1,0 +1,4 @@
+import {
+  to       = metastore_partitions.trips
+  identity = { database = "sales", table = "trips" }
+}

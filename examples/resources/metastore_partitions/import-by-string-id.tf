@@ -1,0 +1,4 @@
+import {
+  to = metastore_partitions.trips
+  id = "sales.trips"
+}

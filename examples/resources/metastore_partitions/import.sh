@@ -1,0 +1,1 @@
+terraform import metastore_partitions.trips sales.trips

@@ -1,0 +1,4 @@
+import {
+  to       = metastore_table.trips
+  identity = { database = "sales", name = "trips" }
+}

@@ -1,0 +1,4 @@
+import {
+  to = metastore_table.trips
+  id = "sales.trips"
+}

@@ -1,0 +1,1 @@
+terraform import metastore_table.trips sales.trips

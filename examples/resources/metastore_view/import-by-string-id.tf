@@ -1,0 +1,4 @@
+import {
+  to = metastore_view.takings
+  id = "sales.takings"
+}

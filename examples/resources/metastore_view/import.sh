@@ -1,0 +1,1 @@
+terraform import metastore_view.takings sales.takings

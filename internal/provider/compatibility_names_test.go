@@ -1,0 +1,180 @@
+package provider
+
+import (
+	"flag"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+)
+
+var recordNames = flag.Bool("record-names", false, "add new names to "+namesFile+", if none is broken")
+
+const namesFile = "testdata/released/names.txt"
+
+// publicAttributes returns every attribute, at any depth, by a name such as "resource metastore_table.columns.type".
+func publicAttributes(t *testing.T) map[string]*tfprotov6.SchemaAttribute {
+	all := must(NewServer("test").GetProviderSchema(t.Context(), &tfprotov6.GetProviderSchemaRequest{}))
+	actions := map[string]*tfprotov6.Schema{}
+	for name, action := range all.ActionSchemas {
+		actions[name] = action.Schema
+	}
+
+	found := map[string]*tfprotov6.SchemaAttribute{}
+	var collect func(parent string, attributes []*tfprotov6.SchemaAttribute)
+	collect = func(parent string, attributes []*tfprotov6.SchemaAttribute) {
+		for _, attribute := range attributes {
+			found[parent+"."+attribute.Name] = attribute
+			if attribute.NestedType != nil {
+				collect(parent+"."+attribute.Name, attribute.NestedType.Attributes)
+			}
+		}
+	}
+	for kind, schemas := range map[string]map[string]*tfprotov6.Schema{
+		"provider": {"metastore": all.Provider}, "resource": all.ResourceSchemas, "data": all.DataSourceSchemas,
+		"ephemeral": all.EphemeralResourceSchemas, "list": all.ListResourceSchemas, "action": actions,
+	} {
+		for name, schema := range schemas {
+			if len(schema.Block.BlockTypes) > 0 {
+				t.Errorf("%s %s has a block; use a nested attribute", kind, name)
+			}
+			collect(kind+" "+name, schema.Block.Attributes)
+		}
+	}
+	return found
+}
+
+// A publicName is what a configuration can rely on.
+type publicName struct {
+	valueType string
+	// uses are among required, optional, computed and sensitive.
+	uses []string
+}
+
+func usesOf(flags map[string]bool) []string {
+	maps.DeleteFunc(flags, func(_ string, set bool) bool { return !set })
+	return slices.Sorted(maps.Keys(flags))
+}
+
+func publicNames(t *testing.T) map[string]publicName {
+	typeText := strings.NewReplacer("tftypes.", "", " ", "", `"`, "")
+	names := map[string]publicName{}
+	for name, a := range publicAttributes(t) {
+		valueType := typeText.Replace(a.ValueType().String())
+		if a.NestedType != nil {
+			valueType = "Nested" + a.NestedType.Nesting.String() // Its attributes have lines of their own.
+		}
+		names[name] = publicName{valueType, usesOf(map[string]bool{
+			"required": a.Required, "optional": a.Optional, "computed": a.Computed, "sensitive": a.Sensitive,
+		})}
+	}
+
+	server := NewServer("test")
+	for resource, identity := range must(server.GetResourceIdentitySchemas(t.Context(), &tfprotov6.GetResourceIdentitySchemasRequest{})).IdentitySchemas {
+		for _, a := range identity.IdentityAttributes {
+			names["identity "+resource+"."+a.Name] = publicName{typeText.Replace(a.Type.String()),
+				usesOf(map[string]bool{"required": a.RequiredForImport, "optional": a.OptionalForImport})}
+		}
+	}
+	for name, function := range must(server.GetFunctions(t.Context(), &tfprotov6.GetFunctionsRequest{})).Functions {
+		names["function "+name+".result"] = publicName{typeText.Replace(function.Return.Type.String()), []string{"computed"}}
+		for i, parameter := range function.Parameters {
+			names[fmt.Sprint("function ", name, ".", i)] = publicName{typeText.Replace(parameter.Type.String()), []string{"required"}}
+		}
+	}
+	return names
+}
+
+func formatNames(names map[string]publicName) string {
+	var text strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(names)) {
+		fmt.Fprintln(&text, name, names[name].valueType, strings.Join(names[name].uses, " "))
+	}
+	return text.String()
+}
+
+func parseNames(text string) map[string]publicName {
+	names := map[string]publicName{}
+	for line := range strings.Lines(text) {
+		words := strings.Fields(line)
+		names[words[0]+" "+words[1]] = publicName{words[2], words[3:]}
+	}
+	return names
+}
+
+// breaks lists the ways in which a configuration written against released could fail on current.
+func breaks(released, current map[string]publicName) (found []string) {
+	isReleased := func(parent string) bool {
+		return slices.ContainsFunc(slices.Collect(maps.Keys(released)), func(name string) bool { return strings.HasPrefix(name, parent+".") })
+	}
+	for name, now := range current {
+		if _, old := released[name]; !old && slices.Contains(now.uses, "required") && isReleased(name[:strings.LastIndex(name, ".")]) {
+			found = append(found, name+" is new and required")
+		}
+	}
+	for name, was := range released {
+		now, exists := current[name]
+		gained := func(use string) bool { return slices.Contains(now.uses, use) && !slices.Contains(was.uses, use) }
+		settable := func(n publicName) bool { return slices.Contains(n.uses, "required") || slices.Contains(n.uses, "optional") }
+		switch {
+		case !exists:
+			found = append(found, name+" is removed")
+		case now.valueType != was.valueType:
+			found = append(found, name+" is retyped")
+		case gained("required"):
+			found = append(found, name+" becomes required")
+		case settable(was) && !settable(now):
+			found = append(found, name+" can no longer be set")
+		case gained("sensitive"): // An output that shows it would fail.
+			found = append(found, name+" becomes sensitive")
+		}
+	}
+	slices.Sort(found)
+	return found
+}
+
+func TestReleasedNamesKeepWorking(t *testing.T) {
+	recorded, current := string(must(os.ReadFile(namesFile))), publicNames(t)
+	if found := breaks(parseNames(recorded), current); len(found) > 0 {
+		t.Fatalf("released configurations would break:\n%s", strings.Join(found, "\n"))
+	}
+	if *recordNames {
+		if err := os.WriteFile(namesFile, []byte(formatNames(current)), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	} else if diff := cmp.Diff(parseNames(recorded), current); diff != "" {
+		t.Errorf("these changes are compatible; record them with `make generate`:\n%s", diff)
+	}
+}
+
+func TestEachKindOfBreakIsFound(t *testing.T) {
+	released := parseNames(`resource r.gone String optional
+resource r.retyped String optional
+resource r.tightened String optional
+resource r.loosened String required
+resource r.frozen String computed optional
+resource r.hidden String computed
+`)
+	current := parseNames(`resource r.retyped Number optional
+resource r.tightened String required
+resource r.loosened String optional
+resource r.frozen String computed
+resource r.hidden String computed sensitive
+resource r.demanded String required
+resource r.offered NestedSINGLE optional
+resource r.offered.within String required
+resource other.name String required
+`)
+	want := []string{
+		"resource r.demanded is new and required", "resource r.frozen can no longer be set", "resource r.gone is removed",
+		"resource r.hidden becomes sensitive", "resource r.retyped is retyped", "resource r.tightened becomes required",
+	}
+	if diff := cmp.Diff(want, breaks(released, current)); diff != "" {
+		t.Error(diff)
+	}
+}
