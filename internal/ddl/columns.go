@@ -22,9 +22,6 @@ func (d *definition) column() {
 	if slices.ContainsFunc(tableConstraints, d.sees) || d.seesNamedConstraint() {
 		d.fail(constraintAdvice)
 	}
-	if len(d.table.Columns) == catalog.MaxColumns {
-		d.fail("the table has more than the limit of %d columns", catalog.MaxColumns)
-	}
 	d.columnOffsets = append(d.columnOffsets, d.peek().start)
 	d.table.Columns = append(d.table.Columns, d.typedColumn(d.nameAsWritten("a column's name")))
 }
@@ -72,7 +69,7 @@ func (d *definition) typeText() string {
 	angles, parentheses := 0, 0
 	for {
 		t := d.peek()
-		if t.kind == endOfText || t.is(";") || t.is(")") && parentheses == 0 {
+		if t.kind == endOfText || t.is(";") || t.is(")") && parentheses == 0 || text.Len() > hivetype.MaxBytes {
 			return text.String()
 		}
 		if angles == 0 && parentheses == 0 && text.Len() > 0 && d.typeEndsAt(t, start+text.Len()) {
@@ -107,9 +104,6 @@ func (d *definition) typeEndsAt(t token, end int) bool {
 // partitionKeys leaves the type empty where, as in Spark, a key only names one of the columns.
 func (d *definition) partitionKeys() {
 	d.list(func() {
-		if len(d.table.PartitionKeys) == catalog.MaxColumns {
-			d.fail("the table has more than the limit of %d columns", catalog.MaxColumns)
-		}
 		start := d.peek().start
 		d.mark(start, "partition_keys", len(d.table.PartitionKeys))
 		key := catalog.Column{Name: d.nameAsWritten("a partition key's name")}

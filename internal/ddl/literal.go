@@ -1,12 +1,12 @@
 package ddl
 
 import (
+	"encoding/json"
 	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf16"
 )
 
 var (
@@ -37,12 +37,9 @@ func unescape(escape string) string {
 	if name[0] != 'u' || name == "u" {
 		return name
 	}
-	var units []uint16
-	for digits := range strings.SplitSeq(name[1:], `\u`) {
-		unit, _ := strconv.ParseUint(digits, 16, 16) // escapePattern let only digits through
-		units = append(units, uint16(unit))
-	}
-	return string(utf16.Decode(units))
+	var decoded string
+	_ = json.Unmarshal([]byte(`"`+escape+`"`), &decoded) // JSON has the same \uXXXX, and escapePattern has checked it.
+	return decoded
 }
 
 // quoteString writes a literal that stays text in every client: Hive's own shell splits a script

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/hivetype"
 )
 
 // plainTable is the outcome of "CREATE TABLE t (a int)", after change.
@@ -88,25 +89,6 @@ func TestScript(t *testing.T) {
 		INSERT INTO second VALUES (';'); MSCK REPAIR TABLE second
 		CREATE OR REPLACE TABLE spark_catalog.other.third (a int)`,
 		named("default", "first"), named("sales", "second"), named("other", "third"))
-}
-
-const beelineSession = `0: jdbc:hive2://localhost:10000> show create table t;
-INFO  : Compiling command(queryId=1): show create table t
-+--------------------------+--+
-|      createtab_stmt      |
-+--------------------------+--+
-| CREATE TABLE t(          |
-|   a int)                 |
-+--------------------------+--+
-2 rows selected (0.1 seconds)
-`
-
-func TestConsoleOutput(t *testing.T) {
-	assertParses(t, beelineSession, named("default", "t"))
-	assertRefuses(t, strings.Replace(beelineSession, "a int", "a foo", 1), "line 7, column 7")
-	assertParses(t, "hive> SHOW CREATE TABLE t;\nOK\nCREATE TABLE t (a int)\nTime taken: 0.1 seconds, Fetched: 1 row(s)\n"+
-		"hive (default)> USE b;\nCREATE TABLE u (a int)", named("default", "t"), named("b", "u"))
-	assertParses(t, "+--------------+\n|createtab_stmt|\n+--------------+\n|CREATE TABLE t (\n  a INT)\n|\n+--------------+\n", named("default", "t"))
 }
 
 const sparkTableSeenFromHive = `CREATE EXTERNAL TABLE t (col array<string> COMMENT 'from deserializer')
@@ -206,6 +188,8 @@ func TestErrors(t *testing.T) {
 		{table + "TBLPROPERTIES ('spark.sql.sources.provider'='delta')", "line 2, column 16: only an engine can set up a Delta table"},
 		{table + "LOCATION 's3://b/t /'", "a space at one end"},
 		{table + "USING parquet OPTIONS (path '/a') LOCATION '/b'", "say the same thing"},
+		{table + "USING csv OPTIONS ('url' = '*********(redacted)')", `line 2, column 20: Spark hid the value of "url"`},
+		{"CREATE TABLE t (a string COLLATE UTF8_LCASE)", "column 34: a metastore has no collations"},
 		{table + "OPTIONS (a 'b')", "OPTIONS belongs to USING"},
 		{avro(`["int","string"]`), `line 2, column 31: avro.schema.literal: field "f": only a union of null`},
 		{avro(`"R"`), "holds itself"},
@@ -226,7 +210,9 @@ func TestLimits(t *testing.T) {
 	}
 	assertRefuses(t, tables.String(), "limit of 10000 tables")
 	assertRefuses(t, strings.Repeat(" ", MaxBytes+1), "limit of 16 MiB")
-	assertRefuses(t, "CREATE TABLE t ("+strings.Repeat("a int,", catalog.MaxColumns+1), "limit of 10000 columns")
+	assertRefuses(t, "CREATE TABLE t ("+strings.Repeat("a int,", catalog.MaxColumns+1), "limit of 10000 entries")
+	assertRefuses(t, "CREATE TABLE t (a int) TBLPROPERTIES ("+strings.Repeat("a 1,", catalog.MaxParameters+1), "limit of 10000 entries")
+	assertRefuses(t, "CREATE TABLE t (a struct<"+strings.Repeat("a:int,", hivetype.MaxBytes), "longer than the limit")
 	assertRefuses(t, "CREATE TABLE t (a "+strings.Repeat("array<", 1000), "nested more than 100 levels")
 	assertRefuses(t, `CREATE TABLE t STORED AS AVRO TBLPROPERTIES ('avro.schema.literal'='{"type":"record","fields":[`+
 		`{"name":"f","type":{"type":"enum","name":"T0"}}`+doubling.String()+`]}')`, "longer than the limit")

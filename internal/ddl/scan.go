@@ -129,6 +129,8 @@ func (s *scanner) skipSpace() {
 		rest := strings.TrimLeftFunc(s.text[s.pos:], func(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' || r == '\u200b' })
 		s.pos = len(s.text) - len(rest)
 		switch {
+		case strings.HasPrefix(rest, `\n`), strings.HasPrefix(rest, `\t`): // as Spark's show() prints them
+			s.pos += len(`\n`)
 		case strings.HasPrefix(rest, "--"):
 			comment, _, _ := strings.Cut(rest, "\n")
 			s.pos += len(comment)

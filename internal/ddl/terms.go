@@ -3,6 +3,8 @@ package ddl
 import (
 	"regexp"
 	"strings"
+
+	"terraform-provider-metastore/internal/catalog"
 )
 
 // name reads a bare or back-quoted name, in the lower case that a metastore stores.
@@ -44,10 +46,17 @@ func (s *scanner) constant(what string) string {
 	return strings.ToLower(bare)
 }
 
+// maxListItems stops a list at the most columns or parameters that a table may have.
+const maxListItems = max(catalog.MaxColumns, catalog.MaxParameters)
+
 // list reads "(item, item)".
 func (s *scanner) list(item func()) {
 	s.expect("(")
-	for s.err == nil {
+	for count := 0; s.err == nil; count++ {
+		if count == maxListItems {
+			s.fail("the list has more than the limit of %d entries", maxListItems)
+			return
+		}
 		item()
 		comma := s.peek()
 		switch {
@@ -67,13 +76,23 @@ func (s *scanner) names() []string {
 	return names
 }
 
+// redactedValue is what Spark prints in place of a value that looks like a secret.
+const redactedValue = "*********(redacted)"
+
 // properties reads "('key'='value', ...)". Spark also allows a bare key, and no equals sign.
 func (s *scanner) properties(found func(key, value string, offset int)) {
+	if s.accept("( )") { // as SHOW CREATE TABLE prints a table that has none
+		return
+	}
 	s.list(func() {
 		start := s.peek().start
 		key := s.propertyKey()
 		s.accept("=")
-		found(key, s.constant("the property's value"), start)
+		value := s.constant("the property's value")
+		if value == redactedValue {
+			s.failAt(start, "Spark hid the value of %.200q when it printed the table; put the real one back, or remove the property", key)
+		}
+		found(key, value, start)
 	})
 }
 

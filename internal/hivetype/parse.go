@@ -37,7 +37,7 @@ var keywords = map[string]Kind{
 func Parse(text string) (Type, error) {
 	p := parser{scanner{text: text}}
 	if len(text) > MaxBytes {
-		return Type{}, p.errorAt(0, "the type is %d bytes long; the limit is %d", len(text), MaxBytes)
+		return Type{}, p.errorAt(0, "the type is longer than the limit of %d MiB", MaxBytes>>20)
 	}
 	t, err := p.parseType(0)
 	if err != nil {
@@ -79,6 +79,11 @@ func (p *parser) parseType(depth int) (Type, error) {
 		return p.parseContainer(kind, start, depth+1)
 	case Double:
 		p.acceptWords("precision")
+	case String:
+		// Spark 4 may print its default collation, which is how every engine compares text.
+		if p.acceptWords("collate") && !p.acceptWords("utf8_binary") {
+			return Type{}, p.errorAt(len(p.text)-len(p.rest()), "a metastore has no collations: remove COLLATE")
+		}
 	}
 	if p.peek("(") {
 		return Type{}, p.errorAt(p.pos, "%s takes no size: write %s", word, kind)

@@ -29,7 +29,7 @@ type outcome struct {
 	CatalogString string `json:"catalog_string"`
 }
 
-func recordings(t *testing.T) []recording {
+func recordings(t testing.TB) []recording {
 	t.Helper()
 	content, err := os.ReadFile("testdata/types.jsonl")
 	if err != nil {
@@ -90,6 +90,7 @@ func TestErrorsSuggestTheFix(t *testing.T) {
 		"array(varchar)":                 "write array<string>",
 		"MAP(VARCHAR, INTEGER)":          "write map<string,int>",
 		"struct":                         "as in struct<id:int,name:string>",
+		"string collate unicode":         "no collations",
 		"bool":                           "write boolean",
 		"datetime":                       "write timestamp",
 		"int(11)":                        "int takes no size",
@@ -124,7 +125,7 @@ func TestLimits(t *testing.T) {
 	if _, err := hivetype.Parse(nested(hivetype.MaxDepth + 1)); err == nil || !strings.Contains(err.Error(), "more than 100 levels") {
 		t.Errorf("past the depth limit: %v", err)
 	}
-	if _, err := hivetype.Parse(strings.Repeat(" ", hivetype.MaxBytes) + "int"); err == nil || !strings.Contains(err.Error(), "the limit is") {
+	if _, err := hivetype.Parse(strings.Repeat(" ", hivetype.MaxBytes) + "int"); err == nil || !strings.Contains(err.Error(), "limit of 1 MiB") {
 		t.Errorf("past the size limit: %v", err)
 	}
 }

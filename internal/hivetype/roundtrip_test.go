@@ -1,6 +1,7 @@
 package hivetype_test
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
@@ -68,6 +69,33 @@ func TestEverySpellingParsesBack(t *testing.T) {
 			t.Fatalf("seed %d: %s cannot be read as itself", seed, want)
 		}
 	}
+}
+
+// FuzzParse checks that an error points into the text, and that a type's two spellings parse back to it.
+func FuzzParse(f *testing.F) {
+	for _, r := range recordings(f) {
+		f.Add(r.Type)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		parsed, err := hivetype.Parse(text)
+		if err != nil {
+			if fault, ok := errors.AsType[*hivetype.Error](err); !ok || fault.Offset < 0 || fault.Offset > len(text) {
+				t.Fatalf("the error has no place in the text: %#v", err)
+			}
+			return
+		}
+		for _, spelling := range []string{parsed.String(), parsed.SQL()} {
+			if again, err := hivetype.Parse(spelling); err != nil || !cmp.Equal(parsed, again) {
+				t.Fatalf("%q parses to %v, %v", spelling, again, err)
+			}
+		}
+		if hivetype.IsMisspelled(parsed.String()) || !hivetype.Same(text, parsed.String()) {
+			t.Fatalf("%q is not taken for the canonical spelling", parsed)
+		}
+		if !(hivetype.Layout{ByName: true, ByPosition: true}).Widens(parsed, parsed) {
+			t.Fatalf("%q cannot be read as itself", parsed)
+		}
+	})
 }
 
 func TestWidens(t *testing.T) {

@@ -14,6 +14,8 @@ import (
 
 	"github.com/apache/thrift/lib/go/thrift"
 	"golang.org/x/net/http/httpguts"
+
+	"terraform-provider-metastore/internal/hmsclient/wire"
 )
 
 // HTTP is the transport that Hive 4 offers beside the binary one.
@@ -107,10 +109,14 @@ func (t *httpTransport) Flush(ctx context.Context) error {
 	if response.StatusCode != http.StatusOK || strings.HasPrefix(response.Header.Get("Content-Type"), "text/") {
 		return &httpStatusError{status: response.StatusCode, path: t.url.Path}
 	}
-	size, err := t.ReadFrom(io.LimitReader(response.Body, maxMessageBytes+1))
-	if size > maxMessageBytes {
-		return fmt.Errorf("the reply is over the limit of %d bytes", maxMessageBytes)
+	if response.ContentLength > wire.MaxBytes {
+		return wire.ErrTooLarge
 	}
+	reply, err := io.ReadAll(io.LimitReader(response.Body, wire.MaxBytes+1))
+	if len(reply) > wire.MaxBytes {
+		return wire.ErrTooLarge
+	}
+	t.Buffer = bytes.NewBuffer(reply)
 	return err
 }
 

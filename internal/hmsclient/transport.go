@@ -14,9 +14,6 @@ import (
 	"terraform-provider-metastore/internal/hmsclient/wire"
 )
 
-// maxMessageBytes is also the limit that a metastore has by default.
-const maxMessageBytes = 100 << 20
-
 // errNotMetastore is a Thrift service that knows none of the metastore's methods.
 var errNotMetastore = errors.New("this is a Thrift service but not a metastore, most likely HiveServer2: " + useMetastorePort)
 
@@ -84,7 +81,7 @@ func (c *connector) open(ctx context.Context, address string) (*conn, error) {
 }
 
 func newProtocol(transport thrift.TTransport, framed, compact bool) thrift.TProtocol {
-	settings := &thrift.TConfiguration{MaxMessageSize: maxMessageBytes, MaxFrameSize: maxMessageBytes, TBinaryStrictRead: new(true)}
+	settings := &thrift.TConfiguration{MaxMessageSize: wire.MaxBytes, MaxFrameSize: wire.MaxBytes, TBinaryStrictRead: new(true)}
 	if framed {
 		transport = thrift.NewTFramedTransportConf(transport, settings)
 	}

@@ -15,16 +15,9 @@ import (
 // the zero value, which is nil where zero could also have been written.
 type Client struct {
 	URIs             []string
-	URISelection     string // RANDOM or SEQUENTIAL
 	ServiceDiscovery string // "zookeeper" if URIs lists an ensemble and not metastores
 	Catalog          string
-	WarehouseDir     string
-
-	ConnectRetries    *int
-	FailureRetries    *int
-	RetryDelay        *time.Duration
-	SocketTimeout     *time.Duration
-	ConnectionTimeout *time.Duration
+	SocketTimeout    *time.Duration
 
 	Framed        bool
 	Compact       bool
@@ -39,25 +32,18 @@ type Client struct {
 	AuthMode         string   // NOSASL, PLAIN, KERBEROS or JWT
 	PlainUsername    string
 
-	TLS            bool
-	TruststorePath string
+	TLS bool
 }
 
-// Client reads the metastore client's keys. As in Hive, metastore.* wins over hive.metastore.*.
+// Client reads the keys that the provider uses. As in Hive, metastore.* wins over hive.metastore.*.
 // The error names every key whose value cannot be used.
 func (s *Site) Client() (Client, error) {
 	r := &settingReader{site: s}
 	client := Client{
 		URIs:             splitList(r.text("metastore.thrift.uris", "hive.metastore.uris")),
-		URISelection:     r.choice([]string{"RANDOM", "SEQUENTIAL"}, "metastore.thrift.uri.selection", "hive.metastore.uri.selection"),
 		ServiceDiscovery: strings.ToLower(r.text(spellings("service.discovery.mode")...)),
 		Catalog:          r.text("metastore.catalog.default"),
-
-		ConnectRetries:    typed(r, parseCount, spellings("connect.retries")...),
-		FailureRetries:    typed(r, parseCount, spellings("failure.retries")...),
-		RetryDelay:        typed(r, parseTime, spellings("client.connect.retry.delay")...),
-		SocketTimeout:     typed(r, parseTime, spellings("client.socket.timeout")...),
-		ConnectionTimeout: typed(r, parseTime, spellings("client.connection.timeout")...),
+		SocketTimeout:    typed(r, parseTime, spellings("client.socket.timeout")...),
 
 		Framed:        r.enabled("thrift.framed.transport.enabled"),
 		Compact:       r.enabled("thrift.compact.protocol.enabled"),
@@ -68,16 +54,12 @@ func (s *Site) Client() (Client, error) {
 
 		SASL:             r.enabled("sasl.enabled"),
 		ServicePrincipal: r.text(spellings("kerberos.principal")...),
-		RPCProtection:    splitList(strings.ToLower(r.text("hadoop.rpc.protection"))),
+		RPCProtection:    orZero(typed(r, parseProtections, "hadoop.rpc.protection")),
 		AuthMode:         r.choice([]string{"NOSASL", "PLAIN", "KERBEROS", "JWT"}, spellings("client.auth.mode")...),
 		PlainUsername:    r.text(spellings("client.plain.username")...),
 
 		TLS: r.enabled("use.SSL"),
 	}
-	// Connecting needs neither path, and both often hold a variable that only a JVM can resolve.
-	optional := &settingReader{site: s}
-	client.WarehouseDir = optional.text(spellings("warehouse.dir")...)
-	client.TruststorePath = optional.text(spellings("truststore.path")...)
 	return client, errors.Join(r.problems...)
 }
 
@@ -160,12 +142,15 @@ func parseBool(text string) (bool, error) {
 	return strings.EqualFold(text, "true"), nil
 }
 
-func parseCount(text string) (int, error) {
-	count, err := strconv.Atoi(text)
-	if err != nil || count < 0 {
-		return 0, errors.New("is not a whole number of 0 or more")
+// parseProtections refuses a misspelt level, which would otherwise lower the protection unseen.
+func parseProtections(text string) ([]string, error) {
+	levels := splitList(strings.ToLower(text))
+	for _, level := range levels {
+		if level != "authentication" && level != "integrity" && level != "privacy" {
+			return nil, errors.New("is not a list of authentication, integrity and privacy")
+		}
 	}
-	return count, nil
+	return levels, nil
 }
 
 var timePattern = regexp.MustCompile(`^(\d+)\s*([a-z]*)$`)

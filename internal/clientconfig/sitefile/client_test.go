@@ -19,16 +19,11 @@ func TestClientReadsBothSpellings(t *testing.T) {
 	const properties = `
 		metastore.thrift.uris = thrift://a:1 ,thrift://b:2,
 		hive.metastore.uris = thrift://loses:1
-		hive.metastore.uri.selection = sequential
 		metastore.catalog.default = lake
 		hadoop.rpc.protection = Privacy, integrity
 		~service.discovery.mode = ZooKeeper
-		~warehouse.dir = /w
-		~connect.retries = 0
-		~failure.retries = 2
-		~client.connect.retry.delay = 5
+		~connect.retries = not used
 		~client.socket.timeout = 5m
-		~client.connection.timeout = 20s
 		~thrift.framed.transport.enabled = true
 		~thrift.compact.protocol.enabled = True
 		~execute.setugi = false
@@ -42,9 +37,8 @@ func TestClientReadsBothSpellings(t *testing.T) {
 		~use.SSL = true
 		~truststore.path = ${java.home}/cacerts`
 	want := Client{
-		URIs: []string{"thrift://a:1", "thrift://b:2"}, URISelection: "SEQUENTIAL", ServiceDiscovery: "zookeeper",
-		Catalog: "lake", WarehouseDir: "/w", ConnectRetries: new(0), FailureRetries: new(2),
-		RetryDelay: new(5 * time.Second), SocketTimeout: new(5 * time.Minute), ConnectionTimeout: new(20 * time.Second),
+		URIs: []string{"thrift://a:1", "thrift://b:2"}, ServiceDiscovery: "zookeeper",
+		Catalog: "lake", SocketTimeout: new(5 * time.Minute),
 		Framed: true, Compact: true, SetUGI: new(false), TransportMode: "http", HTTPPath: "hms", HTTPHeaders: []string{"a=b", "c=d"},
 		SASL: true, ServicePrincipal: "hive/_HOST@R", RPCProtection: []string{"privacy", "integrity"},
 		AuthMode: "JWT", PlainUsername: "etl", TLS: true,
@@ -62,12 +56,12 @@ func TestClientNamesEveryUnusableValue(t *testing.T) {
 	_, err := clientOf(t, `
 		hive.metastore.uris = thrift://${host}:9083
 		hive.metastore.sasl.enabled = yes
-		metastore.connect.retries = many
+		hadoop.rpc.protection = auth-conf
 		metastore.client.socket.timeout = 1.5h
 		metastore.client.auth.mode = LDAP`)
 	assertError(t, err, "hive.metastore.uris: ${host} is not set")
 	assertError(t, err, `hive.metastore.sasl.enabled: "yes" is neither true nor false`)
-	assertError(t, err, `metastore.connect.retries: "many" is not a whole number`)
+	assertError(t, err, `hadoop.rpc.protection: "auth-conf" is not a list of`)
 	assertError(t, err, `metastore.client.socket.timeout: "1.5h" is not a time`)
 	assertError(t, err, `"LDAP" is not one of NOSASL, PLAIN, KERBEROS, JWT`)
 }

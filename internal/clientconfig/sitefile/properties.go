@@ -1,12 +1,11 @@
 package sitefile
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"regexp"
-	"strconv"
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
 )
 
@@ -67,20 +66,12 @@ func unescapeProperty(text string) (string, error) {
 		case name == "u":
 			err = errors.New(`\u is not followed by four hexadecimal digits; write a backslash as \\`)
 		case name[0] == 'u':
-			return decodeCodeUnits(escape)
+			// JSON has the same \uXXXX, and escapePattern has checked it.
+			_ = json.Unmarshal([]byte(`"`+escape+`"`), &name)
 		case controlNames[name] != "":
 			return controlNames[name]
 		}
 		return name
 	})
 	return unescaped, err
-}
-
-func decodeCodeUnits(escapes string) string {
-	var units []uint16
-	for digits := range strings.SplitSeq(escapes[2:], `\u`) {
-		unit, _ := strconv.ParseUint(digits, 16, 16) // escapePattern let only digits through
-		units = append(units, uint16(unit))
-	}
-	return string(utf16.Decode(units))
 }

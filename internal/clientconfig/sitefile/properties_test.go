@@ -1,6 +1,11 @@
 package sitefile
 
-import "testing"
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"unicode/utf16"
+)
 
 func TestPropertiesSyntax(t *testing.T) {
 	for text, want := range map[string]map[string]string{
@@ -33,5 +38,16 @@ func TestPropertiesErrors(t *testing.T) {
 }
 
 func FuzzParseProperties(f *testing.F) {
-	fuzzParser(f, "testdata/*/*.properties", ParseProperties)
+	fuzzParser(f, "testdata/*/*.properties", ParseProperties, func(properties map[string]string) string {
+		var text strings.Builder
+		for key, value := range properties {
+			for _, part := range [][2]string{{key, "="}, {value, "\n"}} {
+				for _, unit := range utf16.Encode([]rune(part[0])) {
+					fmt.Fprintf(&text, `\u%04x`, unit)
+				}
+				text.WriteString(part[1])
+			}
+		}
+		return text.String()
+	})
 }

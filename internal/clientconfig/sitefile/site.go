@@ -36,6 +36,9 @@ type Site struct {
 func Load(paths ...string) (*Site, error) {
 	l := newLoader(os.LookupEnv)
 	for _, path := range paths {
+		if strings.ContainsAny(path, "<\n") { // It is not quoted, since a file's content may hold a password.
+			return nil, errors.New("a file's content is listed where its path belongs; leave out file()")
+		}
 		if err := l.loadFile(path); err != nil {
 			return nil, err
 		}

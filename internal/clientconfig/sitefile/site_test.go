@@ -26,12 +26,9 @@ type recording struct {
 	Final      []string
 	Lists      map[string][]string
 	HiveConf   *struct {
-		SocketTimeout  int64  `json:"socket_timeout_ms"`
-		RetryDelay     int64  `json:"connect_retry_delay_ms"`
-		ConnectRetries int    `json:"connect_retries"`
-		FailureRetries int    `json:"failure_retries"`
-		SASL           bool   `json:"sasl_enabled"`
-		Principal      string `json:"kerberos_principal"`
+		SocketTimeout int64  `json:"socket_timeout_ms"`
+		SASL          bool   `json:"sasl_enabled"`
+		Principal     string `json:"kerberos_principal"`
 	}
 }
 
@@ -144,9 +141,6 @@ func TestRecordedHiveSettings(t *testing.T) {
 			}
 			got := *r.HiveConf
 			got.SocketTimeout = cmp.Or(orZero(client.SocketTimeout), 600*time.Second).Milliseconds()
-			got.RetryDelay = cmp.Or(orZero(client.RetryDelay), time.Second).Milliseconds()
-			got.ConnectRetries = cmp.Or(orZero(client.ConnectRetries), 3)
-			got.FailureRetries = cmp.Or(orZero(client.FailureRetries), 1)
 			got.SASL = client.SASL
 			got.Principal = cmp.Or(client.ServicePrincipal, "hive-metastore/_HOST@EXAMPLE.COM")
 			assertEqual(t, "settings", *r.HiveConf, got)

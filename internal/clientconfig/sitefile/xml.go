@@ -205,7 +205,7 @@ func (r *xmlReader) readInclude(start xml.StartElement) error {
 		if err := r.loadFile(path); err != nil {
 			return err
 		}
-		return r.decoder.Skip()
+		return r.readText(new(strings.Builder)) // The fallback is not needed.
 	}
 
 	hasFallback := false

@@ -1,6 +1,8 @@
 package sitefile
 
 import (
+	"encoding/xml"
+	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -91,22 +93,23 @@ func TestFileErrors(t *testing.T) {
 		"large.xml":   strings.Repeat(" ", maxBytes+1),
 	})
 	for path, want := range map[string]string{
-		"loop.xml":    "loop.xml includes itself",
-		"missing.xml": "the included file absent.xml does not exist",
-		"remote.xml":  "is not a local file",
-		"outer.xml":   "outer.xml: line 2: broken.xml: line 1: the XML ends",
-		"many.xml":    "more than 256 files",
-		"large.xml":   "limit of 8 MiB",
-		"absent.xml":  "absent.xml: no such file",
-		".":           "not a regular file",
+		"loop.xml":               "loop.xml includes itself",
+		"missing.xml":            "the included file absent.xml does not exist",
+		"remote.xml":             "is not a local file",
+		"outer.xml":              "outer.xml: line 2: broken.xml: line 1: the XML ends",
+		"many.xml":               "more than 256 files",
+		"large.xml":              "limit of 8 MiB",
+		"absent.xml":             "absent.xml: no such file",
+		"<value>hunter2</value>": "content is listed where its path belongs",
+		".":                      "not a regular file",
 	} {
 		_, err := Load(path)
 		assertError(t, err, want)
 	}
 }
 
-// fuzzParser checks that parse never panics, and that what it accepts is clean text.
-func fuzzParser(f *testing.F, seeds string, parse func(string) (*Site, error)) {
+// fuzzParser checks that what parse accepts is clean text, and reads the same after write has saved it.
+func fuzzParser(f *testing.F, seeds string, parse func(string) (*Site, error), write func(map[string]string) string) {
 	paths, _ := filepath.Glob(seeds)
 	for _, path := range paths {
 		f.Add(readFile(f, path))
@@ -116,6 +119,12 @@ func fuzzParser(f *testing.F, seeds string, parse func(string) (*Site, error)) {
 		if err != nil {
 			return
 		}
+		saved := write(site.raw)
+		again, err := parse(saved)
+		if err != nil {
+			t.Fatalf("%q: %v", saved, err)
+		}
+		assertEqual(t, saved, site.raw, again.raw)
 		_, _ = site.Client()
 		properties, _ := site.Properties()
 		for key, value := range properties {
@@ -128,5 +137,16 @@ func fuzzParser(f *testing.F, seeds string, parse func(string) (*Site, error)) {
 
 func FuzzParseXML(f *testing.F) {
 	f.Add(`<!DOCTYPE c [<!ENTITY e "x">]><configuration><property name="&e;" value="${x}"/></configuration>`)
-	fuzzParser(f, "testdata/*/*.xml", ParseXML)
+	fuzzParser(f, "testdata/*/*.xml", ParseXML, func(properties map[string]string) string {
+		escaped := func(text string) string {
+			var b strings.Builder
+			_ = xml.EscapeText(&b, []byte(text))
+			return b.String()
+		}
+		var body strings.Builder
+		for key, value := range properties {
+			fmt.Fprintf(&body, `<property name="%s" value="%s"/>`, escaped(key), escaped(value))
+		}
+		return configuration(body.String())
+	})
 }

@@ -74,7 +74,7 @@ func TestServerWithoutTheKeyIsNeverAccepted(t *testing.T) {
 
 func TestOversizedFrameIsRefusedUnread(t *testing.T) {
 	_, err := (&Stream{conn: answering([]byte("\x7f\xff\xff\xff"))}).Read(make([]byte, 1))
-	if err == nil || !strings.Contains(err.Error(), "over the limit") {
+	if err == nil || !strings.Contains(err.Error(), "limit of 100 MiB") {
 		t.Errorf("got %v", err)
 	}
 }

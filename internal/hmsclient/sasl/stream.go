@@ -3,14 +3,11 @@ package sasl
 import (
 	"bytes"
 	"encoding/binary"
-	"fmt"
 	"io"
 	"slices"
-)
 
-// maxFrameBytes is Thrift's usual limit for a message. The buffer size agreed at login cannot
-// serve: Java servers ignore it and send each reply as one frame.
-const maxFrameBytes = 100 << 20
+	"terraform-provider-metastore/internal/hmsclient/wire"
+)
 
 // Stream carries messages in frames, protected as agreed at login. Writes are held until Flush.
 type Stream struct {
@@ -37,8 +34,9 @@ func (s *Stream) readFrame() ([]byte, error) {
 		return nil, err
 	}
 	length := binary.BigEndian.Uint32(header[:])
-	if length > maxFrameBytes {
-		return nil, fmt.Errorf("a SASL frame of %d bytes is over the limit of %d", length, maxFrameBytes)
+	// The buffer size agreed at login cannot be the limit: Java servers send each reply as one frame.
+	if length > wire.MaxBytes {
+		return nil, wire.ErrTooLarge
 	}
 	frame := make([]byte, length)
 	if _, err := io.ReadFull(s.conn, frame); err != nil {

@@ -8,11 +8,16 @@ import (
 )
 
 // Limits on one message, so that a broken peer cannot exhaust the stack or the heap.
-// A batch of 1,000 partitions of 200 columns has under a million values.
 const (
-	maxDepth  = 64
-	maxValues = 8 << 20
+	// MaxBytes is also the limit that a metastore has by default.
+	MaxBytes = 100 << 20
+	// MaxValues holds a batch of 300 partitions of 2,500 columns, at four values for a column.
+	MaxValues = 3 << 20
+	MaxDepth  = 64
 )
+
+// ErrTooLarge is a message of more than MaxBytes.
+var ErrTooLarge = fmt.Errorf("the message is larger than the limit of %d MiB", MaxBytes>>20)
 
 // ReadStruct decodes the next struct. Memory grows with the bytes that arrive, never with a claimed size.
 func ReadStruct(ctx context.Context, protocol thrift.TProtocol) (Struct, error) {
@@ -23,14 +28,16 @@ func ReadStruct(ctx context.Context, protocol thrift.TProtocol) (Struct, error) 
 type reader struct {
 	protocol thrift.TProtocol
 	values   int
+	// bytes counts strings, since Thrift bounds each of them but not their sum.
+	bytes int
 }
 
 func (r *reader) read(ctx context.Context, kind thrift.TType, depth int) (Value, error) {
-	if r.values++; r.values > maxValues {
-		return nil, fmt.Errorf("the message holds more than %d values", maxValues)
+	if r.values++; r.values > MaxValues {
+		return nil, fmt.Errorf("the message holds more than %d values", MaxValues)
 	}
-	if depth > maxDepth {
-		return nil, fmt.Errorf("the message is nested more than %d levels deep", maxDepth)
+	if depth > MaxDepth {
+		return nil, fmt.Errorf("the message is nested more than %d levels deep", MaxDepth)
 	}
 	switch kind {
 	case thrift.BOOL:
@@ -53,6 +60,9 @@ func (r *reader) read(ctx context.Context, kind thrift.TType, depth int) (Value,
 		return Double(v), err
 	case thrift.STRING:
 		v, err := r.protocol.ReadString(ctx)
+		if r.bytes += len(v); r.bytes > MaxBytes {
+			return nil, ErrTooLarge
+		}
 		return String(v), err
 	case thrift.UUID:
 		v, err := r.protocol.ReadUUID(ctx)
