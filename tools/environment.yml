@@ -5,6 +5,7 @@ channels:
 dependencies:
   - actionlint=1.7.12
   - golangci-lint=2.12.2
+  - goreleaser=2.11.2
   - krb5=1.21.3
   - maven=3.9.16
   - moto=5.1.22

@@ -51,9 +51,9 @@ func publicAttributes(t *testing.T) map[string]*tfprotov6.SchemaAttribute {
 
 // A publicName is what a configuration can rely on.
 type publicName struct {
-	valueType string
-	// uses are among required, optional, computed and sensitive.
-	uses []string
+	Type string
+	// Uses are among required, optional, computed and sensitive.
+	Uses []string
 }
 
 func usesOf(flags map[string]bool) []string {
@@ -93,7 +93,7 @@ func publicNames(t *testing.T) map[string]publicName {
 func formatNames(names map[string]publicName) string {
 	var text strings.Builder
 	for _, name := range slices.Sorted(maps.Keys(names)) {
-		fmt.Fprintln(&text, name, names[name].valueType, strings.Join(names[name].uses, " "))
+		fmt.Fprintln(&text, name, names[name].Type, strings.Join(names[name].Uses, " "))
 	}
 	return text.String()
 }
@@ -113,18 +113,18 @@ func breaks(released, current map[string]publicName) (found []string) {
 		return slices.ContainsFunc(slices.Collect(maps.Keys(released)), func(name string) bool { return strings.HasPrefix(name, parent+".") })
 	}
 	for name, now := range current {
-		if _, old := released[name]; !old && slices.Contains(now.uses, "required") && isReleased(name[:strings.LastIndex(name, ".")]) {
+		if _, old := released[name]; !old && slices.Contains(now.Uses, "required") && isReleased(name[:strings.LastIndex(name, ".")]) {
 			found = append(found, name+" is new and required")
 		}
 	}
 	for name, was := range released {
 		now, exists := current[name]
-		gained := func(use string) bool { return slices.Contains(now.uses, use) && !slices.Contains(was.uses, use) }
-		settable := func(n publicName) bool { return slices.Contains(n.uses, "required") || slices.Contains(n.uses, "optional") }
+		gained := func(use string) bool { return slices.Contains(now.Uses, use) && !slices.Contains(was.Uses, use) }
+		settable := func(n publicName) bool { return slices.Contains(n.Uses, "required") || slices.Contains(n.Uses, "optional") }
 		switch {
 		case !exists:
 			found = append(found, name+" is removed")
-		case now.valueType != was.valueType:
+		case now.Type != was.Type:
 			found = append(found, name+" is retyped")
 		case gained("required"):
 			found = append(found, name+" becomes required")

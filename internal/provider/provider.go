@@ -23,11 +23,6 @@ var (
 	_ provider.ProviderWithListResources      = (*metastoreProvider)(nil)
 )
 
-// New returns the provider's constructor, as the plugin server wants it.
-func New(version string) func() provider.Provider {
-	return func() provider.Provider { return &metastoreProvider{version: version} }
-}
-
 type metastoreProvider struct {
 	version string
 }
