@@ -10,7 +10,11 @@ DOCS    ?= docs
 export CGO_ENABLED := 0
 export CHECKPOINT_DISABLE := 1
 
-.PHONY: build install tools lint generate test demo bench
+GORELEASER := ADDRESS=$(ADDRESS) VERSION=$(VERSION) '$(TOOLS)/bin/goreleaser'
+# With Terraform on its PATH, tfplugindocs downloads nothing.
+TFPLUGINDOCS := PATH='$(TOOLS)/bin':"$$PATH" go tool -modfile=tools/docs/go.mod tfplugindocs
+
+.PHONY: build install dist release tools lint generate test demo bench
 
 build:
 	go build -trimpath -ldflags '-X main.address=$(ADDRESS) -X main.version=$(VERSION)' -o $(BINARY) .
@@ -19,6 +23,15 @@ install: DESTINATION = $(PLUGINS)/$(ADDRESS)/$(VERSION)/$(shell go env GOOS)_$(s
 install: build
 	mkdir -p '$(DESTINATION)'
 	install $(BINARY) '$(DESTINATION)/$(BINARY)_v$(VERSION)'
+
+# GoReleaser sums the manifest under its released name, but copies it only to a release.
+dist: tools
+	$(GORELEASER) release --snapshot --clean --skip=sign
+	cp terraform-registry-manifest.json dist/$(BINARY)_$(VERSION)_manifest.json
+
+release: tools
+	@git tag --points-at HEAD | grep -qxF 'v$(VERSION)' || { echo 'HEAD is not tagged v$(VERSION), the version in provider.mk.' >&2; exit 1; }
+	GORELEASER_CURRENT_TAG=v$(VERSION) $(GORELEASER) release --clean
 
 # The installed folder keeps a copy of the list that it was made from.
 tools:
@@ -30,16 +43,15 @@ tools:
 		cp tools/environment.yml '$(TOOLS)/environment.yml'; }
 
 lint: tools
-	'$(TOOLS)/bin/golangci-lint' run --allow-serial-runners ./...
+	'$(TOOLS)/bin/golangci-lint' run ./...
 	go vet ./...
 	git ls-files -z '*.sh' .ci/run | xargs -0 '$(TOOLS)/bin/shellcheck' --shell=bash
 	'$(TOOLS)/bin/terraform' fmt -check -diff -recursive examples
-	test ! -d .github/workflows || '$(TOOLS)/bin/actionlint'
+	'$(TOOLS)/bin/actionlint' -shellcheck '$(TOOLS)/bin/shellcheck'
 
-# With Terraform on its PATH, tfplugindocs downloads nothing.
 generate: tools
-	PATH='$(TOOLS)/bin':"$$PATH" go tool -modfile=tools/docs/go.mod tfplugindocs generate \
-		--provider-name metastore --rendered-website-dir '$(DOCS)'
+	$(TFPLUGINDOCS) generate --provider-name metastore --rendered-website-dir '$(DOCS)'
+	$(TFPLUGINDOCS) validate --provider-name metastore
 
 test: tools
 	go test -count=1 -timeout=60m ./...

@@ -81,9 +81,14 @@ resource "metastore_database" "db" {
   location = "file://$DIR"
 }`
 
+// run takes the steps. On one release, every answer of the short path is also held against the framework's.
 func (l *lake) run(steps ...resource.TestStep) {
 	l.t.Helper()
-	resource.Test(l.t, resource.TestCase{ProtoV6ProviderFactories: providerFactories, Steps: steps})
+	factories := providerFactories
+	if l.hive.Version() == testenv.Hive31 {
+		factories = comparingFactories(l.t)
+	}
+	resource.Test(l.t, resource.TestCase{ProtoV6ProviderFactories: factories, Steps: steps})
 }
 
 // plant writes a data file into each directory, given relative to the lake's.

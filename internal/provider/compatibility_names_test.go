@@ -148,7 +148,7 @@ func TestReleasedNamesKeepWorking(t *testing.T) {
 			t.Fatal(err)
 		}
 	} else if diff := cmp.Diff(parseNames(recorded), current); diff != "" {
-		t.Errorf("these changes are compatible; record them with `make generate`:\n%s", diff)
+		t.Errorf("these changes are compatible; record them by running this test with -record-names:\n%s", diff)
 	}
 }
 

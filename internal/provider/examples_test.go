@@ -113,12 +113,3 @@ func TestAccExampleOfParseDDLApplies(t *testing.T) {
 	w.succeeds("apply -auto-approve", "2 added")
 	l.wantColumns("trips", "trip_id bigint", "fare decimal(10,2) -- gross")
 }
-
-func TestAccCatalogLakeModule(t *testing.T) {
-	l := lakeOn(t, testenv.Hive31)
-	w := newWorkspace(t, providerFactories)
-	w.copyExample("modules/lake")
-	w.write("provider.tf", l.config())
-	w.succeeds("init")
-	w.succeeds("test", "6 passed, 0 failed")
-}

@@ -96,11 +96,7 @@ func TestAccConnectionFailsOverDuringApply(t *testing.T) {
 	postgres := testenv.SharedSQL(t, "postgres")
 	database := postgres.NewDatabase(t)
 	schema := newWorkspace(t, providerFactories)
-	schema.write("main.tf", fmt.Sprintf(`
-		provider "metastore" {
-		  sql = { engine = "postgres", host = "127.0.0.1", port = %d, database = %q, username = %q, password = %q, tls_mode = "disable" }
-		}
-		resource "metastore_schema" "this" { version = "3.1.0" }`, postgres.Port, database, postgres.User, postgres.Password))
+	schema.write("main.tf", schemaProviderConfig(postgres, database)+schemaResourceConfig("3.1.0"))
 	schema.succeeds("apply -auto-approve")
 
 	lake := t.TempDir()
