@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"runtime"
 	"strconv"
 	"strings"
 	"syscall"
@@ -13,15 +12,6 @@ import (
 )
 
 const memoryCap = 256_000_000
-
-// An oversizedInput lies past one of the limits that the documentation states.
-type oversizedInput struct {
-	name string
-	// phrase is in the error that names the limit.
-	phrase string
-	// prepare builds the input, with any files in the working directory, and returns the call that must refuse it.
-	prepare func() (func() error, error)
-}
 
 // limits tries each input in a process of its own, which the kernel holds to the memory cap.
 func (b *bench) limits(ctx context.Context) error {
@@ -36,7 +26,7 @@ func (b *bench) limits(ctx context.Context) error {
 		output, _ := cmd.CombinedOutput() // Anything but two numbers is a failure.
 		var seconds, memory float64
 		if _, err := fmt.Sscan(string(output), &seconds, &memory); err != nil {
-			fmt.Printf("%-52s FAILED: %.100q\n", input.name, output)
+			fmt.Printf("%-52s FAILED: %.200q\n", input.name, output)
 			failures++
 			continue
 		}
@@ -49,19 +39,14 @@ func (b *bench) limits(ctx context.Context) error {
 	return ctx.Err()
 }
 
-// tryOversized prints the seconds and the megabytes that it takes to refuse an input.
+// tryOversized prints the seconds and the megabytes that it takes to build an input and refuse it.
 func tryOversized(input oversizedInput) error {
 	// The limit on address space would not do: Go reserves far more than it uses.
 	if err := syscall.Setrlimit(syscall.RLIMIT_DATA, &syscall.Rlimit{Cur: memoryCap, Max: memoryCap}); err != nil {
 		return err
 	}
-	refuse, err := input.prepare()
-	if err != nil {
-		return err
-	}
-	runtime.GC()
 	started := time.Now()
-	refusal := fmt.Sprint(refuse())
+	refusal := fmt.Sprint(input.refuse())
 	if !strings.Contains(refusal, input.phrase) {
 		return fmt.Errorf("got %s", refusal)
 	}

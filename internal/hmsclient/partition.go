@@ -80,28 +80,39 @@ func (c *Client) Partitions(ctx context.Context, table catalog.Table, names []st
 	return partitions, nil
 }
 
+// PartitionProgress says how far a change of partitions came.
+type PartitionProgress struct {
+	// Done names the partitions whose change is confirmed.
+	Done []string
+	// Added names those that did not exist before, and now do or may.
+	Added []string
+}
+
 // ChangePartitions adds, alters and drops partitions of a table, in batches, and leaves their files.
-// It returns the names whose change is confirmed, also when it fails part-way.
-func (c *Client) ChangePartitions(ctx context.Context, database, name string, changes map[string]catalog.PartitionChange) ([]string, error) {
+// It returns its progress also when it fails part-way.
+func (c *Client) ChangePartitions(ctx context.Context, database, name string, changes map[string]catalog.PartitionChange) (progress PartitionProgress, _ error) {
 	raw, err := c.rawTable(ctx, database, name)
 	if err != nil {
-		return nil, err
+		return progress, err
 	}
 	writer := partitionWriter{client: c, table: decodeTable(raw), storage: raw.Struct(tableStorage), changes: changes}
 	defer c.locks.lock(writer.table.ID())()
 	if err := writer.table.CheckPartitionable().Err(); err != nil {
-		return nil, err
+		return progress, err
 	}
 
-	var done []string
 	for _, batch := range batchesOfOneKind(changes) {
-		err := c.converge(ctx, func(ctx context.Context, _ bool) (*pendingWrite, error) { return writer.inspect(ctx, batch) })
-		if err != nil {
-			return done, err
+		added := map[string]bool{}
+		err := c.converge(ctx, func(ctx context.Context, _ bool) (*pendingWrite, error) { return writer.inspect(ctx, batch, added) })
+		if err == nil || IsUnconfirmed(err) {
+			progress.Added = slices.AppendSeq(progress.Added, maps.Keys(added))
 		}
-		done = append(done, batch...)
+		if err != nil {
+			return progress, err
+		}
+		progress.Done = append(progress.Done, batch...)
 	}
-	return done, nil
+	return progress, nil
 }
 
 // batchesOfOneKind puts additions first and drops last, and never two kinds in one batch, so that
@@ -132,7 +143,8 @@ type partitionWriter struct {
 	changes map[string]catalog.PartitionChange
 }
 
-func (w partitionWriter) inspect(ctx context.Context, names []string) (*pendingWrite, error) {
+// inspect notes in added the partitions that its write would add.
+func (w partitionWriter) inspect(ctx context.Context, names []string, added map[string]bool) (*pendingWrite, error) {
 	found, err := w.client.rawPartitions(ctx, w.table, names)
 	if err != nil {
 		return nil, err
@@ -148,6 +160,7 @@ func (w partitionWriter) inspect(ctx context.Context, names []string) (*pendingW
 			drop = append(drop, name)
 		case change.After != nil && !exists:
 			add = append(add, w.newPartition(name, *change.After))
+			added[name] = true
 		case change.After != nil && change.Alters(current):
 			if err := change.CheckExisting(name, current).Err(); err != nil {
 				return nil, err

@@ -23,6 +23,8 @@ type catalogRun struct {
 	// plannedKeys maps the id of each table that this plan creates or changes to its partition keys,
 	// which are nil if they are not yet known.
 	plannedKeys sync.Map
+	// renames maps the old id of each table that the last apply renamed to its new database and name.
+	renames sync.Map
 
 	firstContact sync.Once
 	live         liveServer
@@ -75,6 +77,12 @@ func (b *backends) metastoreForRefresh(ctx context.Context, id string, diags *di
 		return nil, false
 	}
 	return b.metastore(ctx, diags)
+}
+
+func (run *catalogRun) renamed(id string) (object, bool) {
+	entry, _ := run.renames.Load(id)
+	names, found := entry.(object)
+	return names, found
 }
 
 func (run *catalogRun) planKeys(plan object) {

@@ -22,7 +22,7 @@ func clientConfigAttributes(withSecrets bool) map[string]schema.Attribute {
 
 func clientConfigArguments() map[string]schema.Attribute {
 	return map[string]schema.Attribute{
-		"metastore": optionalObject("How clients reach the metastore, with at most one of the five modes. With none, it is the provider's "+
+		"metastore": optionalObject("How clients reach the metastore, with at most one of the five modes. By default it is the provider's "+
 			"own connection: its URIs, transport, catalog, TLS switch, and Kerberos service principal and protection.", metastoreAttributes()),
 		"kerberos": optionalObject("Kerberos. Defaults to that of the provider's connection if that is used, else to none.",
 			map[string]schema.Attribute{
@@ -49,19 +49,19 @@ func clientConfigArguments() map[string]schema.Attribute {
 		"hive_properties": optionalTextMap("Further settings for hive-site.xml, Spark, Beam and Oozie, without Spark's prefix. Defaults to none."),
 
 		"spark": optionalObject("What is particular to Spark, also under Beam, Oozie and serverless Spark. Defaults to nothing.", clientSparkAttributes()),
-		"serverless_spark": optionalObject("Renders `serverless_spark_config`, for IBM Analytics Engine. Needs `metastore.jdbc` with PostgreSQL.",
+		"serverless_spark": optionalObject("Renders `serverless_spark_config`, for IBM Analytics Engine. Needs `metastore.jdbc` with PostgreSQL. Defaults to off.",
 			clientServerlessAttributes()),
-		"beam":  optionalObject("Renders the `beam_*` attributes, for HCatalogIO. `beam = {}` is enough.", clientBeamAttributes()),
-		"oozie": optionalObject("Renders the `oozie_*` attributes, for a Spark action. `oozie = {}` is enough.", clientOozieAttributes()),
-		"trino": optionalObject("Renders the `trino_*` attributes, for the Hive connector. `trino = {}` is enough.", clientTrinoAttributes()),
-		"flink": optionalObject("Renders the `flink_*` attributes, for a `HiveCatalog`.", clientFlinkAttributes()),
+		"beam":  optionalObject("Renders the `beam_*` attributes, for HCatalogIO. Defaults to off; `beam = {}` is enough.", clientBeamAttributes()),
+		"oozie": optionalObject("Renders the `oozie_*` attributes, for a Spark action. Defaults to off; `oozie = {}` is enough.", clientOozieAttributes()),
+		"trino": optionalObject("Renders the `trino_*` attributes, for the Hive connector. Defaults to off; `trino = {}` is enough.", clientTrinoAttributes()),
+		"flink": optionalObject("Renders the `flink_*` attributes, for a `HiveCatalog`. Defaults to off.", clientFlinkAttributes()),
 	}
 }
 
 func clientSparkAttributes() map[string]schema.Attribute {
 	return map[string]schema.Attribute{
 		"version": optionalText("Spark's version, such as `3.5.1`, against which `metastore_version` is checked. " +
-			"Without it, settings are spelt for Spark 3 and later."),
+			"By default, settings are spelt for Spark 3 and later."),
 		"metastore_version": optionalText("The version of the Hive *client* that Spark loads. Defaults to the one built in."),
 		"metastore_jars": optionalText("Where that client comes from: `builtin`, `maven`, `path` or a class path. " +
 			"Defaults to `path` with `metastore_jars_path`, else to `builtin`."),

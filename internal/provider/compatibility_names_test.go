@@ -120,7 +120,9 @@ func breaks(released, current map[string]publicName) (found []string) {
 	for name, was := range released {
 		now, exists := current[name]
 		gained := func(use string) bool { return slices.Contains(now.Uses, use) && !slices.Contains(was.Uses, use) }
-		settable := func(n publicName) bool { return slices.Contains(n.Uses, "required") || slices.Contains(n.Uses, "optional") }
+		settable := func(n publicName) bool {
+			return slices.Contains(n.Uses, "required") || slices.Contains(n.Uses, "optional")
+		}
 		switch {
 		case !exists:
 			found = append(found, name+" is removed")

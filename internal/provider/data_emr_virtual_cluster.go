@@ -50,8 +50,8 @@ func (d *virtualClusterDataSource) Schema(_ context.Context, _ datasource.Schema
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "Looks up a virtual cluster of EMR on EKS, by id or by name.",
 		Attributes: map[string]schema.Attribute{
-			"id": selector("The cluster's id. Set this or `name`.", emrID...),
-			"name": selector("The cluster's name. Terminated clusters are passed over, and exactly one other must have it.",
+			"id": selector("The cluster's id. There is no default: set this or `name`.", emrID...),
+			"name": selector("The cluster's name, by default that of `id`. Terminated clusters are passed over, and exactly one other must have it.",
 				stringvalidator.ExactlyOneOf(path.MatchRoot("id"))),
 			"eks_cluster_name": selector("The EKS cluster that it runs on. With `name`, this narrows the search, which by default covers all.",
 				stringvalidator.ConflictsWith(path.MatchRoot("id"))),

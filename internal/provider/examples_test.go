@@ -46,15 +46,18 @@ func TestAccExamplesAreValid(t *testing.T) {
 			w.write(path.Join(folder, "empty.tf"), `provider "metastore" {}`)
 			validate += " -query"
 		}
-		w.succeeds("-chdir=" + folder + " init")
+		check := func() {
+			w.succeeds("-chdir=" + folder + " init")
+			w.succeeds(validate, "The configuration is valid.")
+		}
 		// The two forms of import may name one resource, so they take turns.
 		if byIdentity := path.Join(folder, "import-by-identity.tf"); len(exampleFiles(byIdentity)) > 0 {
 			block := w.read(byIdentity)
 			w.write(byIdentity, "")
-			w.succeeds(validate, "The configuration is valid.")
+			check()
 			w.write(path.Join(folder, "import-by-string-id.tf"), block)
 		}
-		w.succeeds(validate, "The configuration is valid.")
+		check()
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 // metastoreAttributes is the inside of a `metastore` attribute, for metastoreModel. It has no
 // defaults or plan modifiers, so its entries also fit a data source's or an ephemeral resource's schema.
 func metastoreAttributes() map[string]schema.Attribute {
+	const oneMode = " One of the five modes, none of which is set by default."
 	return map[string]schema.Attribute{
 		"warehouse_dir": optionalText("Where new databases and managed tables go, such as `s3://lake/warehouse`. " +
 			"Defaults to the engine's own choice, which for Spark is a folder on the driver's disk."),
@@ -22,7 +23,7 @@ func metastoreAttributes() map[string]schema.Attribute {
 				"With `false`, the job's code must call `enableHiveSupport()`.",
 			Optional: true,
 		},
-		"thrift": optionalObject("Metastore servers at known addresses, such as the primary node of an EMR on EC2 cluster.",
+		"thrift": optionalObject("Metastore servers at known addresses, such as the primary node of an EMR on EC2 cluster."+oneMode,
 			map[string]schema.Attribute{
 				"uris": schema.ListAttribute{
 					MarkdownDescription: "One or more addresses of the form `thrift://host:9083`.",
@@ -30,15 +31,15 @@ func metastoreAttributes() map[string]schema.Attribute {
 					ElementType:         types.StringType,
 				},
 			}),
-		"jdbc": optionalObject("No server: the job opens the metastore's SQL database itself.", metastoreJDBCAttributes()),
-		"eks_service": optionalObject("A metastore server behind a Kubernetes service in the job's cluster.",
+		"jdbc": optionalObject("No server: the job opens the metastore's SQL database itself."+oneMode, metastoreJDBCAttributes()),
+		"eks_service": optionalObject("A metastore server behind a Kubernetes service in the job's cluster."+oneMode,
 			map[string]schema.Attribute{
 				"service":        optionalText("The service's name. Defaults to `" + clientconfig.DefaultService + "`."),
 				"namespace":      requiredText("The service's namespace, which need not be the job's."),
 				"port":           optionalPort(fmt.Sprintf("The service's port. Defaults to `%d`.", clientconfig.DefaultThriftPort)),
 				"cluster_domain": optionalText("The cluster's DNS domain. Defaults to `" + clientconfig.DefaultClusterDomain + "`."),
 			}),
-		"sidecar": optionalObject("A metastore server inside the pod of Spark's driver.", map[string]schema.Attribute{
+		"sidecar": optionalObject("A metastore server inside the pod of Spark's driver."+oneMode, map[string]schema.Attribute{
 			"pod_template_file": requiredText("Where the driver's pod template is, such as `s3://code/driver.yaml`. " +
 				"`metastore_sidecar_pod_template` renders its content."),
 			"port": optionalPort(fmt.Sprintf("The port that the sidecar listens on. Defaults to `%d`.", clientconfig.DefaultThriftPort)),
@@ -49,7 +50,7 @@ func metastoreAttributes() map[string]schema.Attribute {
 				Validators: []validator.Int64{int64validator.AtLeast(1)},
 			},
 		}),
-		"glue": optionalObject("The AWS Glue Data Catalog. Write `glue = {}` for that of the job's own account.",
+		"glue": optionalObject("The AWS Glue Data Catalog. Write `glue = {}` for that of the job's own account."+oneMode,
 			map[string]schema.Attribute{
 				"catalog_id": optionalText("The id of the account that owns the catalog. Defaults to the job's account."),
 			}),
@@ -69,7 +70,8 @@ func metastoreJDBCAttributes() map[string]schema.Attribute {
 		"driver_jar": optionalText("Where the driver's jar is: an `s3://` URI, or a `local://` URI for one in the image. " +
 			"From Spark 3.5 or Java 11 it must also be on Spark's own class path. " +
 			"Defaults to none, for a jar that the job is given in another way."),
-		"password_secret": optionalObject("The Kubernetes secret, in the job's namespace, that holds the password. A job template needs one.",
+		"password_secret": optionalObject("The Kubernetes secret, in the job's namespace, that holds the password. "+
+			"Defaults to none, but a job template needs one.",
 			map[string]schema.Attribute{
 				"name": requiredText("The secret's name."),
 				"form": optionalText("`credential_store` for a Hadoop JCEKS file with the alias `" + clientconfig.KeyConnectionPassword +

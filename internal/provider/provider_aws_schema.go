@@ -65,13 +65,13 @@ func awsIdentityAttributes() map[string]schema.Attribute {
 		"assume_role_with_web_identity": awsObject("A role to assume with an OpenID Connect token, before any `assume_role`. "+
 			"Defaults to `AWS_ROLE_ARN` with `AWS_WEB_IDENTITY_TOKEN_FILE`.",
 			awsSessionAttributes(map[string]schema.Attribute{
-				"web_identity_token": awsSecret("The token. Set this or `web_identity_token_file`.",
+				"web_identity_token": awsSecret("The token. There is no default: set this or `web_identity_token_file`.",
 					stringvalidator.ExactlyOneOf(sibling("web_identity_token_file"))),
-				"web_identity_token_file": awsString("A file that holds the token."),
+				"web_identity_token_file": awsString("A file that holds the token. Defaults to none."),
 			})),
 		"skip_credentials_validation": awsBool("Do not fetch credentials ahead of the first call. Defaults to `false`."),
 		"skip_requesting_account_id": awsBool("Accepted so that settings can be copied from hashicorp/aws, and without effect: " +
-			"the account id is requested only to enforce `allowed_account_ids` or `forbidden_account_ids`."),
+			"the account id is requested only to enforce `allowed_account_ids` or `forbidden_account_ids`. Defaults to `false`."),
 		"skip_metadata_api_check": awsBool("Never ask the EC2 instance metadata service for credentials. Defaults to `AWS_EC2_METADATA_DISABLED`."),
 		"skip_region_validation":  awsBool("Accept a region whose name is not of AWS's form. Defaults to `false`."),
 	}
@@ -96,10 +96,10 @@ func awsNetworkAttributes() map[string]schema.Attribute {
 	return map[string]schema.Attribute{
 		"endpoints": awsObject("Other URLs for single services. Each defaults to its variable, then to `AWS_ENDPOINT_URL`, then to AWS's own.",
 			map[string]schema.Attribute{
-				"emrcontainers":  awsString("EMR on EKS (`AWS_ENDPOINT_URL_EMR_CONTAINERS`).", awsURL),
-				"rds":            awsString("RDS (`AWS_ENDPOINT_URL_RDS`).", awsURL),
-				"secretsmanager": awsString("Secrets Manager (`AWS_ENDPOINT_URL_SECRETS_MANAGER`).", awsURL),
-				"sts":            awsString("STS (`AWS_ENDPOINT_URL_STS`).", awsURL),
+				"emrcontainers":  awsString("EMR on EKS. Defaults to `AWS_ENDPOINT_URL_EMR_CONTAINERS`.", awsURL),
+				"rds":            awsString("RDS. Defaults to `AWS_ENDPOINT_URL_RDS`.", awsURL),
+				"secretsmanager": awsString("Secrets Manager. Defaults to `AWS_ENDPOINT_URL_SECRETS_MANAGER`.", awsURL),
+				"sts":            awsString("STS. Defaults to `AWS_ENDPOINT_URL_STS`.", awsURL),
 			}),
 		"use_fips_endpoint":      awsBool("Use FIPS endpoints. Defaults to `AWS_USE_FIPS_ENDPOINT`."),
 		"use_dualstack_endpoint": awsBool("Use endpoints that also have IPv6 addresses. Defaults to `AWS_USE_DUALSTACK_ENDPOINT`."),
@@ -120,10 +120,10 @@ func awsNetworkAttributes() map[string]schema.Attribute {
 
 func awsTagAttributes() map[string]schema.Attribute {
 	return map[string]schema.Attribute{
-		"default_tags": awsObject("Tags for every job template.", map[string]schema.Attribute{
+		"default_tags": awsObject("Tags for every job template. Defaults to none.", map[string]schema.Attribute{
 			"tags": awsStringMap("The tags. Defaults to none. A template is tagged only when it is created, so a change here replaces every template."),
 		}),
-		"ignore_tags": awsObject("Tags that never count as a difference.", map[string]schema.Attribute{
+		"ignore_tags": awsObject("Tags that never count as a difference. Defaults to none.", map[string]schema.Attribute{
 			"keys":         awsStrings("Whole keys. Defaults to none."),
 			"key_prefixes": awsStrings("Beginnings of keys. Defaults to none."),
 		}),

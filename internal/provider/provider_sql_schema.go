@@ -15,19 +15,19 @@ func sqlAttributes() map[string]schema.Attribute {
 	}
 	return map[string]schema.Attribute{"sql": schema.SingleNestedAttribute{
 		MarkdownDescription: "The SQL database behind the metastore, for `metastore_schema`. A value given here wins over one from " +
-			"`rds_identifier`, that over one from `secret_id`, and that over an environment variable.",
+			"`rds_identifier`, that over one from `secret_id`, and that over the environment variable that is its default.",
 		Optional:   true,
 		Validators: []validator.Object{sqlLoginValidator{}},
 		Attributes: map[string]schema.Attribute{
 			"engine": text("`postgres`, or `mysql` for MySQL and MariaDB. The names that RDS uses, such as `aurora-postgresql`, "+
-				"are understood too. Defaults to `METASTORE_SQL_ENGINE`.", sqlRule(checkSQLEngine)),
-			"host": text("The server's name or address, without a port. Defaults to `METASTORE_SQL_HOST`.", sqlRule(checkSQLHost)),
+				"are understood too. Defaults to `METASTORE_SQL_ENGINE`.", textRule(checkSQLEngine)),
+			"host": text("The server's name or address, without a port. Defaults to `METASTORE_SQL_HOST`.", textRule(checkSQLHost)),
 			"port": schema.Int64Attribute{
 				MarkdownDescription: "Defaults to `METASTORE_SQL_PORT`, then to 5432 for PostgreSQL and 3306 for MySQL.",
 				Optional:            true,
 				Validators:          []validator.Int64{int64validator.Between(1, 65535)},
 			},
-			"database": text("The name of the metastore's database. Defaults to `METASTORE_SQL_DATABASE`.", sqlRule(checkSQLName)),
+			"database": text("The name of the metastore's database. Defaults to `METASTORE_SQL_DATABASE`.", textRule(checkSQLName)),
 			"username": text("Defaults to `METASTORE_SQL_USERNAME`.", stringvalidator.LengthAtLeast(1)),
 			"password": schema.StringAttribute{
 				MarkdownDescription: "Defaults to `METASTORE_SQL_PASSWORD`. Conflicts with `secret_id` and `iam_auth`.",
@@ -35,23 +35,23 @@ func sqlAttributes() map[string]schema.Attribute {
 				Sensitive:           true,
 			},
 			"secret_id": text("The name or ARN of a Secrets Manager secret with the login: one that RDS manages, or a classic one, "+
-				"which can also give the engine, host, port and database.", stringvalidator.LengthAtLeast(1)),
+				"which can also give the engine, host, port and database. Defaults to none.", stringvalidator.LengthAtLeast(1)),
 			"iam_auth": schema.BoolAttribute{
 				MarkdownDescription: "Log in as `username` with an RDS IAM token, made afresh for each connection. Needs TLS. Defaults to `false`.",
 				Optional:            true,
 			},
 			"rds_identifier": text("The name or ARN of an RDS instance or cluster. Supplies the engine, host and port of its writer, "+
-				"and is what `snapshot_before_upgrade` takes a snapshot of.", stringvalidator.LengthAtLeast(1)),
+				"and is what `snapshot_before_upgrade` takes a snapshot of. Defaults to none.", stringvalidator.LengthAtLeast(1)),
 			"tunnel_address": text("`host:port` to dial in place of the server, such as the local end of an SSH or SSM tunnel. "+
-				"The certificate is still checked against the real host, and IAM tokens are still signed for it.", sqlRule(checkSQLAddress)),
+				"The certificate is still checked against the real host, and IAM tokens are still signed for it. Defaults to none.", textRule(checkSQLAddress)),
 			"tls_mode": text("`verify-full`, the default, checks the certificate and its name; `verify-ca` only the certificate; "+
 				"`require` encrypts and checks nothing; `disable` does not encrypt.",
 				stringvalidator.OneOf(string(sqlschema.VerifyFull), string(sqlschema.VerifyCA), string(sqlschema.RequireTLS), string(sqlschema.DisableTLS))),
 			"ca_pem": text("Certificate authorities in PEM form, such as the RDS bundle. `verify-full` trusts them besides the system's, "+
-				"and `verify-ca` in place of those.", sqlRule(checkSQLAuthorities)),
-			"connect_timeout": text("How long connecting and logging in may take. Defaults to `30s`.", sqlRule(checkSQLDuration)),
+				"and `verify-ca` in place of those. Defaults to none.", textRule(checkSQLAuthorities)),
+			"connect_timeout": text("How long connecting and logging in may take. Defaults to `30s`.", textRule(checkDuration)),
 			"lock_timeout": text("How long to wait for another apply, and for each table that a running metastore holds. Defaults to `5m`.",
-				sqlRule(checkSQLDuration)),
+				textRule(checkDuration)),
 		},
 	}}
 }

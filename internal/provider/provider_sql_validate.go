@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net"
 	"strings"
-	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types/basetypes"
@@ -15,22 +14,6 @@ import (
 	"terraform-provider-metastore/internal/sqlschema"
 	"terraform-provider-metastore/internal/sqlschema/rds"
 )
-
-// A sqlRule validates a string once it is known.
-type sqlRule func(string) error
-
-func (sqlRule) Description(context.Context) string { return "must be well formed" }
-
-func (r sqlRule) MarkdownDescription(ctx context.Context) string { return r.Description(ctx) }
-
-func (r sqlRule) ValidateString(_ context.Context, req validator.StringRequest, resp *validator.StringResponse) {
-	if req.ConfigValue.IsNull() || req.ConfigValue.IsUnknown() {
-		return
-	}
-	if err := r(req.ConfigValue.ValueString()); err != nil {
-		resp.Diagnostics.AddAttributeError(req.Path, "Invalid value", fmt.Sprintf("In %s: %s.", req.Path, err))
-	}
-}
 
 func checkSQLEngine(name string) error {
 	_, err := rds.ParseEngine(name)
@@ -66,13 +49,6 @@ func checkSQLName(name string) error {
 func checkSQLAuthorities(pem string) error {
 	if !x509.NewCertPool().AppendCertsFromPEM([]byte(pem)) {
 		return sqlschema.ErrNoCertificate
-	}
-	return nil
-}
-
-func checkSQLDuration(text string) error {
-	if duration, err := time.ParseDuration(text); err != nil || duration < time.Millisecond || duration > 24*time.Hour {
-		return fmt.Errorf(`%q is not a duration from 1ms to 24h, such as "30s" or "10m"`, text)
 	}
 	return nil
 }

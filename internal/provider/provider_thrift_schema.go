@@ -42,7 +42,7 @@ func thriftAttributes() map[string]schema.Attribute {
 		"user": thriftText("The name that is announced to a metastore that has no login, and that owns new objects without an `owner`. " +
 			"Defaults to the name in `plain` or `kerberos`, then to `HADOOP_USER_NAME`, then to the user who runs Terraform."),
 		"timeout": thriftText("How long one call may take, and how long to wait for a metastore that is down or starting. "+
-			"Defaults to the site files' socket timeout, then to `2m`.", sqlRule(checkSQLDuration)),
+			"Defaults to the site files' socket timeout, then to `2m`.", textRule(checkDuration)),
 		"retries": schema.Int64Attribute{
 			MarkdownDescription: "How often a call that failed in transit is tried again. With 0, a refused connection also fails at once. Defaults to 3.",
 			Optional:            true,
@@ -66,19 +66,20 @@ func thriftAttributes() map[string]schema.Attribute {
 
 func thriftKerberosAttribute() schema.Attribute {
 	return schema.SingleNestedAttribute{
-		MarkdownDescription: "Logs in with Kerberos (SASL GSSAPI): from a keytab or a password if one is set, else from the ticket cache.",
-		Optional:            true,
-		Validators:          []validator.Object{objectvalidator.ConflictsWith(siblings("plain", "http")...)},
+		MarkdownDescription: "Logs in with Kerberos (SASL GSSAPI): from a keytab or a password if one is set, else from the ticket cache. " +
+			"Defaults to the site files, then to off.",
+		Optional:   true,
+		Validators: []validator.Object{objectvalidator.ConflictsWith(siblings("plain", "http")...)},
 		Attributes: map[string]schema.Attribute{
 			"service_principal": thriftText("The metastore's principal, such as `hive/_HOST@EXAMPLE.COM`. `_HOST` stands for the host of each URI. "+
-				"Required unless the site files have it.", parsesAs(kerberos.ParseServicePrincipal)),
+				"Defaults to the site files, and is required without them.", parsesAs(kerberos.ParseServicePrincipal)),
 			"principal": thriftText("Who logs in. Defaults to the keytab's only principal, or to the owner of the ticket cache.",
 				parsesAs(kerberos.ParsePrincipal)),
-			"keytab": thriftText("The path of a keytab.",
+			"keytab": thriftText("The path of a keytab. Defaults to none.",
 				stringvalidator.ConflictsWith(siblings("keytab_base64", "password", "ticket_cache")...)),
-			"keytab_base64": thriftSecret("The content of a keytab, in base64.",
+			"keytab_base64": thriftSecret("The content of a keytab, in base64. Defaults to none.",
 				parsesAs(decodeKeytab), stringvalidator.ConflictsWith(siblings("password", "ticket_cache")...)),
-			"password": thriftSecret("The password of `principal`.",
+			"password": thriftSecret("The password of `principal`. Defaults to none.",
 				stringvalidator.AlsoRequires(siblings("principal")...), stringvalidator.ConflictsWith(siblings("ticket_cache")...)),
 			"ticket_cache": thriftText("The path of a ticket cache. Defaults to `KRB5CCNAME`, then to krb5.conf's `default_ccache_name`, then to `/tmp/krb5cc_<uid>`."),
 			"config_file":  thriftText("The path of a krb5.conf. Defaults to `KRB5_CONFIG`, then to `/etc/krb5.conf`."),
@@ -91,11 +92,12 @@ func thriftKerberosAttribute() schema.Attribute {
 
 func thriftPlainAttribute() schema.Attribute {
 	return schema.SingleNestedAttribute{
-		MarkdownDescription: "Logs in with a user name and a password (SASL PLAIN), as a Hive 4 metastore backed by LDAP wants. Use it with `tls`.",
-		Optional:            true,
-		Validators:          []validator.Object{objectvalidator.ConflictsWith(siblings("http")...)},
+		MarkdownDescription: "Logs in with a user name and a password (SASL PLAIN), as a Hive 4 metastore backed by LDAP wants. Use it with `tls`. " +
+			"Defaults to off.",
+		Optional:   true,
+		Validators: []validator.Object{objectvalidator.ConflictsWith(siblings("http")...)},
 		Attributes: map[string]schema.Attribute{
-			"username": thriftText("Required unless the site files have it."),
+			"username": thriftText("Who logs in. Defaults to the site files, and is required without them."),
 			"password": schema.StringAttribute{MarkdownDescription: "The user's password.", Required: true, Sensitive: true},
 		},
 	}
@@ -103,13 +105,14 @@ func thriftPlainAttribute() schema.Attribute {
 
 func thriftHTTPAttribute() schema.Attribute {
 	return schema.SingleNestedAttribute{
-		MarkdownDescription: "Talks to a Hive 4 metastore in HTTP mode, or HTTPS with `tls`. The URIs still begin with `thrift://`.",
-		Optional:            true,
+		MarkdownDescription: "Talks to a Hive 4 metastore in HTTP mode, or HTTPS with `tls`. The URIs still begin with `thrift://`. " +
+			"Defaults to the site files, then to off.",
+		Optional: true,
 		Attributes: map[string]schema.Attribute{
 			"path":  thriftText("The server's `metastore.server.thrift.http.path`. Defaults to the site files, then to `metastore`."),
 			"token": thriftSecret("A JSON Web Token. Defaults to `HMS_JWT`. Without one, `user` is the identity."),
 			"headers": schema.MapAttribute{
-				MarkdownDescription: "Further headers for every request, over those in the site files.",
+				MarkdownDescription: "Further headers for every request, over those in the site files. Defaults to none.",
 				Optional:            true,
 				Sensitive:           true,
 				ElementType:         types.StringType,
@@ -121,16 +124,16 @@ func thriftHTTPAttribute() schema.Attribute {
 
 func thriftTLSAttribute() schema.Attribute {
 	return schema.SingleNestedAttribute{
-		MarkdownDescription: "Connects with TLS 1.2 or later. `tls = {}` trusts the system's authorities.",
+		MarkdownDescription: "Connects with TLS 1.2 or later. `tls = {}` trusts the system's authorities. Defaults to the site files, then to off.",
 		Optional:            true,
 		Attributes: map[string]schema.Attribute{
 			"mode": thriftText("`verify-full`, the default, checks the certificate's authority and its name. `verify-ca` checks only that `ca_pem` signed it.",
 				stringvalidator.OneOf("verify-full", "verify-ca")),
-			"ca_pem":      thriftText("The authorities to trust in place of the system's, as PEM text."),
+			"ca_pem":      thriftText("The authorities to trust, as PEM text. Defaults to the system's."),
 			"server_name": thriftText("The name that the server's certificate must hold. Defaults to the host of each URI."),
-			"client_certificate_pem": thriftText("A client certificate, followed by its chain, as PEM text.",
+			"client_certificate_pem": thriftText("A client certificate, followed by its chain, as PEM text. Defaults to none.",
 				stringvalidator.AlsoRequires(siblings("client_key_pem")...)),
-			"client_key_pem": thriftSecret("The client certificate's key, as unencrypted PEM text.",
+			"client_key_pem": thriftSecret("The client certificate's key, as unencrypted PEM text. Defaults to none.",
 				stringvalidator.AlsoRequires(siblings("client_certificate_pem")...)),
 		},
 	}
@@ -149,14 +152,6 @@ func thriftSecret(description string, validators ...validator.String) schema.Str
 	attribute := thriftText(description, validators...)
 	attribute.Sensitive = true
 	return attribute
-}
-
-// parsesAs accepts the strings that parse does.
-func parsesAs[T any](parse func(string) (T, error)) validator.String {
-	return sqlRule(func(text string) error {
-		_, err := parse(text)
-		return err
-	})
 }
 
 func siblings(names ...string) []path.Expression {

@@ -41,12 +41,12 @@ func jobTemplateJobAttributes() map[string]schema.Attribute {
 		"execution_role_arn": requiredText("The IAM role that runs act as." + emrReplaces),
 		"release_label":      requiredText("The release of EMR, such as `emr-7.5.0-latest`." + emrReplaces),
 		"kms_key_arn":        optionalText("The KMS key that encrypts the template. Defaults to a key that AWS owns." + emrReplaces),
-		"spark_submit": optionalObject("Runs an application. Set this or `spark_sql`."+emrReplaces, map[string]schema.Attribute{
+		"spark_submit": optionalObject("Runs an application. There is no default: set this or `spark_sql`."+emrReplaces, map[string]schema.Attribute{
 			"entry_point": requiredText("The application's jar or script."),
 			"arguments":   optionalTextList("The application's arguments, in order. Defaults to none."),
 			"parameters":  optionalText("Options of `spark-submit`, such as `--class`. Defaults to none."),
 		}),
-		"spark_sql": optionalObject("Runs SQL, from EMR 6.7. Set this or `spark_submit`."+emrReplaces, map[string]schema.Attribute{
+		"spark_sql": optionalObject("Runs SQL, from EMR 6.7. There is no default: set this or `spark_submit`."+emrReplaces, map[string]schema.Attribute{
 			"entry_point": optionalText("The file of statements. Defaults to none."),
 			"parameters":  optionalText("Options of `spark-sql`, such as `--hivevar`. Defaults to none."),
 		}),
@@ -55,7 +55,7 @@ func jobTemplateJobAttributes() map[string]schema.Attribute {
 			Optional:            true,
 			NestedObject: schema.NestedAttributeObject{Attributes: map[string]schema.Attribute{
 				"type":    optionalText("`STRING` or `NUMBER`. Defaults to `STRING`."),
-				"default": optionalText("The value for a run that gives none. Without it, every run must give one."),
+				"default": optionalText("The value for a run that gives none. By default, every run must give one."),
 			}},
 		},
 		"monitoring": optionalObject("Where a run's logs go. Defaults to nowhere."+emrReplaces, map[string]schema.Attribute{

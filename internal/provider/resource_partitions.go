@@ -29,8 +29,12 @@ type partitionsResource struct {
 
 func newPartitionsResource() resource.Resource { return &partitionsResource{} }
 
-// importedKey marks a state that no apply has confirmed: what leaves it is forgotten, not dropped.
-const importedKey privateKey[bool] = "imported"
+const (
+	// importedKey marks a state that no apply has confirmed: what leaves it is forgotten, not dropped.
+	importedKey privateKey[bool] = "imported"
+	// followedKey holds the table's old id, if an apply renamed the table and ended before it came to the partitions.
+	followedKey privateKey[string] = "followed_from"
+)
 
 func (r *partitionsResource) Metadata(_ context.Context, req resource.MetadataRequest, resp *resource.MetadataResponse) {
 	resp.TypeName = req.ProviderTypeName + "_partitions"
@@ -38,7 +42,7 @@ func (r *partitionsResource) Metadata(_ context.Context, req resource.MetadataRe
 }
 
 func (r *partitionsResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
-	const moved = " After a rename the partitions simply follow; otherwise a change drops them from the old table and adds them to the new."
+	const moved = " Changes in place: after a rename the partitions simply follow, and otherwise they are dropped from the old table and added to the new."
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "Some partitions of a table. Those that are not listed, such as the ones that jobs add, are left alone. " +
 			"Dropping a partition never deletes its files.",
@@ -64,26 +68,29 @@ func (r *partitionsResource) IdentitySchema(_ context.Context, _ resource.Identi
 	resp.IdentitySchema = partitionsIdentity.schema()
 }
 
-// write makes the changes, and returns the attributes that describe what was then confirmed.
-func (r *partitionsResource) write(ctx context.Context, target object, before, after partitionSet, diags *diag.Diagnostics) object {
+func (r *partitionsResource) write(ctx context.Context, target object, changes map[string]catalog.PartitionChange, diags *diag.Diagnostics) hmsclient.PartitionProgress {
 	client, ok := r.metastore(ctx, diags)
-	var done []string
-	if ok {
-		var err error
-		done, err = client.ChangePartitions(ctx, target.text("database"), target.text("table"), before.changesTo(after))
-		if !reportFailure(diags, "change the partitions of "+target.text("id"), err) {
-			return target
-		}
+	if !ok {
+		return hmsclient.PartitionProgress{}
 	}
-	return target.with(object{"partitions": before.advanced(after, done).value()})
+	progress, err := client.ChangePartitions(ctx, target.text("database"), target.text("table"), changes)
+	reportFailure(diags, "change the partitions of "+target.text("id"), err)
+	return progress
 }
 
 func (r *partitionsResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	plan := objectOf(req.Plan.Raw)
-	reached := r.write(ctx, plan, nil, partitionSetOf(plan["partitions"]), &resp.Diagnostics)
-	if !resp.Diagnostics.HasError() || len(objectOf(reached["partitions"])) > 0 {
-		partitionsIdentity.save(&resp.State, resp.Identity, reached)
+	plan := maps.Clone(objectOf(req.Plan.Raw))
+	var before partitionSet
+	after := partitionSetOf(plan["partitions"])
+	progress := r.write(ctx, plan, before.changesTo(after), &resp.Diagnostics)
+	if resp.Diagnostics.HasError() {
+		if len(progress.Added) == 0 {
+			return
+		}
+		// The next apply drops what a failed create leaves in state, so partitions that it found in place stay out.
+		plan["partitions"] = before.advanced(after, progress.Added).value()
 	}
+	partitionsIdentity.save(&resp.State, resp.Identity, plan)
 }
 
 func (r *partitionsResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
@@ -95,6 +102,12 @@ func (r *partitionsResource) Read(ctx context.Context, req resource.ReadRequest,
 	}
 	recorded := partitionSetOf(state["partitions"])
 	table, err := client.Table(ctx, state.text("database"), state.text("table"))
+	renamed, followed := r.run.renamed(state.text("id"))
+	if followed = followed && errors.Is(err, hmsclient.ErrNotFound); followed {
+		followedKey.set(ctx, resp.Private, state.text("id"), &resp.Diagnostics)
+		state = state.with(object{"database": renamed["database"], "table": renamed["name"]})
+		table, err = client.Table(ctx, state.text("database"), state.text("table"))
+	}
 	if errors.Is(err, hmsclient.ErrNotFound) {
 		resp.State.RemoveResource(ctx)
 		return
@@ -103,7 +116,7 @@ func (r *partitionsResource) Read(ctx context.Context, req resource.ReadRequest,
 	if err == nil {
 		stored, err = client.Partitions(ctx, table, slices.Sorted(maps.Keys(recorded)))
 	}
-	if !reportFailure(&resp.Diagnostics, "read the partitions of "+state.text("id"), err) && recorded.refresh(stored) {
+	if !reportFailure(&resp.Diagnostics, "read the partitions of "+state.text("id"), err) && (recorded.refresh(stored) || followed) {
 		partitionsIdentity.save(&resp.State, resp.Identity, state.with(object{"partitions": recorded.value()}))
 	}
 }
@@ -115,14 +128,21 @@ func (r *partitionsResource) Update(ctx context.Context, req resource.UpdateRequ
 	if importedKey.get(ctx, req.Private, &resp.Diagnostics) {
 		before = before.narrowedTo(after)
 	}
-	if state.text("id") != plan.text("id") {
+	if followedKey.get(ctx, req.Private, &resp.Diagnostics) == plan.text("id") {
+		before = nil // The configuration means a new table of the old name, so the renamed one's are not its to drop.
+	} else if state.text("id") != plan.text("id") {
 		before = r.leaveTable(ctx, state, before, &resp.Diagnostics)
 	}
 	if resp.Diagnostics.HasError() {
 		return
 	}
-	partitionsIdentity.save(&resp.State, resp.Identity, r.write(ctx, plan, before, after, &resp.Diagnostics))
+	if progress := r.write(ctx, plan, before.changesTo(after), &resp.Diagnostics); resp.Diagnostics.HasError() {
+		// One that may have been added is recorded, for the next refresh to settle.
+		plan = plan.with(object{"partitions": before.advanced(after, slices.Concat(progress.Done, progress.Added)).value()})
+	}
+	partitionsIdentity.save(&resp.State, resp.Identity, plan)
 	importedKey.clear(ctx, resp.Private, &resp.Diagnostics)
+	followedKey.clear(ctx, resp.Private, &resp.Diagnostics)
 }
 
 // leaveTable drops the partitions from their table, and returns those that remain. All do if the

@@ -3,6 +3,7 @@ package provider
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
@@ -122,4 +123,38 @@ func TestAccCatalogPartitionsImportLeadsToNoDrop(t *testing.T) {
 	w.fails("plan", `Key "n" is of type int`)
 	w.succeeds("destroy -auto-approve")
 	l.want("partitions", l.partitionNames("t"), []string{"n=2"})
+}
+
+func TestAccCatalogPartitionsFoundInPlaceOutliveAFailedCreate(t *testing.T) {
+	l := lakeOn(t, testenv.Hive31)
+	l.createDatabase()
+	l.createTable("t", []string{"id int"}, setField(rawColumns("n int"), 8))
+	l.addPartition("t", "1000")
+	elsewhere := "file:" + l.dir + "/elsewhere"
+	l.call("alter_partition", wire.String(l.db), wire.String("t"), setField(wire.String(elsewhere), 6, 2)(l.rawPartition("t", "1000")))
+
+	obstacle := filepath.Join(strings.TrimPrefix(l.rawTable("t").Struct(7).Text(2), "file:"), "n=1350")
+	l.must(os.WriteFile(obstacle, nil, 0o644))
+	w := l.workspace(`
+resource "metastore_partitions" "p" {
+  database   = "$DB"
+  table      = "t"
+  partitions = { for n in range(1000, 1400) : "n=${n}" => {} }
+}`)
+	w.fails("apply -auto-approve", "could not make the location's directory")
+	l.must(os.Remove(obstacle))
+	w.succeeds("apply -auto-approve", "is tainted")
+	l.want("partitions", len(l.partitionNames("t")), 400)
+	l.want("the location of the one that was there", l.rawPartition("t", "1000").Struct(6).Text(2), elsewhere)
+}
+
+func TestAccCatalogPartitionsFollowATableRenamedWithoutThem(t *testing.T) {
+	l := lakeOn(t, testenv.Hive31)
+	const first, second = "day=2026-01-01/at=a", "day=2026-01-02/at=a"
+	w := l.workspace(partitionedTable("t", `{ "`+first+`" = {}, "`+second+`" = {} }`))
+	w.succeeds("apply -auto-approve")
+	w.write("main.tf", l.config(partitionedTable("renamed", `{ "`+second+`" = {} }`)))
+	w.succeeds("apply -auto-approve -target=metastore_table.t") // As if the apply had ended there.
+	w.succeeds("apply -auto-approve", "0 added, 1 changed")
+	l.want("partitions", l.partitionNames("renamed"), []string{second})
 }

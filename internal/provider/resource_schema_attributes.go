@@ -30,7 +30,7 @@ func (r *schemaResource) Schema(ctx context.Context, _ resource.SchemaRequest, r
 				MarkdownDescription: "The schema version: `" + strings.Join(sqlschema.Versions(), "`, `") + "`. Raising it upgrades the schema " +
 					"in place; lowering it is an error. Any other version, such as a vendor's, is accepted only for a database that holds it already.",
 				Required:   true,
-				Validators: []validator.String{sqlRule(checkSchemaVersion)},
+				Validators: []validator.String{textRule(checkSchemaVersion)},
 			},
 			"postgres_schema": schema.StringAttribute{
 				MarkdownDescription: "The PostgreSQL schema that holds the tables, created if need be. Defaults to `public`. " +
@@ -38,7 +38,7 @@ func (r *schemaResource) Schema(ctx context.Context, _ resource.SchemaRequest, r
 				Optional:      true,
 				Computed:      true,
 				Default:       stringdefault.StaticString(schemaDefaultNamespace),
-				Validators:    []validator.String{sqlRule(checkSQLName)},
+				Validators:    []validator.String{textRule(checkSQLName)},
 				PlanModifiers: []planmodifier.String{stringplanmodifier.RequiresReplace()},
 			},
 			"create_database": schemaSwitch("Create the database if it does not exist."),
@@ -46,8 +46,8 @@ func (r *schemaResource) Schema(ctx context.Context, _ resource.SchemaRequest, r
 				"with `datanucleus.schema.autoCreateTables`. Its rows are kept."),
 			"snapshot_before_upgrade": schemaSwitch("Take an RDS snapshot, and wait for it, before each upgrade. Needs the provider's `sql.rds_identifier`."),
 			"restore": schemaNames("`missing_table` and `missing_column` findings to repair, by name. They come back with no data.",
-				sqlRule(checkSchemaRestorable)),
-			"ignore_drift": schemaNames("Findings to leave alone and not report, by name.", sqlRule(checkSchemaFinding)),
+				textRule(checkSchemaRestorable)),
+			"ignore_drift": schemaNames("Findings to leave alone and not report, by name.", textRule(checkSchemaFinding)),
 			"discard_tables": schemaNames("Tables that an upgrade may drop although they have rows: `IDXS` and `INDEX_PARAMS`, which 4.0.0 does without.",
 				stringvalidator.OneOfCaseInsensitive("IDXS", "INDEX_PARAMS")),
 			"timeouts": timeouts.Attributes(ctx, timeouts.Opts{

@@ -33,6 +33,8 @@ const (
 	forcedKey privateKey[bool] = "forced"
 	// renamingKey holds the new id of a table whose rename may or may not have happened.
 	renamingKey privateKey[string] = "renaming_to"
+	// renamedKey holds a table's old id until the next refresh, in case its partitions' resource still has that.
+	renamedKey privateKey[string] = "renamed_from"
 )
 
 func (r *tableResource) Metadata(_ context.Context, req resource.MetadataRequest, resp *resource.MetadataResponse) {
@@ -86,8 +88,13 @@ func (r *tableResource) Read(ctx context.Context, req resource.ReadRequest, resp
 	if renamed, pending := tableIdentity.parse(renamingKey.get(ctx, req.Private, &resp.Diagnostics)); pending {
 		if errors.Is(err, hmsclient.ErrNotFound) {
 			stored, err = client.Table(ctx, renamed.text("database"), renamed.text("name"))
+			r.run.renames.Store(id, renamed)
 		}
 		renamingKey.clear(ctx, resp.Private, &resp.Diagnostics)
+	}
+	if oldID := renamedKey.get(ctx, req.Private, &resp.Diagnostics); oldID != "" {
+		r.run.renames.Store(oldID, state)
+		renamedKey.clear(ctx, resp.Private, &resp.Diagnostics)
 	}
 	// An object of the other kind under this name is someone else's.
 	if errors.Is(err, hmsclient.ErrNotFound) || err == nil && r.checkKind(stored).HasError() {
@@ -130,6 +137,9 @@ func (r *tableResource) Update(ctx context.Context, req resource.UpdateRequest, 
 	}
 	if reportFailure(&resp.Diagnostics, "update "+r.kind+" "+state.text("id"), err) {
 		return
+	}
+	if change.Renames() {
+		renamedKey.set(ctx, resp.Private, state.text("id"), &resp.Diagnostics)
 	}
 	tableIdentity.save(&resp.State, resp.Identity, plan)
 	ownedKey.set(ctx, resp.Private, r.rules.claim(objectOf(req.Config.Raw), owned, false), &resp.Diagnostics)

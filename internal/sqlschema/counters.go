@@ -25,7 +25,7 @@ type counter struct {
 
 func entityCounter(entity, id string) counter {
 	return counter{
-		table:    "SEQUENCE_TABLE", column: "NEXT_VAL", entity: entity, ids: []string{id},
+		table: "SEQUENCE_TABLE", column: "NEXT_VAL", entity: entity, ids: []string{id},
 		keyColumn: "SEQUENCE_NAME", keyValue: "'org.apache.hadoop.hive.metastore.model." + entity + "'",
 	}
 }

@@ -19,6 +19,8 @@ const (
 // ErrTooLarge is a message of more than MaxBytes.
 var ErrTooLarge = fmt.Errorf("the message is larger than the limit of %d MiB", MaxBytes>>20)
 
+var errTooManyValues = fmt.Errorf("the message holds more than %d values", MaxValues)
+
 // ReadStruct decodes the next struct. Memory grows with the bytes that arrive, never with a claimed size.
 func ReadStruct(ctx context.Context, protocol thrift.TProtocol) (Struct, error) {
 	r := reader{protocol: protocol}
@@ -34,7 +36,7 @@ type reader struct {
 
 func (r *reader) read(ctx context.Context, kind thrift.TType, depth int) (Value, error) {
 	if r.values++; r.values > MaxValues {
-		return nil, fmt.Errorf("the message holds more than %d values", MaxValues)
+		return nil, errTooManyValues
 	}
 	if depth > MaxDepth {
 		return nil, fmt.Errorf("the message is nested more than %d levels deep", MaxDepth)
@@ -110,6 +112,9 @@ func (r *reader) readList(ctx context.Context, isSet bool, depth int) (List, err
 	if err != nil {
 		return List{}, err
 	}
+	if size > MaxValues-r.values {
+		return List{}, errTooManyValues
+	}
 	list := List{IsSet: isSet, Of: kind}
 	for range size {
 		item, err := r.read(ctx, kind, depth)
@@ -125,6 +130,9 @@ func (r *reader) readMap(ctx context.Context, depth int) (Map, error) {
 	from, to, size, err := r.protocol.ReadMapBegin(ctx)
 	if err != nil {
 		return Map{}, err
+	}
+	if size > (MaxValues-r.values)/2 {
+		return Map{}, errTooManyValues
 	}
 	m := Map{From: from, To: to}
 	for range size {
