@@ -86,6 +86,8 @@ type PartitionProgress struct {
 	Done []string
 	// Added names those that did not exist before, and now do or may.
 	Added []string
+	// TableCreated is the table's creation time, which a rename keeps.
+	TableCreated int64
 }
 
 // ChangePartitions adds, alters and drops partitions of a table, in batches, and leaves their files.
@@ -96,6 +98,7 @@ func (c *Client) ChangePartitions(ctx context.Context, database, name string, ch
 		return progress, err
 	}
 	writer := partitionWriter{client: c, table: decodeTable(raw), storage: raw.Struct(tableStorage), changes: changes}
+	progress.TableCreated = writer.table.CreateTime
 	defer c.locks.lock(writer.table.ID())()
 	if err := writer.table.CheckPartitionable().Err(); err != nil {
 		return progress, err

@@ -23,7 +23,7 @@ type catalogRun struct {
 	// plannedKeys maps the id of each table that this plan creates or changes to its partition keys,
 	// which are nil if they are not yet known.
 	plannedKeys sync.Map
-	// renames maps the old id of each table that the last apply renamed to its new database and name.
+	// renames maps the old id of each renamed table to the table as it now is.
 	renames sync.Map
 
 	firstContact sync.Once
@@ -79,10 +79,11 @@ func (b *backends) metastoreForRefresh(ctx context.Context, id string, diags *di
 	return b.metastore(ctx, diags)
 }
 
-func (run *catalogRun) renamed(id string) (object, bool) {
+// renamed returns the table that once had this id, if it is the one that was created at that time.
+func (run *catalogRun) renamed(id string, created int64) (catalog.Table, bool) {
 	entry, _ := run.renames.Load(id)
-	names, found := entry.(object)
-	return names, found
+	table, _ := entry.(catalog.Table)
+	return table, created != 0 && table.CreateTime == created
 }
 
 func (run *catalogRun) planKeys(plan object) {

@@ -32,8 +32,8 @@ func newPartitionsResource() resource.Resource { return &partitionsResource{} }
 const (
 	// importedKey marks a state that no apply has confirmed: what leaves it is forgotten, not dropped.
 	importedKey privateKey[bool] = "imported"
-	// followedKey holds the table's old id, if an apply renamed the table and ended before it came to the partitions.
-	followedKey privateKey[string] = "followed_from"
+	// tableCreatedKey tells the partitions' table, once renamed, from another that has had its name.
+	tableCreatedKey privateKey[int64] = "table_created"
 )
 
 func (r *partitionsResource) Metadata(_ context.Context, req resource.MetadataRequest, resp *resource.MetadataResponse) {
@@ -68,13 +68,16 @@ func (r *partitionsResource) IdentitySchema(_ context.Context, _ resource.Identi
 	resp.IdentitySchema = partitionsIdentity.schema()
 }
 
-func (r *partitionsResource) write(ctx context.Context, target object, changes map[string]catalog.PartitionChange, diags *diag.Diagnostics) hmsclient.PartitionProgress {
+func (r *partitionsResource) write(ctx context.Context, target object, changes map[string]catalog.PartitionChange, private privateState, diags *diag.Diagnostics) hmsclient.PartitionProgress {
 	client, ok := r.metastore(ctx, diags)
 	if !ok {
 		return hmsclient.PartitionProgress{}
 	}
 	progress, err := client.ChangePartitions(ctx, target.text("database"), target.text("table"), changes)
 	reportFailure(diags, "change the partitions of "+target.text("id"), err)
+	if progress.TableCreated != 0 {
+		tableCreatedKey.set(ctx, private, progress.TableCreated, diags)
+	}
 	return progress
 }
 
@@ -82,7 +85,7 @@ func (r *partitionsResource) Create(ctx context.Context, req resource.CreateRequ
 	plan := maps.Clone(objectOf(req.Plan.Raw))
 	var before partitionSet
 	after := partitionSetOf(plan["partitions"])
-	progress := r.write(ctx, plan, before.changesTo(after), &resp.Diagnostics)
+	progress := r.write(ctx, plan, before.changesTo(after), resp.Private, &resp.Diagnostics)
 	if resp.Diagnostics.HasError() {
 		if len(progress.Added) == 0 {
 			return
@@ -102,11 +105,11 @@ func (r *partitionsResource) Read(ctx context.Context, req resource.ReadRequest,
 	}
 	recorded := partitionSetOf(state["partitions"])
 	table, err := client.Table(ctx, state.text("database"), state.text("table"))
-	renamed, followed := r.run.renamed(state.text("id"))
+	// An apply may rename the table and end before it comes to the partitions.
+	renamed, followed := r.run.renamed(state.text("id"), tableCreatedKey.get(ctx, req.Private, &resp.Diagnostics))
 	if followed = followed && errors.Is(err, hmsclient.ErrNotFound); followed {
-		followedKey.set(ctx, resp.Private, state.text("id"), &resp.Diagnostics)
-		state = state.with(object{"database": renamed["database"], "table": renamed["name"]})
-		table, err = client.Table(ctx, state.text("database"), state.text("table"))
+		table, err = renamed, nil
+		state = state.with(object{"database": textValue(table.Database), "table": textValue(table.Name)})
 	}
 	if errors.Is(err, hmsclient.ErrNotFound) {
 		resp.State.RemoveResource(ctx)
@@ -128,21 +131,18 @@ func (r *partitionsResource) Update(ctx context.Context, req resource.UpdateRequ
 	if importedKey.get(ctx, req.Private, &resp.Diagnostics) {
 		before = before.narrowedTo(after)
 	}
-	if followedKey.get(ctx, req.Private, &resp.Diagnostics) == plan.text("id") {
-		before = nil // The configuration means a new table of the old name, so the renamed one's are not its to drop.
-	} else if state.text("id") != plan.text("id") {
+	if state.text("id") != plan.text("id") {
 		before = r.leaveTable(ctx, state, before, &resp.Diagnostics)
 	}
 	if resp.Diagnostics.HasError() {
 		return
 	}
-	if progress := r.write(ctx, plan, before.changesTo(after), &resp.Diagnostics); resp.Diagnostics.HasError() {
+	if progress := r.write(ctx, plan, before.changesTo(after), resp.Private, &resp.Diagnostics); resp.Diagnostics.HasError() {
 		// One that may have been added is recorded, for the next refresh to settle.
 		plan = plan.with(object{"partitions": before.advanced(after, slices.Concat(progress.Done, progress.Added)).value()})
 	}
 	partitionsIdentity.save(&resp.State, resp.Identity, plan)
 	importedKey.clear(ctx, resp.Private, &resp.Diagnostics)
-	followedKey.clear(ctx, resp.Private, &resp.Diagnostics)
 }
 
 // leaveTable drops the partitions from their table, and returns those that remain. All do if the
@@ -182,4 +182,5 @@ func (r *partitionsResource) ImportState(ctx context.Context, req resource.Impor
 	}
 	partitionsIdentity.save(&resp.State, resp.Identity, names.with(object{"partitions": mapValue(partitionType, stored, partitionValue)}))
 	importedKey.set(ctx, resp.Private, true, &resp.Diagnostics)
+	tableCreatedKey.set(ctx, resp.Private, table.CreateTime, &resp.Diagnostics)
 }

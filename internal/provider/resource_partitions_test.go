@@ -157,4 +157,5 @@ func TestAccCatalogPartitionsFollowATableRenamedWithoutThem(t *testing.T) {
 	w.succeeds("apply -auto-approve -target=metastore_table.t") // As if the apply had ended there.
 	w.succeeds("apply -auto-approve", "0 added, 1 changed")
 	l.want("partitions", l.partitionNames("renamed"), []string{second})
+	wantNoDrift(w)
 }

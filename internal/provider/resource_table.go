@@ -33,7 +33,7 @@ const (
 	forcedKey privateKey[bool] = "forced"
 	// renamingKey holds the new id of a table whose rename may or may not have happened.
 	renamingKey privateKey[string] = "renaming_to"
-	// renamedKey holds a table's old id until the next refresh, in case its partitions' resource still has that.
+	// renamedKey holds a table's id before its last rename, in case its partitions' resource still has that.
 	renamedKey privateKey[string] = "renamed_from"
 )
 
@@ -88,13 +88,12 @@ func (r *tableResource) Read(ctx context.Context, req resource.ReadRequest, resp
 	if renamed, pending := tableIdentity.parse(renamingKey.get(ctx, req.Private, &resp.Diagnostics)); pending {
 		if errors.Is(err, hmsclient.ErrNotFound) {
 			stored, err = client.Table(ctx, renamed.text("database"), renamed.text("name"))
-			r.run.renames.Store(id, renamed)
+			r.run.renames.Store(id, stored)
 		}
 		renamingKey.clear(ctx, resp.Private, &resp.Diagnostics)
 	}
 	if oldID := renamedKey.get(ctx, req.Private, &resp.Diagnostics); oldID != "" {
-		r.run.renames.Store(oldID, state)
-		renamedKey.clear(ctx, resp.Private, &resp.Diagnostics)
+		r.run.renames.Store(oldID, stored)
 	}
 	// An object of the other kind under this name is someone else's.
 	if errors.Is(err, hmsclient.ErrNotFound) || err == nil && r.checkKind(stored).HasError() {

@@ -90,6 +90,8 @@ func SharedSpark(t testing.TB) *Spark {
 			"spark.sql.catalog.iceberg":               "org.apache.iceberg.spark.SparkCatalog",
 			"spark.sql.catalog.iceberg.type":          "hive",
 			"spark.sql.catalog.iceberg.cache-enabled": "false",
+			// A schema that the metastore made for itself has no lock tables. Iceberg then uses compare-and-set.
+			"spark.hadoop.iceberg.engine.hive.lock-enabled": "false",
 		}})
 	})
 }
