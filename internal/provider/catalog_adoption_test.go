@@ -54,7 +54,7 @@ func sparkStatements() []string {
 		"CREATE TABLE $DB.nested (a ARRAY<STRUCT<zipCode: INT NOT NULL COMMENT 'zip'>>, m MAP<STRING, TINYINT>) USING json",
 		"CREATE TABLE $DB.ntz (at TIMESTAMP_NTZ) USING parquet",
 		"CREATE VIEW $DB.plain_view AS SELECT userId, city FROM $DB.parquet_managed",
-		"CREATE VIEW $DB.named_view (who COMMENT 'user', total) COMMENT 'sums' AS\n  SELECT userId, count(*)\n  FROM $DB.orc_parts -- all days\n  GROUP BY 1",
+		"CREATE VIEW $DB.named_view (who COMMENT 'user', total) COMMENT 'sums' AS\n  SELECT userId, count(*) AS n\n  FROM $DB.orc_parts -- all days\n  GROUP BY 1",
 		"CREATE VIEW $DB.null_view AS WITH one AS (SELECT NULL AS nothing, '${x}' AS text) SELECT * FROM one")
 }
 

@@ -12,7 +12,7 @@ import (
 )
 
 func importedTable(label, body string) string {
-	if !strings.Contains(body, "name =") {
+	if !strings.Contains("\n"+body, "\nname =") {
 		body += fmt.Sprintf("\nname = %q", label)
 	}
 	return fmt.Sprintf("import {\n to = metastore_table.%[1]s\n id = \"$DB.%[1]s\"\n}\nresource \"metastore_table\" %[1]q {\n database = \"$DB\"\n%[2]s\n}\n", label, body)

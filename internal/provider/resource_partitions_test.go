@@ -121,6 +121,7 @@ func TestAccCatalogPartitionsImportLeadsToNoDrop(t *testing.T) {
 
 	w.write("main.tf", l.config(partitions(`"n=one" = {}`)))
 	w.fails("plan", `Key "n" is of type int`)
+	w.write("main.tf", l.config(partitions(`"n=1" = {}`)))
 	w.succeeds("destroy -auto-approve")
 	l.want("partitions", l.partitionNames("t"), []string{"n=2"})
 }
