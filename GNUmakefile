@@ -8,6 +8,8 @@ PLUGINS ?= $(HOME)/.terraform.d/plugins
 DOCS    ?= docs
 
 export CGO_ENABLED := 0
+# Set for every target, so that the tests, the docs and the release share one build cache.
+export GOFLAGS += -trimpath
 export CHECKPOINT_DISABLE := 1
 
 GORELEASER := ADDRESS=$(ADDRESS) VERSION=$(VERSION) '$(TOOLS)/bin/goreleaser'
@@ -17,7 +19,7 @@ TFPLUGINDOCS := PATH='$(TOOLS)/bin':"$$PATH" go tool -modfile=tools/docs/go.mod 
 .PHONY: build install dist release tools lint generate test demo bench
 
 build:
-	go build -trimpath -ldflags '-X main.address=$(ADDRESS) -X main.version=$(VERSION)' -o $(BINARY) .
+	go build -ldflags '-X main.address=$(ADDRESS) -X main.version=$(VERSION)' -o $(BINARY) .
 
 install: DESTINATION = $(PLUGINS)/$(ADDRESS)/$(VERSION)/$(shell go env GOOS)_$(shell go env GOARCH)
 install: build

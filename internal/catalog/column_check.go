@@ -17,7 +17,7 @@ func checkStoredTypes(ps *problem.List, current Table, server Server) {
 		if hivetype.IsMisspelled(column.Type) {
 			ps.Errorf(nil, "Table cannot be altered",
 				"Column %q of %s is stored as %q, which %s cannot parse, so it fails every alter while %s is true. "+
-					"Recreate the table's entry with terraform apply -replace; its files stay.",
+					"Run terraform taint on the table, so that the next apply recreates its entry; its files stay.",
 				column.Name, current.ID(), column.Type, server, TypeCheckSetting)
 			return
 		}

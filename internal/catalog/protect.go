@@ -27,7 +27,7 @@ func (c TableChange) checkProtected(current Table, server Server, changed []stri
 	case format != "" && !server.mayCompareAndSet():
 		return NoCompareAndSet(current, server)
 	case format != "":
-		refuse("it is a "+format+" table, which keeps that in its own metadata; change it through an engine",
+		refuse(format+" keeps that in its own metadata; change it through an engine",
 			"name", "columns", "partition_keys", "location", "format", "serde_parameters", "bucketing", "skew")
 	case current.isManaged():
 		refuse("the table is managed, so the server would move its files", "name")
@@ -48,7 +48,7 @@ func (c TableChange) checkProtected(current Table, server Server, changed []stri
 func NoCompareAndSet(t Table, server Server) problem.List {
 	var ps problem.List
 	ps.Errorf(nil, "Protected table",
-		"%s is a %s table, and this %s server has no compare-and-set, so an update could undo a concurrent commit. "+
+		"%s is stored in %s, and this %s server has no compare-and-set, so an update could undo a concurrent commit. "+
 			"Make the change through an engine, or use Hive 2.3.10 or 4.", t.ID(), t.TableFormat(), server)
 	return ps
 }

@@ -44,7 +44,7 @@ func TestAccCatalogProtectedTables(t *testing.T) {
 			w.succeeds("apply -auto-approve", "1 changed")
 			l.wantParameters("delta", map[string]string{"comment": "Ours"})
 		} else {
-			w.fails("plan", "is a Delta table", "has no compare-and-set")
+			w.fails("plan", "is stored in Delta", "has no compare-and-set")
 		}
 
 		w.write("main.tf", l.config())
@@ -63,11 +63,10 @@ func TestAccCatalogMisspelledStoredType(t *testing.T) {
 		w.succeeds("apply -auto-approve", "1 imported, 0 added, 0 changed")
 		w.write("main.tf", l.config(importedTable("t", body+"\n"+`comment = "Ours"`)))
 		if l.hive.Version() == testenv.Hive23 {
-			w.fails("plan", `is stored as "decimal(10, 2)"`, "-replace")
-			w.succeeds("apply -auto-approve -replace=metastore_table.t")
-		} else {
-			w.succeeds("apply -auto-approve")
+			w.fails("plan", `is stored as "decimal(10, 2)"`, "terraform taint")
+			w.succeeds("taint metastore_table.t")
 		}
+		w.succeeds("apply -auto-approve")
 		l.wantParameters("t", map[string]string{"comment": "Ours"})
 		l.wantPlanted("t")
 	})
@@ -110,5 +109,6 @@ func TestAccIcebergKeepsEveryCommit(t *testing.T) {
 	wantNoDrift(w)
 	w.write("main.tf", config(`columns = [{ name = "id", type = "bigint" }]`))
 	w.fails("plan", "keeps that in its own metadata")
+	w.write("main.tf", config(`parameters = { team = "maps" }`))
 	w.fails("plan -destroy", "only its entry says which commit is current")
 }

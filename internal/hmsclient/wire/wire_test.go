@@ -52,10 +52,12 @@ func TestBrokenInputIsAnError(t *testing.T) {
 	for want, input := range map[string]string{
 		"nested more than 64": strings.Repeat("\x0c\x00\x01", 1000),
 		"limit of 100 MiB":    strings.Repeat("\x0b\x00\x01\x00\x10\x00\x00"+strings.Repeat("x", 1<<20), 101),
-		"values":              "\x0f\x00\x01\x02\x00\xff\xff\xff" + strings.Repeat("\x00", wire.MaxValues),
+		"values":              strings.Repeat("\x02\x00\x01\x00", wire.MaxValues+1),
+		"holds more than":     "\x0f\x00\x01\x08\x00\xff\xff\xff",     // A list that only announces as many.
+		"3145728":             "\x0d\x00\x01\x08\x08\x00\x20\x00\x00", // So does this map.
 		"unknown type 99":     "\x63\x00\x01",
 		"size exceeded":       "\x0b\x00\x01\x7f\xff\xff\xff",
-		"EOF":                 "\x0f\x00\x01\x08\x00\xff\xff\xff",
+		"EOF":                 "\x0f\x00\x01\x08\x00\x00\xff\xff",
 	} {
 		if _, err := decode(t, protocols["binary"], []byte(input)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)
