@@ -16,6 +16,8 @@ type message struct {
 	method string
 	body   wire.Struct
 	bytes  []byte
+	// oneWay marks a call that gets no reply, such as the shutdown with which Hive's client takes leave.
+	oneWay bool
 }
 
 // A peer is one end of a link. As each end waits for the other's message, no read runs past one.
@@ -34,12 +36,12 @@ func newPeer(conn net.Conn) *peer {
 // receive returns the next message, whose bytes are valid until the one after.
 func (p *peer) receive(ctx context.Context) (message, error) {
 	p.received.Reset()
-	method, _, _, err := p.protocol.ReadMessageBegin(ctx)
+	method, kind, _, err := p.protocol.ReadMessageBegin(ctx)
 	if err != nil {
 		return message{}, err
 	}
 	body, err := wire.ReadStruct(ctx, p.protocol)
-	return message{method: method, body: body, bytes: p.received.Bytes()}, err
+	return message{method: method, body: body, bytes: p.received.Bytes(), oneWay: kind == thrift.ONEWAY}, err
 }
 
 // serve relays one client's calls until either side, or a fault, ends the link.
@@ -92,7 +94,7 @@ func (p *Proxy) deliver(ctx context.Context, request message, client, server *pe
 	case Outage:
 		p.cutOff(outageLength)
 	}
-	if _, err := server.Write(request.bytes); err != nil {
+	if _, err := server.Write(request.bytes); err != nil || request.oneWay {
 		return fault, message{}, err
 	}
 	reply, err := server.receive(ctx)
