@@ -24,6 +24,9 @@ func (s Server) String() string { return fmt.Sprintf("Hive %d", s.Generation) }
 // AltersDatabases reports whether a database's comment and location can change. Older servers report success and do nothing.
 func (s Server) AltersDatabases() bool { return s.Generation >= 3 }
 
+// HasCatalogs reports whether databases are grouped into catalogs.
+func (s Server) HasCatalogs() bool { return s.Generation >= 3 }
+
 // HasManagedLocations reports whether a database has a second directory, for managed tables.
 func (s Server) HasManagedLocations() bool { return s.Generation >= 4 }
 

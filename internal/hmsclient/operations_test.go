@@ -145,6 +145,13 @@ func TestAnUnknownMethodIsTriedOnce(t *testing.T) {
 	}
 }
 
+func TestAServerWithoutCatalogsIsNotAskedForItsDefault(t *testing.T) {
+	newSandbox(t, testenv.Hive23, hmsclient.Config{})
+	if log := testenv.SharedHive(t, testenv.Hive23).Log(); strings.Contains(log, "metastore.catalog.default") {
+		t.Error("the server logged an error for a setting that it does not have")
+	}
+}
+
 func TestARefusalIsNoReasonToFallBack(t *testing.T) {
 	s := newSandbox(t, testenv.Hive23, hmsclient.Config{})
 	_, err := s.Table(t.Context(), s.db, "missing")

@@ -106,9 +106,14 @@ func (c *Client) effectiveCatalog(ctx context.Context) (string, error) {
 	if c.config.Catalog != "" {
 		return c.config.Catalog, nil
 	}
+	const builtIn = "hive"
 	return c.facts.defaultCatalog.get(func() (string, error) {
+		// An older server would log an error for the question.
+		if server, err := c.Server(ctx); err != nil || !server.HasCatalogs() {
+			return builtIn, err
+		}
 		name, err := c.Setting(ctx, "metastore.catalog.default")
-		return cmp.Or(name, "hive"), err
+		return cmp.Or(name, builtIn), err
 	})
 }
 

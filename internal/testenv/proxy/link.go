@@ -16,7 +16,7 @@ type message struct {
 	method string
 	body   wire.Struct
 	bytes  []byte
-	// oneWay marks a call that gets no reply, such as the shutdown with which Hive's client takes leave.
+	// oneWay marks the call that gets no reply: the shutdown with which Hive's client takes leave.
 	oneWay bool
 }
 
@@ -36,12 +36,12 @@ func newPeer(conn net.Conn) *peer {
 // receive returns the next message, whose bytes are valid until the one after.
 func (p *peer) receive(ctx context.Context) (message, error) {
 	p.received.Reset()
-	method, kind, _, err := p.protocol.ReadMessageBegin(ctx)
+	method, _, _, err := p.protocol.ReadMessageBegin(ctx)
 	if err != nil {
 		return message{}, err
 	}
 	body, err := wire.ReadStruct(ctx, p.protocol)
-	return message{method: method, body: body, bytes: p.received.Bytes(), oneWay: kind == thrift.ONEWAY}, err
+	return message{method: method, body: body, bytes: p.received.Bytes(), oneWay: method == "shutdown"}, err
 }
 
 // serve relays one client's calls until either side, or a fault, ends the link.

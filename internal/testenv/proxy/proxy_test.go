@@ -41,6 +41,17 @@ func TestTrafficIsCounted(t *testing.T) {
 	}
 }
 
+func TestStopDoesNotWaitForAReplyToShutdown(t *testing.T) {
+	p := New(t, testenv.SharedHive(t, testenv.Hive23))
+	if _, err := newClient(t, p.URI(), 3*time.Second).Call(t.Context(), hmsclient.Method{Name: "shutdown"}, nil); err == nil {
+		t.Error("shutdown got a reply")
+	}
+	p.Stop()
+	if calls := p.TakeTraffic().Calls["shutdown"]; calls != 1 {
+		t.Errorf("%d calls arrived", calls)
+	}
+}
+
 func TestEachFaultBreaksTheCall(t *testing.T) {
 	hive := testenv.SharedHive(t, testenv.Hive23)
 	direct := newClient(t, hive.URI(), time.Minute)
