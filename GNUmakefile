@@ -46,6 +46,7 @@ tools:
 
 lint: tools
 	'$(TOOLS)/bin/golangci-lint' run ./...
+	'$(TOOLS)/bin/golangci-lint' run --build-tags liveaws ./internal/provider
 	go vet ./...
 	git ls-files -z '*.sh' .ci/run | xargs -0 '$(TOOLS)/bin/shellcheck' --shell=bash
 	'$(TOOLS)/bin/terraform' fmt -check -diff -recursive examples

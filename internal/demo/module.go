@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"terraform-provider-metastore/internal/testenv"
@@ -23,7 +24,7 @@ type module struct {
 }
 
 func (d *demo) newModule(ctx context.Context, example string, env ...string) (*module, error) {
-	m := &module{dir: filepath.Join(d.dir, example), env: append(os.Environ(), env...)}
+	m := &module{dir: filepath.Join(d.dir, example), env: slices.Concat(os.Environ(), env, []string{"TF_IN_AUTOMATION=1"})}
 	source, err := os.ReadFile(filepath.Join(testenv.Root(), "examples", example, "main.tf"))
 	if err != nil {
 		return nil, err
@@ -39,7 +40,7 @@ func (d *demo) newModule(ctx context.Context, example string, env ...string) (*m
 
 func (m *module) command(ctx context.Context, verb string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, testenv.Terraform(), append([]string{verb, "-input=false", "-no-color"}, args...)...)
-	cmd.Dir, cmd.Env = m.dir, append(m.env, "TF_IN_AUTOMATION=1")
+	cmd.Dir, cmd.Env = m.dir, m.env
 	return cmd
 }
 

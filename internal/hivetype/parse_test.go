@@ -85,7 +85,7 @@ func TestRecordedTypes(t *testing.T) {
 func TestErrorsSuggestTheFix(t *testing.T) {
 	for text, want := range map[string]string{
 		"strng":                          "did you mean string?",
-		"array<timestmap>":               "did you mean timestamp?",
+		"array<timestamb>":               "did you mean timestamp?",
 		"varchar":                        "varchar needs a length, as in varchar(20); write string",
 		"array(varchar)":                 "write array<string>",
 		"MAP(VARCHAR, INTEGER)":          "write map<string,int>",

@@ -56,15 +56,16 @@ var (
 
 // result unpacks a reply, whose field 0 is the value and whose other fields are exceptions.
 func (m Method) result(reply wire.Struct) (wire.Value, error) {
-	for _, field := range reply {
-		if field.ID == 0 {
-			return field.Value, nil
-		}
-		exception := ErrMeta
-		if field.ID > 0 && int(field.ID) <= len(m.Throws) {
-			exception = m.Throws[field.ID-1]
-		}
-		return nil, &ServerError{Method: m.Name, Exception: exception, Message: wire.As[wire.Struct](field.Value).Text(1)}
+	if len(reply) == 0 {
+		return nil, nil
 	}
-	return nil, nil
+	field := reply[0]
+	if field.ID == 0 {
+		return field.Value, nil
+	}
+	exception := ErrMeta
+	if field.ID > 0 && int(field.ID) <= len(m.Throws) {
+		exception = m.Throws[field.ID-1]
+	}
+	return nil, &ServerError{Method: m.Name, Exception: exception, Message: wire.As[wire.Struct](field.Value).Text(1)}
 }

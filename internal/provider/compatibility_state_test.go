@@ -18,7 +18,7 @@ var recordState = flag.Bool("record-state", false, "save the state of each folde
 // Each folder of testdata/released holds a configuration and the state that a release saved for it.
 func TestAccReleasedStatesPlanEmpty(t *testing.T) {
 	t.Parallel()
-	var allStates string
+	var allStates strings.Builder
 	for _, configuration := range must(filepath.Glob("testdata/released/*/main.tf")) {
 		savedState := filepath.Join(filepath.Dir(configuration), "state.json")
 		l, sqlDatabase := newLake(t, testenv.SharedHive(t, testenv.Hive31)), testenv.UniqueSQLName()
@@ -35,7 +35,7 @@ func TestAccReleasedStatesPlanEmpty(t *testing.T) {
 			l.must(os.WriteFile(savedState, []byte(state), 0o644))
 		}
 		state := string(must(os.ReadFile(savedState)))
-		allStates += state
+		allStates.WriteString(state)
 		w.write("terraform.tfstate", strings.ReplaceAll(l.expand(state), "$SQL", sqlDatabase))
 		w.succeeds("plan -refresh=false", "No changes.")
 		w.succeeds("plan -refresh-only", "No changes.")
@@ -45,7 +45,7 @@ func TestAccReleasedStatesPlanEmpty(t *testing.T) {
 	}
 
 	for name := range must(NewServer("test").GetProviderSchema(t.Context(), &tfprotov6.GetProviderSchemaRequest{})).ResourceSchemas {
-		if !strings.Contains(allStates, `"type": "`+name+`"`) {
+		if !strings.Contains(allStates.String(), `"type": "`+name+`"`) {
 			t.Errorf("no saved state has a %s", name)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -115,4 +116,21 @@ func TestAccExampleOfParseDDLApplies(t *testing.T) {
 	w.succeeds("init")
 	w.succeeds("apply -auto-approve", "2 added")
 	l.wantColumns("trips", "trip_id bigint", "fare decimal(10,2) -- gross")
+}
+
+func TestAccReadmeShowsThePlanThatItsConfigurationGives(t *testing.T) {
+	l := lakeOn(t, testenv.Hive31)
+	l.createDatabase()
+	readme := string(must(os.ReadFile(filepath.Join(testenv.Root(), "README.md"))))
+	block := func(language string) string {
+		return regexp.MustCompile("(?s)```" + language + "\n(.*?)```").FindStringSubmatch(readme)[1]
+	}
+	config := strings.NewReplacer("thrift://localhost:9083", l.hive.URI(), `"default"`, `"`+l.db+`"`).Replace(block("terraform"))
+
+	w := newWorkspace(t, providerFactories)
+	w.write("main.tf", regexp.MustCompile(`.*# Added.*`).ReplaceAllString(config, ""))
+	w.succeeds("init")
+	w.succeeds("apply -auto-approve")
+	w.write("main.tf", config)
+	w.succeeds("plan", strings.Join(strings.Fields(block("text")), " "))
 }

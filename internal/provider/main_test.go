@@ -8,13 +8,17 @@ import (
 	"terraform-provider-metastore/internal/testenv"
 )
 
-// providerFactories serves the provider to Terraform from within the test binary. Each call makes
-// a provider of its own, so that parallel tests share no configuration.
-var providerFactories = map[string]func() (tfprotov6.ProviderServer, error){
-	"metastore": func() (tfprotov6.ProviderServer, error) {
-		return NewServer("test"), nil
-	},
+// serverFactories make the providers that Terraform is served from within the test binary, by name.
+type serverFactories = map[string]func() (tfprotov6.ProviderServer, error)
+
+// serving makes a provider for each call, so that parallel tests share no configuration.
+func serving(newServer func() tfprotov6.ProviderServer) serverFactories {
+	return serverFactories{"metastore": func() (tfprotov6.ProviderServer, error) { //nolint:unparam // The testing library sets the signature.
+		return newServer(), nil
+	}}
 }
+
+var providerFactories = serving(func() tfprotov6.ProviderServer { return NewServer("test") })
 
 func TestMain(m *testing.M) {
 	testenv.Main(m)

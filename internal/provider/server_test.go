@@ -63,10 +63,8 @@ type comparingServer struct {
 	t *testing.T
 }
 
-func comparingFactories(t *testing.T) map[string]func() (tfprotov6.ProviderServer, error) {
-	return map[string]func() (tfprotov6.ProviderServer, error){
-		"metastore": func() (tfprotov6.ProviderServer, error) { return comparingServer{newShortPathServer(), t}, nil },
-	}
+func comparingFactories(t *testing.T) serverFactories {
+	return serving(func() tfprotov6.ProviderServer { return comparingServer{newShortPathServer(), t} })
 }
 
 func compareAnswers[Request, Response any](ctx context.Context, s comparingServer, typeName string, req Request,

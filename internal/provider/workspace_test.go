@@ -26,7 +26,7 @@ type workspace struct {
 }
 
 // newWorkspace serves each provider from the test binary, as hashicorp/<name>, and this one under its own address too.
-func newWorkspace(t *testing.T, factories map[string]func() (tfprotov6.ProviderServer, error)) *workspace {
+func newWorkspace(t *testing.T, factories serverFactories) *workspace {
 	t.Helper()
 	served := map[string]any{}
 	for name, factory := range factories {

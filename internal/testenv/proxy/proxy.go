@@ -150,9 +150,9 @@ func (p *Proxy) judge(call Call) Fault {
 }
 
 // travel waits as long as the link takes for that many one-way trips.
-func (p *Proxy) travel(trips time.Duration) {
+func (p *Proxy) travel(trips int) {
 	p.mu.Lock()
-	delay := p.roundTrip * trips / 2
+	delay := p.roundTrip * time.Duration(trips) / 2
 	p.mu.Unlock()
 	time.Sleep(delay)
 }
