@@ -28,7 +28,7 @@ type Client struct {
 	Trino           *Trino
 	Flink           *Flink
 
-	// Secrets is nil where the result is stored. A secret among the free settings is then refused.
+	// Secrets is nil where the result is stored.
 	Secrets *Secrets
 }
 

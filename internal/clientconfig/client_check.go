@@ -17,8 +17,6 @@ var (
 	plainNameForm   = NewForm(`[\w.-]+`, "a name of letters, digits, hyphens, underscores and dots")
 
 	remoteLocation = regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9+.-]+:/`)
-	// embeddedSecret matches a password within a URL or a list of Java options.
-	embeddedSecret = regexp.MustCompile(`(?i)password=[^$\s;&]|://[^/\s:@]+:[^$/\s@][^/\s@]*@`)
 )
 
 func (r *renderer) checkConnection() {
@@ -55,7 +53,7 @@ func (k Kerberos) check(p *problem.List, hasServer bool) {
 func checkLocalFile(p *problem.List, at problem.Path, file string) {
 	if remoteLocation.MatchString(file) {
 		p.Errorf(at, "Not a local file", "%s is opened as a plain file on the client's machine, so %.100q would not be found. "+
-			"Give a path without a scheme.", at, file)
+			"Give a path without a scheme.", at, Redact("", file))
 	}
 }
 
@@ -64,10 +62,6 @@ func (r *renderer) addFree(properties settings, at problem.Path, free settings) 
 	for _, key := range keysInOrder(free) {
 		value, at := free[key], at.To(problem.MapKey(key))
 		CheckForm(r.problems, at, key, settingNameForm)
-		if r.Secrets == nil && (IsLiteralSecret(key, value) || !HasUnknown(value) && embeddedSecret.MatchString(value)) {
-			r.problems.Errorf(at, "Literal secret", "%s holds a secret, which a data source would write to the state. "+
-				"Use the ephemeral resource metastore_client_config, or refer to the secret as ${env.NAME}.", at)
-		}
 		rendered, taken := properties[key]
 		switch {
 		case listSeparators[key] != "":
@@ -80,12 +74,17 @@ func (r *renderer) addFree(properties settings, at problem.Path, free settings) 
 	}
 }
 
-// CheckText refuses in an argument what was pasted or cannot be rendered. If the argument is the
-// value of a setting, its name tells whether it is a secret, no piece of which may be quoted.
-func CheckText(p *problem.List, at problem.Path, setting, text string) {
-	if IsLiteralSecret(setting, text) || embeddedSecret.MatchString(text) {
+// CheckText refuses in an argument what was pasted or cannot be rendered, and a secret if the
+// argument is stored. If it is the value of a setting, that name helps to tell a secret, no piece
+// of which may be quoted.
+func CheckText(p *problem.List, at problem.Path, setting, text string, stored bool) {
+	switch secret := HoldsSecret(setting, text); {
+	case secret && stored:
+		p.Errorf(at, "Literal secret", "%s holds a secret, which a data source would write to the state. "+
+			"Use the ephemeral resource metastore_client_config, or refer to the secret as ${env.NAME}.", at)
+	case secret:
 		checkNoPlaceholder(p, at, text)
-	} else {
+	default:
 		CheckTypography(p, at, text)
 		CheckLeftovers(p, at, text)
 	}

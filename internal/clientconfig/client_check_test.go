@@ -1,6 +1,7 @@
 package clientconfig
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"testing"
@@ -143,19 +144,12 @@ func TestServerlessSparkMistakes(t *testing.T) {
 }
 
 func TestSecretMistakes(t *testing.T) {
-	assertMistakes(t, plainClient, []clientMistake{
-		{`spark.conf["spark.hadoop.fs.s3a.secret.key"]: Literal secret`, withConf("spark.hadoop.fs.s3a.secret.key", "hunter2")},
-		{`spark.conf["spark.url"]: Literal secret`, withConf("spark.url", "jdbc:hive2://h/;trustStorePassword=hunter2")},
-		{"", withConf("spark.hadoop.fs.s3a.secret.key", "${env.KEY}")},
-		{"", func(c *Client) {
-			c.Secrets, c.Spark.Conf = &Secrets{}, settings{"spark.hadoop.fs.s3a.secret.key": "hunter2"}
-		}},
-	})
 	assertMistakes(t, serverlessClient, []clientMistake{
 		{"secrets.database_password: Invalid secret", func(c *Client) { c.Secrets.DatabasePassword = "hunter2\n" }},
 		{"secrets.database_password: Invalid secret", func(c *Client) { c.Secrets.DatabasePassword = "${hunter2}" }},
 		{"secrets.database_password: Leftover from an example", func(c *Client) { c.Secrets.DatabasePassword = "update_this_password" }},
 		{"secrets.truststore_password: Unused secret", func(c *Client) { c.Secrets.TruststorePassword = "hunter2" }},
+		{"spark.jars[0]: Invalid value", withSpark(Spark{Jars: []string{"https://etl:hunter2@repo/a b.jar"}})},
 	})
 }
 
@@ -168,13 +162,39 @@ func TestCheckText(t *testing.T) {
 		{"db.password", "changeme", "Leftover from an example"},
 	} {
 		var problems problem.List
-		CheckText(&problems, problem.Path{"x"}, c.setting, c.text)
+		CheckText(&problems, problem.Path{"x"}, c.setting, c.text, false)
 		var got []string
 		for _, p := range problems {
 			got = append(got, p.Summary)
 		}
 		if strings.Join(got, "\n") != c.want {
 			t.Errorf("%q: got %q, want %q", c.text, got, c.want)
+		}
+	}
+}
+
+func TestStoredTextHoldsNoSecret(t *testing.T) {
+	keyID := "AKIA" + strings.Repeat("A", 16)
+	for _, c := range []struct{ setting, text, redacted string }{
+		{"fs.s3a.secret.key", "/hunter2/a+b", "<redacted>"},
+		{"spark.url", "jdbc:hive2://h/;trustStorePassword=$hunter2;ssl=true", "jdbc:hive2://h/;trustStorePassword=<redacted>;ssl=true"},
+		{sparkDriverJavaOptions, "-Dfs.s3a.secret.key=hunter2 -Xss4m", "-Dfs.s3a.secret.key=<redacted> -Xss4m"},
+		{"", "https://etl:a@hunter2@repo/a.jar", "https://etl:<redacted>@repo/a.jar"},
+		{"", "s3a://" + keyID + ":a/hunter2@lake/w", "s3a://<redacted>@lake/w"},
+
+		{"fs.s3a.secret.key", "${env.KEY}", ""},
+		{sparkDriverJavaOptions, "-Dpassword=$DB_PASS", ""},
+		{"spark.url", "jdbc:mysql://db:3306/hive?allowEmptyPassword=true", ""},
+		{"spark.executorEnv.GOOGLE_APPLICATION_CREDENTIALS", "/etc/gcp/key.json", ""},
+		{"fs.s3a.encryption.key", "alias/lake", ""},
+	} {
+		var problems problem.List
+		CheckText(&problems, problem.Path{"x"}, c.setting, c.text, true)
+		if refused := len(problems) == 1 && problems[0].Summary == "Literal secret"; refused != (c.redacted != "") {
+			t.Errorf("%q: got %v", c.text, problems)
+		}
+		if got, want := Redact(c.setting, c.text), cmp.Or(c.redacted, c.text); got != want {
+			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 }

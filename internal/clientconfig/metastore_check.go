@@ -44,7 +44,7 @@ var (
 // CheckForm refuses text that is not of the form. Unsettled text passes.
 func CheckForm(p *problem.List, at problem.Path, text string, form Form) {
 	if !Unsettled(text) && !form.Pattern.MatchString(text) {
-		p.Errorf(at, "Invalid value", "%s must be %s, but is %.100q.", at, form.Wanted, text)
+		p.Errorf(at, "Invalid value", "%s must be %s, but is %.100q.", at, form.Wanted, Redact("", text))
 	}
 }
 
@@ -183,9 +183,10 @@ func (j JDBC) check(p *problem.List, at problem.Path) {
 	CheckOptionalForm(p, at.To("driver_class"), j.DriverClass, classForm)
 	CheckOptionalForm(p, at.To("driver_jar"), j.DriverJar, jarForm)
 	for _, name := range slices.Sorted(maps.Keys(j.Options)) {
-		if IsLiteralSecret(name, j.Options[name]) {
+		if HoldsSecret(name, j.Options[name]) {
 			p.Errorf(at.To("options", problem.MapKey(name)), "Literal secret",
-				"The option %s would put a secret into the JDBC URL, which is stored and logged in clear text. Use password_secret.", name)
+				"The option %s would put a secret into the JDBC URL, which is stored and logged in clear text. "+
+					"Use password_secret, or refer to the secret as ${env.NAME}.", name)
 		}
 	}
 	if j.Password != nil {

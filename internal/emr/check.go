@@ -45,6 +45,9 @@ func (s Spec) checkDriver(p *problem.List) {
 
 func (s Spec) checkPastedText(p *problem.List) {
 	for _, t := range s.texts() {
+		if t.holdsSecret() {
+			continue // It is refused anyway, and these checks would quote a piece of it.
+		}
 		clientconfig.CheckLeftovers(p, t.at, t.value)
 		if !t.data {
 			clientconfig.CheckTypography(p, t.at, t.value)

@@ -62,7 +62,7 @@ func (s Spec) checkLimits(p *problem.List) {
 // checkFixedForm is CheckForm for the fields in which no placeholder is ever filled in.
 func checkFixedForm(p *problem.List, at problem.Path, value string, form clientconfig.Form) {
 	if !clientconfig.HasUnknown(value) && !form.Pattern.MatchString(value) {
-		p.Errorf(at, "Invalid value", "%s must be %s, but is %.100q.", at, form.Wanted, value)
+		p.Errorf(at, "Invalid value", "%s must be %s, but is %.100q.", at, form.Wanted, clientconfig.Redact("", value))
 	}
 }
 

@@ -125,7 +125,7 @@ func (s Spec) checkJarOverrides(p *problem.List) {
 		})
 		if len(lost) > 0 {
 			p.Errorf(setting.at, "Jars overridden", "%s replaces spark.jars and does not add to it, so the job would lose %s. Move its jars to the jars attribute.",
-				setting.spelling, strings.Join(lost, ", "))
+				setting.spelling, clientconfig.Redact("", strings.Join(lost, ", ")))
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"terraform-provider-metastore/internal/clientconfig"
 	"terraform-provider-metastore/internal/problem"
 )
 
@@ -196,7 +197,7 @@ func checkBasePod(p *problem.List, at problem.Path, text string) {
 	for _, c := range view.Spec.Containers {
 		refuseReserved("container name", c.Name, sidecarContainer)
 		for _, v := range c.Env {
-			if len(secretsIn(v.Name, string(v.Value))) > 0 {
+			if clientconfig.HoldsSecret(v.Name, string(v.Value)) {
 				p.Errorf(at, "Literal secret", "The variable %s holds what looks like a password, token or key. Use valueFrom.secretKeyRef.", v.Name)
 			}
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/emrcontainers"
 	"github.com/aws/aws-sdk-go-v2/service/emrcontainers/types"
 
+	"terraform-provider-metastore/internal/clientconfig"
 	"terraform-provider-metastore/internal/problem"
 )
 
@@ -41,7 +42,7 @@ func (r Run) Check() problem.List {
 	for _, name := range sortedKeys(r.Parameters) {
 		at, value := attribute("parameters", problem.MapKey(name)), r.Parameters[name]
 		checkLength(&p, at, at.String(), value, maxPropertyLength)
-		if len(secretsIn(name, value)) > 0 {
+		if clientconfig.HoldsSecret(name, value) {
 			p.Errorf(at, "Literal secret", "%s holds what looks like a password, token or key, which anyone who may describe "+
 				"the run could read. Keep it in a Kubernetes secret.", at)
 		}

@@ -12,6 +12,7 @@ func TestSecretsAreRefusedUnquotedAndRedacted(t *testing.T) {
 	const secret = "hunter2"
 	cases := map[string]checkCase{
 		"JDO password":      {conf("spark.hadoop.javax.jdo.option.ConnectionPassword", secret), "spark_conf"},
+		"like a leftover":   {conf("spark.db.password", "a<"+secret+">b"), "spark_conf"},
 		"S3 key":            {classification("core-site", "fs.s3a.secret.key", secret), "classifications[0].properties"},
 		"variable":          {conf("spark.executorEnv.DB_PASS", secret), "spark_conf"},
 		"--conf":            {options("--class a.B --conf spark.ssl.keyPassword=" + secret + " --verbose"), "spark_submit.parameters"},

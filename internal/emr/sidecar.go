@@ -214,10 +214,11 @@ func (s SidecarPod) Check() problem.List {
 }
 
 func checkPodText(p *problem.List, at problem.Path, name, value string) {
-	clientconfig.CheckLeftovers(p, at, value)
-	clientconfig.CheckTypography(p, at, value)
-	if len(secretsIn(name, value)) > 0 {
+	if clientconfig.HoldsSecret(name, value) {
 		p.Errorf(at, "Literal secret", "%s holds what looks like a password, token or key, which would be stored in the state and "+
 			"with the pod template. Keep it in the secret of database, and refer to it as $(HIVE_DB_PASS).", at)
+		return
 	}
+	clientconfig.CheckLeftovers(p, at, value)
+	clientconfig.CheckTypography(p, at, value)
 }

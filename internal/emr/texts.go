@@ -1,6 +1,8 @@
 package emr
 
 import (
+	"cmp"
+
 	"terraform-provider-metastore/internal/clientconfig"
 	"terraform-provider-metastore/internal/problem"
 )
@@ -14,6 +16,12 @@ type text struct {
 	key string
 	// data marks what only the application reads.
 	data bool
+	// option is the argument before this one, if that names it.
+	option string
+}
+
+func (t text) holdsSecret() bool {
+	return clientconfig.HoldsSecret(cmp.Or(t.key, t.option), t.value)
 }
 
 // texts lists every value that goes to AWS, apart from the name and the tags.
@@ -35,7 +43,8 @@ func (s Spec) texts() []text {
 		add(submit.EntryPoint, 256, "spark_submit", "entry_point")
 		addIfSet(submit.Parameters, 102400, "spark_submit", "parameters")
 		for i, argument := range submit.Arguments {
-			all = append(all, text{at: attribute("spark_submit", "arguments", i), value: argument, limit: 10280, data: true})
+			at := attribute("spark_submit", "arguments", i)
+			all = append(all, text{at: at, value: argument, limit: 10280, data: true, option: optionBefore(submit.Arguments, i)})
 		}
 	}
 	if sql := s.SparkSQL; sql != nil {

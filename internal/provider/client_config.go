@@ -25,17 +25,17 @@ func checkClientEarly(client clientconfig.Client, diags *diag.Diagnostics) {
 	addProblems(diags, slices.DeleteFunc(problems, func(p problem.Problem) bool { return p.Warning }))
 }
 
-// checkClientTexts looks at every key and value of the configuration that is no secret.
-func checkClientTexts(config tfsdk.Config, diags *diag.Diagnostics) {
+// checkClientTexts looks at every key and value of the configuration, apart from its secrets attribute.
+func checkClientTexts(config tfsdk.Config, stored bool, diags *diag.Diagnostics) {
 	var problems problem.List
 	err := tftypes.Walk(config.Raw, func(at *tftypes.AttributePath, value tftypes.Value) (bool, error) {
 		key, inMap := at.LastStep().(tftypes.ElementKeyString)
 		if inMap {
-			clientconfig.CheckText(&problems, problemPathOf(at), "", string(key))
+			clientconfig.CheckText(&problems, problemPathOf(at), "", string(key), stored)
 		}
 		var text string
 		if value.As(&text) == nil {
-			clientconfig.CheckText(&problems, problemPathOf(at), string(key), text)
+			clientconfig.CheckText(&problems, problemPathOf(at), string(key), text, stored)
 		}
 		return at.LastStep() != tftypes.AttributeName("secrets"), nil
 	})

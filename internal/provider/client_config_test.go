@@ -112,6 +112,7 @@ func TestAccClientConfigRefusals(t *testing.T) {
 		{clientConfigWith(""), "the provider's own connection cannot stand in: no metastore is configured"},
 		{clientConfigWith(thrift + `secrets = { database_password = "x" }`), `An argument named "secrets" is not expected`},
 		{clientConfigWith(thrift + `hive_properties = { "javax.jdo.option.ConnectionPassword" = "x" }`), "Use the ephemeral resource"},
+		{clientConfigWith(thrift + `beam = { keytab_copy = "https://etl:x@repo/k" }`), "beam.keytab_copy holds a secret"},
 		{clientConfigWith(thrift + `trino = { username = "CHANGEME" }`), "trino.username still holds CHANGEME"},
 		{clientConfigWith(thrift + `spark = { files = [null] }`), "spark.files[0] is null"},
 		// Found in the plan, although the data source itself could be read only during the apply.
@@ -146,6 +147,18 @@ func TestAccClientConfigKeepsSecretsOutOfState(t *testing.T) {
 	if config["spark.hadoop.javax.jdo.option.ConnectionPassword"] != "hunter2&" || config["spark.hadoop.fs.cos.main.secret.key"] != "hunter4" {
 		t.Errorf("the provisioner did not get the secrets: %v", config)
 	}
+}
+
+func TestAccClientConfigRefusesALateSecret(t *testing.T) {
+	resource.ParallelTest(t, resource.TestCase{
+		ProtoV6ProviderFactories: providerFactories,
+		Steps: []resource.TestStep{{
+			Config: `resource "terraform_data" "late" {}` + "\n" + clientConfigWith(`
+				metastore = { glue = {} }
+				spark     = { conf = { "spark.driver.extraJavaOptions" = "-Dapi.token=${terraform_data.late.id}" } }`),
+			ExpectError: wrappedMessage("which a data source would write to the state"),
+		}},
+	})
 }
 
 func TestAccParseSiteFunctions(t *testing.T) {

@@ -32,7 +32,7 @@ func (d *clientConfigDataSource) Schema(_ context.Context, _ datasource.SchemaRe
 }
 
 func (d *clientConfigDataSource) ValidateConfig(ctx context.Context, req datasource.ValidateConfigRequest, resp *datasource.ValidateConfigResponse) {
-	checkClientTexts(req.Config, &resp.Diagnostics)
+	checkClientTexts(req.Config, true, &resp.Diagnostics)
 	var model clientConfigModel
 	if readWithStandIns(ctx, req.Config, &model, &resp.Diagnostics) && !resp.Diagnostics.HasError() {
 		checkClientEarly(model.client(), &resp.Diagnostics)

@@ -51,7 +51,7 @@ func (e *clientConfigEphemeral) Schema(_ context.Context, _ ephemeral.SchemaRequ
 }
 
 func (e *clientConfigEphemeral) ValidateConfig(ctx context.Context, req ephemeral.ValidateConfigRequest, resp *ephemeral.ValidateConfigResponse) {
-	checkClientTexts(req.Config, &resp.Diagnostics)
+	checkClientTexts(req.Config, false, &resp.Diagnostics)
 	var model clientConfigWithSecretsModel
 	if readWithStandIns(ctx, req.Config, &model, &resp.Diagnostics) && !resp.Diagnostics.HasError() {
 		checkClientEarly(model.client(), &resp.Diagnostics)
