@@ -72,20 +72,24 @@ func (s Spec) allJars() []string {
 }
 
 // Recover finds the shortest description that renders to exactly this template. Properties that
-// fit no mode stay in SparkConf.
+// fit no mode stay in SparkConf, as do those of a sound template that a mode's checks would refuse.
 func (t Template) Recover() Spec {
-	metastore := clientconfig.FromSparkProperties(t.SparkProperties)
-	candidates := []Spec{
-		{Job: t.Job, Metastore: metastore, Hudi: guessHudi(t.SparkProperties)},
-		{Job: t.Job, Metastore: metastore},
+	byHand := Spec{Job: t.Job, SparkConf: t.SparkProperties}
+	candidates := []Spec{{Job: t.Job}}
+	if metastore := clientconfig.FromSparkProperties(t.SparkProperties); metastore != nil {
+		candidates = []Spec{
+			{Job: t.Job, Metastore: metastore, Hudi: guessHudi(t.SparkProperties)},
+			{Job: t.Job, Metastore: metastore},
+			{Job: t.Job},
+		}
 	}
 	for _, spec := range candidates {
 		spec.claim(t.SparkProperties)
-		if spec.Template().Equal(t) {
+		if spec.Template().Equal(t) && (!spec.Check().HasError() || byHand.Check().HasError()) {
 			return spec
 		}
 	}
-	return Spec{Job: t.Job, SparkConf: t.SparkProperties}
+	return byHand
 }
 
 // claim spreads the properties over the description: jars to their owners, and whatever the wiring

@@ -74,6 +74,9 @@ func TestKeysKnown(t *testing.T) {
 }
 
 func TestRecoverGivesTheDescriptionBack(t *testing.T) {
+	const jdo = "spark.hadoop.javax.jdo.option."
+	jdbcByHand := all(noMetastore, conf(jdo+"ConnectionURL", "jdbc:postgresql://db:5432/hive"),
+		conf(jdo+"ConnectionDriverName", "org.postgresql.Driver"), conf(jdo+"ConnectionUserName", "hive"))
 	for name, spec := range map[string]emr.Spec{
 		"thrift":          specWith(conf("spark.executor.memory", "4g"), jars("s3://udf.jar")),
 		"sidecar":         specWith(sidecar),
@@ -84,6 +87,13 @@ func TestRecoverGivesTheDescriptionBack(t *testing.T) {
 		"own Hudi":        specWith(hudi(emr.Hudi{BundleJar: "s3://code/hudi.jar"}), conf("spark.sql.hive.convertMetastoreParquet", "true")),
 		"no metastore":    specWith(noMetastore, conf("spark.sql.warehouse.dir", "s3://lake")),
 		"spaced jar list": specWith(conf("spark.jars", "a.jar, b.jar")),
+
+		// A mode would render these too, but its checks would then stop the import.
+		"own password variable": specWith(jdbcByHand, jars("s3://postgresql.jar"), conf(jdo+"ConnectionPassword", "${env.DB_PASS}")),
+		"driver in the image": specWith(jdbcByHand, conf(jdo+"ConnectionPassword", "${env.METASTORE_PASSWORD}"),
+			conf("spark.kubernetes.driver.secretKeyRef.METASTORE_PASSWORD", "hive-db:password")),
+		"Hudi without a mode":    specWith(noMetastore, conf("spark.hoodie.datasource.hive_sync.mode", "hms"), jars("s3://hudi.jar")),
+		"--jars over spark.jars": specWith(conf("spark.jars", "a.jar"), options("--jars b.jar"), noMetastore),
 	} {
 		if diff := cmp.Diff(spec, spec.Template().Recover(), cmpopts.EquateEmpty()); diff != "" {
 			t.Errorf("%s: %s", name, diff)
