@@ -15,7 +15,7 @@ var (
 		`your[-_](?:bucket|password|account|host)|doc-example-bucket|amzn-s3-demo-bucket)(?:$|[^a-z])`)
 
 	// The first group matches what makes angle brackets meant: a column type or a regular expression's group.
-	leftoverBrackets = regexp.MustCompile(`((?i:array|uniontype)\s*|\?P?)?(<[A-Za-z][\w ./-]*>)`)
+	leftoverBrackets = regexp.MustCompile(`((?i:array|struct|uniontype)\s*|\?P?)?(<[A-Za-z][\w ./-]*>)`)
 )
 
 // CheckTypography refuses curly quotes and the other characters that text picks up on a web page.

@@ -229,6 +229,7 @@ func TestCheckWiring(t *testing.T) {
 		"open quote":      {options(`--conf "spark.a=b`), "error…Unreadable parameters…unterminated double-quoted string"},
 		"stray word":      {options("--conf spark.a=b c"), "warning…Stray word…item 2"},
 		"missing value":   {options("--class --verbose"), "error…--class has no value"},
+		"Java's options":  {options(`--driver-java-options "--add-opens=java.base/java.nio=ALL-UNNAMED -Xss4m" --class a.B`), ""},
 		"conf without =":  {options("--conf spark.a"), "error…--conf spark.a lacks its =value"},
 		"spark-defaults":  {classification("spark-defaults", "spark.a", "b"), "error at classifications[0].classification…Move these properties to spark_conf"},
 		"hive-site":       {classification("hive-site", "a", "b"), "warning…EMR on EKS has no hive-site classification"},
@@ -265,7 +266,7 @@ func TestCheckPastedText(t *testing.T) {
 		"curly prose":     {arguments("it’s"), "warning at spark_submit.arguments[0]: Typographic character"},
 		"angle brackets":  {func(s *emr.Spec) { s.SparkSubmit.EntryPoint = "s3://<s3 prefix>/etl.py" }, "error at spark_submit.entry_point: Leftover from an example…still holds <s3 prefix>"},
 		"CHANGEME":        {jdbc(func(j *clientconfig.JDBC) { j.Username = "CHANGEME" }), "error at metastore: Leftover from an example…CHANGEME"},
-		"a column's type": {arguments("tags array<string>"), ""},
+		"a column's type": {arguments("tags array<string>, at struct<x int>"), ""},
 	})
 }
 

@@ -53,13 +53,18 @@ func parseOptions(parameters string) ([]option, error) {
 		case !strings.HasPrefix(name, "-"):
 			name, value = "", words[i]
 		case joined || slices.Contains(switches, name):
-		case i+1 < len(words) && !strings.HasPrefix(words[i+1], "--"):
+		case i+1 < len(words) && isValueOf(name, words[i+1]):
 			i++
 			value = words[i]
 		}
 		options = append(options, option{name, value})
 	}
 	return options, nil
+}
+
+// isValueOf takes a word with two hyphens for the next option, except among Java's own, such as --add-opens.
+func isValueOf(name, word string) bool {
+	return !strings.HasPrefix(word, "--") || name == "--driver-java-options" && word != "--conf"
 }
 
 func (o option) isConf() bool { return o.name == "--conf" || o.name == "-c" }
