@@ -108,7 +108,8 @@ func (c Client) Render() (Rendered, problem.List) {
 	r.out.CoreSiteXML = siteXML(c.Kerberos.hadoopProperties())
 	r.out.HDFSSiteXML = siteXML(c.HDFS.properties())
 
-	hadoop := union(hive, c.HDFS.properties())
+	hadoop := union(hive)
+	r.addRendered(hadoop, problem.Path{"hdfs"}, c.HDFS.properties())
 	spark := r.sparkProperties(hadoop)
 	r.checkNameservices(spark)
 	r.out.SparkProperties = union(spark, r.sparkLogin())

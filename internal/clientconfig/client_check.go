@@ -62,15 +62,29 @@ func (r *renderer) addFree(properties settings, at problem.Path, free settings) 
 	for _, key := range keysInOrder(free) {
 		value, at := free[key], at.To(problem.MapKey(key))
 		CheckForm(r.problems, at, key, settingNameForm)
-		rendered, taken := properties[key]
-		switch {
-		case listSeparators[key] != "":
+		if listSeparators[key] != "" {
 			appendItems(properties, key, value)
-		case taken && rendered != value && !HasUnknown(rendered+value):
-			r.problems.Errorf(at, "Conflicting setting", "%s is also rendered from other arguments, with another value. Set it in one place.", key)
-		default:
-			properties[key] = value
+			continue
 		}
+		r.checkAgrees(properties, at, key, value)
+		if overridden := SparkHadoopKey(key); overridden != key {
+			r.checkAgrees(properties, at, overridden, value)
+		}
+		properties[key] = value
+	}
+}
+
+// addRendered adds what one argument renders to settings among which the free ones stand already.
+func (r *renderer) addRendered(properties settings, at problem.Path, rendered settings) {
+	for _, key := range keysInOrder(rendered) {
+		r.checkAgrees(properties, at, key, rendered[key])
+		properties[key] = rendered[key]
+	}
+}
+
+func (r *renderer) checkAgrees(properties settings, at problem.Path, key, value string) {
+	if other, taken := properties[key]; taken && other != value && !HasUnknown(other+value) {
+		r.problems.Errorf(at, "Conflicting setting", "%s gets one value from %s and another from other arguments. Set it in one place.", key, at)
 	}
 }
 

@@ -64,6 +64,8 @@ func TestConnectionMistakes(t *testing.T) {
 func TestSparkSubmitMistakes(t *testing.T) {
 	assertMistakes(t, kerberosClient, []clientMistake{
 		{`spark.conf["hive.metastore.uris"]: Spark would drop this setting`, withConf(KeyURIs, bothURIs)},
+		{`spark.conf["spark.hive.metastore.uris"]: Conflicting setting`, withConf("spark."+KeyURIs, "thrift://c:1")},
+		{"", withConf("spark."+KeyURIs, bothURIs)},
 		{`spark.conf["spark.a=b"]: Invalid value`, withConf("spark.a=b", "c")},
 		{`spark.conf["spark.yarn.keytab"]: Setting has an argument`, withConf("spark.yarn.keytab", "k")},
 		{`spark.conf["spark.files"]: Keytab shipped twice`, withConf("spark.files", "a, hdfs:///etl.keytab")},
@@ -93,6 +95,7 @@ func TestNameserviceMistakes(t *testing.T) {
 		{`spark.conf["spark.eventLog.dir"]: Port on a nameservice`, withConf("spark.eventLog.dir", "hdfs://lake:9000/logs")},
 		{`hdfs.nameservices["lake"]: Too few name nodes`, func(c *Client) { c.HDFS.Nameservices["lake"][1] = "a:8020" }},
 		{`hdfs.nameservices["lake"][1]: Invalid name node`, func(c *Client) { c.HDFS.Nameservices["lake"][1] = "hdfs://b:8020" }},
+		{"hdfs: Conflicting setting", func(c *Client) { c.HiveProperties = settings{"dfs.ha.namenodes.lake": "x,y"} }},
 		{"hdfs: Incomplete nameservice", func(c *Client) {
 			c.HiveProperties, c.HDFS = c.HDFS.properties(), HDFS{}
 			delete(c.HiveProperties, "dfs.namenode.rpc-address.lake.nn2")
@@ -119,6 +122,9 @@ func TestEngineMistakes(t *testing.T) {
 			c.Oozie = &Oozie{HiveServer: server()}
 			c.Oozie.HiveServer.HTTPPath = "a;ssl=false"
 		}},
+		{"oozie.hive_server: Conflicting setting", func(c *Client) {
+			c.Oozie, c.Spark.Conf = &Oozie{HiveServer: server()}, settings{"spark.datasource.hive.warehouse.read.mode": "DIRECT_READER_V2"}
+		}},
 		{"oozie: Setting does not fit Oozie", func(c *Client) { c.Oozie, c.Spark.Conf = &Oozie{}, settings{"spark.a": `"`} }},
 		{"oozie: No metastore server", func(c *Client) { c.Oozie, c.Metastore = &Oozie{}, Metastore{Glue: &Glue{}} }},
 		{"trino: No keytab", func(c *Client) { c.Trino, c.Kerberos.Principal, c.Kerberos.Keytab = &Trino{}, "", "" }},
@@ -138,6 +144,7 @@ func TestServerlessSparkMistakes(t *testing.T) {
 		{"metastore.warehouse_dir: Unknown object store", func(c *Client) { c.Metastore.WarehouseDir = "cos://lake.other/w" }},
 		{"metastore.warehouse_dir: Unknown object store", func(c *Client) { c.Metastore.WarehouseDir = "cos://main/w" }},
 		{`serverless_spark.object_stores["main"]: No keys for an object store`, func(c *Client) { c.Secrets.ObjectStores = nil }},
+		{`serverless_spark.object_stores["main"]: Conflicting setting`, withConf(objectStorePrefix+"main.endpoint", "other.internal")},
 		{"secrets.database_password: No database password", func(c *Client) { c.Secrets.DatabasePassword = "" }},
 		{"", func(c *Client) { c.Secrets = nil }},
 	})

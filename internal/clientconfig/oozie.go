@@ -65,7 +65,7 @@ func (r *renderer) renderOozie(spark settings) {
 	if server := o.HiveServer; server != nil {
 		r.checkHiveServer(*server)
 		job["JDBC_URL"] = server.url(r.secrets().HiveServerTruststorePassword)
-		spark = server.withConnector(spark, job["JDBC_URL"])
+		spark = r.withConnector(spark, *server, job["JDBC_URL"])
 		if server.Principal != "" {
 			job["JDBC_PRINCIPAL"] = server.Principal
 			credentials["hive2"] = settings{"hive2.jdbc.url": "${JDBC_URL}", "hive2.server.principal": "${JDBC_PRINCIPAL}"}
@@ -159,8 +159,9 @@ func (s HiveServer) url(truststorePassword string) string {
 	return "jdbc:hive2://" + net.JoinHostPort(strings.Trim(s.Host, "[]"), numberText(s.Port, port)) + path.EscapedPath()
 }
 
-func (s HiveServer) withConnector(spark settings, jdbcURL string) settings {
-	spark = union(spark, givenOnly(settings{
+func (r *renderer) withConnector(spark settings, s HiveServer, jdbcURL string) settings {
+	spark = union(spark)
+	r.addRendered(spark, problem.Path{"oozie", "hive_server"}, givenOnly(settings{
 		"spark.sql.hive.hiveserver2.jdbc.url":           jdbcURL,
 		"spark.sql.hive.hiveserver2.jdbc.url.principal": s.Principal,
 		"spark.datasource.hive.warehouse.read.mode":     cmp.Or(s.ReadMode, DefaultReadMode),

@@ -109,9 +109,11 @@ func (r *renderer) addObjectStores(config settings) {
 		CheckForm(r.problems, at, name, storeNameForm)
 		CheckForm(r.problems, at.To("endpoint"), stores[name].Endpoint, endpointForm)
 		keys := r.secrets().ObjectStores[name]
-		config[prefix+".endpoint"] = stores[name].Endpoint
-		setIfGiven(config, prefix+".access.key", keys.AccessKey)
-		setIfGiven(config, prefix+".secret.key", keys.SecretKey)
+		r.addRendered(config, at, givenOnly(settings{
+			prefix + ".endpoint":   stores[name].Endpoint,
+			prefix + ".access.key": keys.AccessKey,
+			prefix + ".secret.key": keys.SecretKey,
+		}))
 
 		hasKeys := config[prefix+".access.key"] != "" && config[prefix+".secret.key"] != ""
 		if r.Secrets != nil && !hasKeys && cmp.Or(config[prefix+".iam.api.key"], config[Unknown]) == "" {

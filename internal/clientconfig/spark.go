@@ -1,6 +1,9 @@
 package clientconfig
 
-import "cmp"
+import (
+	"cmp"
+	"strings"
+)
 
 // SparkHadoopPrefix makes Spark hand a Hive or Hadoop setting on. Spark drops a key that does not
 // start with "spark.", and the job then runs against an empty local metastore.
@@ -18,6 +21,15 @@ const (
 	sparkSecretMountPrefix = "spark.kubernetes.driver.secrets."
 	sparkPasswordReference = "spark.kubernetes.driver.secretKeyRef." + PasswordVariable
 )
+
+// SparkHadoopKey spells Spark's second way to a Hive setting, spark.hive.x, as the first, which it
+// overrides. Any other key stays as it is.
+func SparkHadoopKey(key string) string {
+	if rest, found := strings.CutPrefix(key, "spark.hive."); found {
+		return SparkHadoopPrefix + "hive." + rest
+	}
+	return key
+}
 
 // SparkProperties returns what Spark needs to reach the metastore, apart from Jars: spark.jars is
 // one list, which the caller joins with jars of its own.

@@ -65,9 +65,10 @@ func (s Spec) checkHandWiring(p *problem.List) {
 	}
 	wired, wantsHive := false, s.SparkSQL != nil
 	for _, setting := range s.settings() {
-		wired = wired || slices.Contains(selectingKeys, setting.hadoopKey())
+		key := clientconfig.SparkHadoopKey(setting.key)
+		wired = wired || slices.Contains(selectingKeys, key)
 		wantsHive = wantsHive || setting.key == clientconfig.SparkCatalogImplementation && setting.value == "hive"
-		switch setting.hadoopKey() {
+		switch key {
 		case sparkURIs:
 			for uri := range strings.SplitSeq(setting.value, ",") {
 				clientconfig.CheckThriftURI(p, setting.at, uri)
@@ -92,7 +93,7 @@ func (s Spec) checkOverrides(p *problem.List) {
 	const summary = "Metastore wiring overridden"
 	wiring := s.wiring()
 	for _, setting := range s.settings() {
-		key := setting.hadoopKey()
+		key := clientconfig.SparkHadoopKey(setting.key)
 		switch wired, found := wiring[key]; {
 		case found && wired != setting.value && key != sparkConvertParquet && !clientconfig.HasUnknown(wired+setting.value):
 			p.Errorf(setting.at, summary, "%s contradicts the value that metastore or hudi gives to %s. Remove it, and make the change there.",

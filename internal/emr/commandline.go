@@ -130,11 +130,3 @@ func (s Spec) settings() []setting {
 	}
 	return all
 }
-
-// hadoopKey is the key with Spark's second way to a Hive setting, spark.hive.x, spelled as the first.
-func (s setting) hadoopKey() string {
-	if rest, found := strings.CutPrefix(s.key, "spark.hive."); found {
-		return clientconfig.SparkHadoopPrefix + "hive." + rest
-	}
-	return s.key
-}
