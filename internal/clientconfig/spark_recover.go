@@ -28,15 +28,15 @@ func FromSparkProperties(properties map[string]string) *Metastore {
 	for _, m := range candidates {
 		m.WarehouseDir = properties[SparkWarehouseDir]
 		m.HiveSupportInCode = properties[SparkCatalogImplementation] != "hive"
-		if !m.Check().HasError() && Includes(properties, m.SparkProperties()) {
+		if !m.Check().HasError() && includes(properties, m.SparkProperties()) {
 			return &m
 		}
 	}
 	return nil
 }
 
-// Includes reports whether all holds every entry of part.
-func Includes(all, part map[string]string) bool {
+// includes reports whether all holds every entry of part.
+func includes(all, part map[string]string) bool {
 	for key, want := range part {
 		if value, found := all[key]; !found || value != want {
 			return false

@@ -14,7 +14,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-framework/types"
-	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-metastore/internal/clientconfig"
 	"terraform-provider-metastore/internal/emr"
@@ -130,13 +129,13 @@ func (m jobTemplateModel) planComputed(ctx context.Context, resp *resource.Modif
 // one, such as a default port left out. An import could otherwise end in an empty plan only for one spelling.
 // Terraform allows this only where neither value is null.
 func keepPriorSpelling(ctx context.Context, state tfsdk.State, resp *resource.ModifyPlanResponse) {
-	render := func(attributes map[string]tftypes.Value) emr.Template {
+	render := func(attributes object) emr.Template {
 		var m jobTemplateModel
-		config := tfsdk.Config{Schema: state.Schema, Raw: tftypes.NewValue(state.Raw.Type(), attributes)}
+		config := tfsdk.Config{Schema: state.Schema, Raw: attributes.value(state.Raw.Type())}
 		readWithStandIns(ctx, config, &m, &resp.Diagnostics)
 		return m.spec().Template()
 	}
-	planned, prior := jobTemplateAttributeValues(resp.Plan.Raw), jobTemplateAttributeValues(state.Raw)
+	planned, prior := objectOf(resp.Plan.Raw), objectOf(state.Raw)
 	for _, name := range []string{"metastore", "hudi", "spark_submit", "spark_sql", "parameters", "classifications", "monitoring"} {
 		if planned[name].IsNull() || prior[name].IsNull() || !planned[name].IsFullyKnown() || planned[name].Equal(prior[name]) {
 			continue
@@ -146,25 +145,19 @@ func keepPriorSpelling(ctx context.Context, state tfsdk.State, resp *resource.Mo
 			planned = respelled
 		}
 	}
-	resp.Plan.Raw = tftypes.NewValue(state.Raw.Type(), planned)
+	resp.Plan.Raw = planned.value(state.Raw.Type())
 }
 
 func changedJobTemplateAttributes(state tfsdk.State, plan tfsdk.Plan) path.Paths {
 	blameless := []string{"id", "arn", "hudi_writer_options", "start_job_run_json", "virtual_cluster_id"}
-	prior := jobTemplateAttributeValues(state.Raw)
+	prior := objectOf(state.Raw)
 	var changed path.Paths
-	for name, value := range jobTemplateAttributeValues(plan.Raw) {
+	for name, value := range objectOf(plan.Raw) {
 		if !slices.Contains(blameless, name) && !value.Equal(prior[name]) {
 			changed = append(changed, path.Root(name))
 		}
 	}
 	return changed
-}
-
-func jobTemplateAttributeValues(object tftypes.Value) map[string]tftypes.Value {
-	var attributes map[string]tftypes.Value
-	_ = object.As(&attributes) // a plan or a state is always an object
-	return maps.Clone(attributes)
 }
 
 // checkCluster only warns about a template that stays as it is, so that a cluster's end does not
