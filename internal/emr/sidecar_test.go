@@ -58,6 +58,7 @@ func TestSidecarPod(t *testing.T) {
 		"clean":             base,
 		"Windows line ends": strings.ReplaceAll(base, "\n", "\r\n"),
 		"byte order mark":   "\ufeff" + base,
+		"empty documents":   "---\n# Source: chart\n---\n" + base,
 		"document markers":  "---\n" + base + "---\n",
 	} {
 		description := emr.SidecarPod{
@@ -92,7 +93,7 @@ func TestSidecarPodChecks(t *testing.T) {
 		driver + "workingDir: /work":                   "",
 		"spec: {containers: [{name: a, image: b}]}":    "",
 		"driver.yaml":                                  "error at base: Unreadable pod template…read the file with file()",
-		"spec:\n\tvolumes: []":                         "error…Unreadable pod template…line 2",
+		"spec:\n\tvolumes: []":                         "error…Unreadable pod template…Line 2 starts with a tab",
 		"kind: Deployment":                             `error…its kind is "Deployment"`,
 		"kind: Pod\n---\nkind: Pod":                    "error…more than one document",
 		"spec: {containers: 1}":                        "error…spec.containers is not a list",
@@ -106,6 +107,18 @@ func TestSidecarPodChecks(t *testing.T) {
 		driver + "env: [{name: SIDECAR_SIGNAL_FILE}]":  "error…The variable SIDECAR_SIGNAL_FILE",
 		driver + "env: [{name: DB_PASS, value: a}]":    "error…Literal secret: The variable DB_PASS",
 		"spec: {containers: [{name: hive-metastore}]}": "error…The container name hive-metastore",
+	} {
+		wantOne(t, emr.SidecarPod{Image: image, Base: base}.Check(), want)
+	}
+	for base, want := range map[string]string{
+		"```yaml\nkind: Pod\n```":                                      "error…Line 1 starts with a tab or a code fence",
+		"spec:\n  nodeSelector:\n    a: “b”":                           "error at base: Typographic character: Line 3",
+		"spec:\n  nodeSelector:\n    a:\u00a0b":                        "error at base: Typographic character: Line 3",
+		"spec:\n\u00a0\u00a0nodeName: a":                               "error at base: Typographic character: Line 2",
+		"spec\u00a0: {}":                                               "error at base: Typographic character: Line 1",
+		"# a: “b”\nmetadata: {name: it’s, note: 'a: “b”'}":             "",
+		"kind: Pod\n---\n---\nkind: Pod":                               "error…more than one document",
+		"spec: {initContainers: [{env: [{name: DB_PASS, value: a}]}]}": "error…Literal secret: The variable DB_PASS",
 	} {
 		wantOne(t, emr.SidecarPod{Image: image, Base: base}.Check(), want)
 	}

@@ -1,0 +1,130 @@
+package emr
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"terraform-provider-metastore/internal/clientconfig"
+	"terraform-provider-metastore/internal/problem"
+)
+
+// What EMR allows in a pod template. Anything else fails the job.
+var (
+	allowedPodFields = []string{"apiVersion", "kind", "metadata", "spec"}
+
+	allowedSpecFields = []string{
+		"activeDeadlineSeconds", "affinity", "containers", "enableServiceLinks", "ephemeralContainers", "hostAliases", "hostname",
+		"imagePullSecrets", "initContainers", "nodeName", "nodeSelector", "overhead", "preemptionPolicy", "priority",
+		"priorityClassName", "readinessGates", "runtimeClassName", "schedulerName", "subdomain",
+		"terminationGracePeriodSeconds", "tolerations", "topologySpreadConstraints", "volumes",
+	}
+	allowedDriverFields = []string{
+		"env", "envFrom", "lifecycle", "livenessProbe", "name", "readinessProbe", "resources", "startupProbe", "stdin", "stdinOnce",
+		"terminationMessagePath", "terminationMessagePolicy", "tty", "volumeDevices", "volumeMounts", "workingDir",
+	}
+
+	reservedVolumes = []string{
+		heartbeatVolume, "emr-container-application-log-dir", "emr-container-event-log-dir", "emr-container-s3",
+		"config-volume", "temp-data-dir", "mnt-dir", "home-dir",
+	}
+	reservedDriverMounts    = []string{heartbeatFolder, "/var/log/spark/user", "/var/log/spark/apps", "/mnt", "/tmp", "/home/hadoop"}
+	reservedDriverVariables = []string{"SPARK_CONTAINER_ID", "K8S_SPARK_LOG_URL_STDERR", "K8S_SPARK_LOG_URL_STDOUT", "SIDECAR_SIGNAL_FILE"}
+)
+
+// YAML takes these for text, so a pasted template would be read without complaint and mean something
+// else. They are looked for before any comment or straight quote, and within a line only where a value starts.
+var pastedMark = regexp.MustCompile(`(?m)^(?:[^#"'\n]*?[:\[{,-])? *[‘“„\x{00A0}]|^[^#"':\n]*\x{00A0}`)
+
+// The parser calls both of these only a character that cannot start a token.
+var tabOrFence = regexp.MustCompile("(?m)^ *(\t|```)")
+
+// podView is what the checks read of a base.
+type podView struct {
+	Other map[string]any `yaml:",inline"`
+	Spec  struct {
+		Other          map[string]any  `yaml:",inline"`
+		Volumes        []reference     `yaml:"volumes"`
+		Containers     []containerView `yaml:"containers"`
+		InitContainers []containerView `yaml:"initContainers"`
+	} `yaml:"spec"`
+}
+
+type containerView struct {
+	Other        map[string]any `yaml:",inline"`
+	Name         string         `yaml:"name"`
+	Env          []variable     `yaml:"env"`
+	VolumeMounts []volumeMount  `yaml:"volumeMounts"`
+}
+
+func readBasePod(p *problem.List, at problem.Path, text string) (view podView, readable bool) {
+	lineAt := func(offset int) int { return strings.Count(text[:offset], "\n") + 1 }
+	if found := pastedMark.FindStringIndex(text); found != nil {
+		p.Errorf(at, "Typographic character", "Line %d of %s has a curly quote or a no-break space, as text copied from a web page "+
+			"often does. Retype it as a straight quote or an ordinary space.", lineAt(found[0]), at)
+		return view, false
+	}
+	pod, err := parseBasePod(text)
+	if err == nil {
+		err = pod.root.Decode(&view)
+	}
+	if err == nil {
+		return view, true
+	}
+	hint := ""
+	if found := tabOrFence.FindStringIndex(text); found != nil {
+		hint = fmt.Sprintf(" Line %d starts with a tab or a code fence: indent with spaces, and leave fences out.", lineAt(found[0]))
+	}
+	p.Errorf(at, "Unreadable pod template", "%s is not the YAML of one pod: %s.%s", at, err, hint)
+	return view, false
+}
+
+func checkBasePod(p *problem.List, at problem.Path, text string) {
+	view, readable := readBasePod(p, at, text)
+	if !readable {
+		return
+	}
+	if _, found := view.Spec.Other["restartPolicy"]; found {
+		p.Warnf(at, "Field that EMR may refuse", "spec.restartPolicy is not among the fields that EMR allows, though AWS's own sample sets it. Remove it.")
+		delete(view.Spec.Other, "restartPolicy")
+	}
+	checkPodFields(p, at, "", view.Other, allowedPodFields)
+	checkPodFields(p, at, "spec.", view.Spec.Other, allowedSpecFields)
+
+	refuseReserved := func(what, name string, reserved ...string) {
+		if slices.Contains(reserved, name) {
+			p.Errorf(at, "Reserved name", "The %s %s is taken in the driver's pod. Choose another, or remove it.", what, name)
+		}
+	}
+	for _, v := range view.Spec.Volumes {
+		refuseReserved("volume", v.Name, reservedVolumes...)
+	}
+	for _, c := range slices.Concat(view.Spec.Containers, view.Spec.InitContainers) {
+		refuseReserved("container name", c.Name, sidecarContainer)
+		for _, v := range c.Env {
+			if clientconfig.HoldsSecret(v.Name, string(v.Value)) {
+				p.Errorf(at, "Literal secret", "The variable %s holds what looks like a password, token or key. Use valueFrom.secretKeyRef.", v.Name)
+			}
+		}
+		if c.Name != driverContainer {
+			continue
+		}
+		checkPodFields(p, at, "the driver container's ", c.Other, allowedDriverFields)
+		for _, v := range c.Env {
+			refuseReserved("variable", v.Name, reservedDriverVariables...)
+		}
+		for _, mount := range c.VolumeMounts {
+			refuseReserved("mount path", strings.TrimSuffix(mount.MountPath, "/"), reservedDriverMounts...)
+		}
+	}
+}
+
+func checkPodFields(p *problem.List, at problem.Path, prefix string, fields map[string]any, allowed []string) {
+	for _, name := range sortedKeys(fields) {
+		if !slices.Contains(allowed, name) {
+			p.Errorf(at, "Field that EMR refuses", "EMR fails a job whose pod template sets %s%.100s. There it allows only %s.",
+				prefix, name, strings.Join(allowed, ", "))
+		}
+	}
+}
