@@ -33,6 +33,7 @@ type xmlReader struct {
 	document
 	decoder *xml.Decoder
 	depth   int
+	inValue bool // reading has entered a <value> and not left it
 }
 
 func (l *loader) loadXML(doc document) error {
@@ -44,14 +45,14 @@ func (l *loader) loadXML(doc document) error {
 	}
 	if err := r.readDocument(); err != nil {
 		line, _ := r.decoder.InputPos()
-		return fmt.Errorf("line %d: %w", line, explainSyntax(err))
+		return fmt.Errorf("line %d: %w", line, r.explainSyntax(err))
 	}
 	return nil
 }
 
-// explainSyntax words the decoder's commonest complaints as a cause and a fix. The one about an
-// entity would otherwise quote a piece of the value, which may be a password.
-func explainSyntax(err error) error {
+// explainSyntax words the decoder's commonest complaints as a cause and a fix. Within a value
+// they would otherwise quote a piece of it, and it may be a password.
+func (r *xmlReader) explainSyntax(err error) error {
 	syntax, ok := errors.AsType[*xml.SyntaxError](err)
 	switch {
 	case !ok:
@@ -60,8 +61,12 @@ func explainSyntax(err error) error {
 		return errors.New("an & that starts no known entity; write it as &amp;")
 	case strings.Contains(syntax.Msg, "UTF-8"):
 		return errors.New("the text is not UTF-8; save it as UTF-8, or name its encoding in the XML declaration")
+	case strings.Contains(syntax.Msg, "U+0000"):
+		return errors.New("the text holds a NUL, as UTF-16 without a byte order mark does; save it as UTF-8")
 	case strings.Contains(syntax.Msg, "unexpected EOF"):
 		return errors.New("the XML ends before its elements are closed")
+	case r.inValue && !strings.Contains(syntax.Msg, "illegal character"):
+		return errors.New("a <value> is not closed, or holds a <; close it with </value>, or write the < as &lt;")
 	default:
 		return errors.New("malformed XML: " + syntax.Msg)
 	}
@@ -82,7 +87,7 @@ func (r *xmlReader) readDocument() error {
 			err = r.declareEntities(token)
 		case xml.CharData:
 			if trim(string(token)) != "" {
-				err = errors.New("text outside <configuration>; this is not Hadoop XML")
+				err = errors.New("text outside <configuration>; this is not Hadoop XML, or is not saved in the encoding that it declares")
 			}
 		case xml.StartElement:
 			err = r.readRoot(token, sawRoot)
@@ -168,7 +173,9 @@ func (r *xmlReader) readProperty(start xml.StartElement) error {
 			return errors.New("a <property> starts inside another; close the first with </property>")
 		}
 		var text strings.Builder
+		r.inValue = child.Name.Local == "value"
 		err := r.readText(&text)
+		r.inValue = r.inValue && err != nil
 		if text.Len() > 0 { // to Hadoop, an empty <value> is no value
 			fields[child.Name.Local] = text.String()
 		}
