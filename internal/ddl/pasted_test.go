@@ -37,6 +37,11 @@ func TestConsoleOutput(t *testing.T) {
 		"hive (default)> USE b;\nCREATE TABLE u (a int)", named("default", "t"), named("b", "u"))
 }
 
+func TestExplainCreatesNothing(t *testing.T) {
+	assertParses(t, "EXPLAIN CREATE TABLE u (a int);\nEXPLAIN EXTENDED CREATE TABLE v AS SELECT 1;\n"+
+		"EXPLAIN SELECT 1\nCREATE TABLE t (a int)", named("default", "t"))
+}
+
 // printed fills in a back-quote for ~, and the two formats of a text file for $.
 var printed = strings.NewReplacer("~", "`", "$\n", fmt.Sprintf("STORED AS INPUTFORMAT \n  '%s' \nOUTPUTFORMAT \n  '%s'\n",
 	storageOf("text").InputFormat, storageOf("text").OutputFormat)).Replace

@@ -51,7 +51,7 @@ var (
 	// skippedStatements define nothing that a configuration could hold.
 	skippedStatements = []string{
 		"SELECT", "WITH", "FROM", "INSERT", "LOAD", "ANALYZE", "MSCK", "REPAIR", "REFRESH",
-		"SHOW", "DESCRIBE", "DESC", "EXPLAIN", "DROP VIEW",
+		"SHOW", "DESCRIBE", "DESC", "DROP VIEW",
 	}
 	refusedStatements = []refusal{
 		{"CREATE VIEW", viewAdvice},
@@ -97,6 +97,8 @@ func (s *script) statement() {
 		s.dropDatabase()
 	case s.accept("CREATE"):
 		s.createTable()
+	case s.accept("EXPLAIN"):
+		s.skipExplained()
 	case s.accept("SHOW CREATE TABLE"), slices.ContainsFunc(skippedStatements, s.accept):
 		s.skipStatement()
 	default:
@@ -130,6 +132,13 @@ func (s *scanner) skipStatement() {
 	for s.peek().kind != endOfText && !s.sees(";") && !s.sees("CREATE") {
 		s.next()
 	}
+}
+
+// skipExplained passes over the one statement in which a CREATE creates nothing.
+func (s *scanner) skipExplained() {
+	_ = s.accept("EXTENDED") || s.accept("FORMATTED")
+	s.accept("CREATE")
+	s.skipStatement()
 }
 
 func (s *script) createDatabase() {
