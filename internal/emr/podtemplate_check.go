@@ -33,9 +33,9 @@ var (
 	reservedDriverVariables = []string{"SPARK_CONTAINER_ID", "K8S_SPARK_LOG_URL_STDERR", "K8S_SPARK_LOG_URL_STDOUT", "SIDECAR_SIGNAL_FILE"}
 )
 
-// YAML takes these for text, so a pasted template would be read without complaint and mean something
-// else. They are looked for before any comment or straight quote, and within a line only where a value starts.
-var pastedMark = regexp.MustCompile(`(?m)^(?:[^#"'\n]*?[:\[{,-])? *[‘“„\x{00A0}]|^[^#"':\n]*\x{00A0}`)
+// pastedMark matches, before any comment or straight quote, a no-break space or a curly quote that
+// opens a value. YAML takes both for text, so the template would be read and mean something else.
+var pastedMark = regexp.MustCompile(`(?m)^[^#"'\n]*\x{00A0}|^(?:[^#"'\n]*[:\[{,-])? *[‘“„]`)
 
 // The parser calls both of these only a character that cannot start a token.
 var tabOrFence = regexp.MustCompile("(?m)^ *(\t|```)")

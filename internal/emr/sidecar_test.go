@@ -115,6 +115,7 @@ func TestSidecarPodChecks(t *testing.T) {
 		"spec:\n  nodeSelector:\n    a: “b”":                           "error at base: Typographic character: Line 3",
 		"spec:\n  nodeSelector:\n    a:\u00a0b":                        "error at base: Typographic character: Line 3",
 		"spec:\n\u00a0\u00a0nodeName: a":                               "error at base: Typographic character: Line 2",
+		"kind: Pod\u00a0":                                              "error at base: Typographic character: Line 1",
 		"spec\u00a0: {}":                                               "error at base: Typographic character: Line 1",
 		"# a: “b”\nmetadata: {name: it’s, note: 'a: “b”'}":             "",
 		"kind: Pod\n---\n---\nkind: Pod":                               "error…more than one document",
