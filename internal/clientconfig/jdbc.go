@@ -75,6 +75,22 @@ var jdbcEngines = map[string]jdbcEngine{
 var jdbcEscaper = strings.NewReplacer(
 	"%", "%25", "&", "%26", "=", "%3D", "?", "%3F", "#", "%23", "+", "%2B", ";", "%3B", " ", "%20")
 
+// readsURLAsWritten reports whether the driver is MariaDB's, which alone undoes no escapes.
+func (j JDBC) readsURLAsWritten() bool {
+	return strings.HasPrefix(j.Driver(), "org.mariadb.")
+}
+
+func (j JDBC) escape(part string) string {
+	switch escaped := jdbcEscaper.Replace(part); {
+	case escaped == part || j.readsURLAsWritten():
+		return part
+	case HasUnknown(j.Driver()):
+		return Unknown
+	default:
+		return escaped
+	}
+}
+
 // URL returns the JDBC URL, with the options in order of their names.
 func (j JDBC) URL() string {
 	engine := jdbcEngines[j.Engine]
@@ -82,13 +98,13 @@ func (j JDBC) URL() string {
 	if strings.Contains(host, ":") && !strings.HasPrefix(host, "[") {
 		host = "[" + host + "]"
 	}
-	address := "jdbc:" + engine.scheme + "://" + host + ":" + numberText(j.Port, engine.port) + "/" + jdbcEscaper.Replace(j.Database)
+	address := "jdbc:" + engine.scheme + "://" + host + ":" + numberText(j.Port, engine.port) + "/" + j.escape(j.Database)
 	if len(j.Options) == 0 {
 		return address
 	}
 	var query []string
 	for _, name := range slices.Sorted(maps.Keys(j.Options)) {
-		query = append(query, jdbcEscaper.Replace(name)+"="+jdbcEscaper.Replace(j.Options[name]))
+		query = append(query, j.escape(name)+"="+j.escape(j.Options[name]))
 	}
 	return address + "?" + strings.Join(query, "&")
 }

@@ -1,10 +1,8 @@
 package clientconfig
 
 import (
-	"maps"
 	"net/netip"
 	"net/url"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -156,7 +154,14 @@ func (j JDBC) check(p *problem.List, at problem.Path) {
 	CheckForm(p, at.To("username"), j.Username, printableForm)
 	CheckOptionalForm(p, at.To("driver_class"), j.DriverClass, classForm)
 	CheckOptionalForm(p, at.To("driver_jar"), j.DriverJar, jarForm)
-	for _, name := range slices.Sorted(maps.Keys(j.Options)) {
+	if j.readsURLAsWritten() && strings.Contains(j.Database, "?") {
+		p.Errorf(at.To("database"), "Invalid value", "MariaDB's driver has no way to escape the ? in a database's name. Options go in options.")
+	}
+	for _, name := range keysInOrder(j.Options) {
+		if j.readsURLAsWritten() && (strings.ContainsAny(name, "&=") || strings.Contains(j.Options[name], "&")) {
+			p.Errorf(at.To("options", problem.MapKey(name)), "Invalid value",
+				"MariaDB's driver has no way to escape an & in an option, or an = in its name. Give each option an entry of its own.")
+		}
 		if HoldsSecret(name, j.Options[name]) {
 			p.Errorf(at.To("options", problem.MapKey(name)), "Literal secret",
 				"The option %s would put a secret into the JDBC URL, which is stored and logged in clear text. "+

@@ -116,6 +116,8 @@ func TestMetastoreCheckMessages(t *testing.T) {
 		"jdbc.port must be between 1 and 65535":                   jdbc(func(j *clientconfig.JDBC) { j.Port = 70000 }),
 		"jdbc.username must be one line":                          jdbc(func(j *clientconfig.JDBC) { j.Username = "etl\n" }),
 		`jdbc.options["password"]: The option password would put`: jdbc(func(j *clientconfig.JDBC) { j.Options = map[string]string{"password": "hunter2"} }),
+		"no way to escape an & in an option":                      jdbc(func(j *clientconfig.JDBC) { j.Engine, j.Options = "mariadb", map[string]string{"a": "b&c=d"} }),
+		"no way to escape the ?":                                  jdbc(func(j *clientconfig.JDBC) { j.Engine, j.Database = "mariadb", "hive?a=b" }),
 		"must be credential_store or environment":                 jdbc(func(j *clientconfig.JDBC) { j.Password.Form = "env" }),
 		"is not mounted. Remove mount_path": jdbc(func(j *clientconfig.JDBC) {
 			j.Password.Form, j.Password.MountPath = clientconfig.FormEnvironment, "/etc/db"
@@ -152,6 +154,29 @@ func TestPastedText(t *testing.T) {
 		clientconfig.CheckLeftovers(&problems, problem.Path{"x"}, text)
 		if len(problems) != min(len(want), 1) || !strings.Contains(fmt.Sprint(problems), want) {
 			t.Errorf("%q: got %+v, want %q", text, problems, want)
+		}
+	}
+}
+
+func TestJDBCOptionsAreEscapedOnlyForDriversThatUndoIt(t *testing.T) {
+	for _, c := range []struct{ engine, driverClass, want string }{
+		{"mysql", "", "sessionVariables=time_zone%3D'%2B01:00'"},
+		{"mariadb", "", "sessionVariables=time_zone='+01:00'"},
+		{"mysql", "org.mariadb.jdbc.Driver", "sessionVariables=time_zone='+01:00'"},
+		{"mysql", clientconfig.Unknown, "sessionVariables=" + clientconfig.Unknown},
+	} {
+		metastore := clientconfig.Metastore{JDBC: &clientconfig.JDBC{
+			Engine: c.engine, DriverClass: c.driverClass, Host: "db", Database: "hive", Username: "hive",
+			Options: map[string]string{"sessionVariables": "time_zone='+01:00'"},
+		}}
+		if _, got, _ := strings.Cut(metastore.JDBC.URL(), "?"); got != c.want {
+			t.Errorf("%s with %q: got %s, want %s", c.engine, c.driverClass, got, c.want)
+		}
+		if c.driverClass == clientconfig.Unknown {
+			continue
+		}
+		if diff := cmp.Diff(&metastore, clientconfig.FromSparkProperties(metastore.SparkProperties())); diff != "" {
+			t.Errorf("%s with %q is not recovered: %s", c.engine, c.driverClass, diff)
 		}
 	}
 }

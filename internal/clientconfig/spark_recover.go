@@ -75,17 +75,8 @@ func guessJDBC(properties map[string]string) *JDBC {
 	if match == nil {
 		return nil
 	}
-	database, err := url.PathUnescape(match[4])
-	if err != nil {
-		return nil
-	}
-	query, err := url.ParseQuery(match[5])
-	if err != nil {
-		return nil
-	}
 	j := &JDBC{
 		Host:     strings.Trim(match[2], "[]"),
-		Database: database,
 		Username: properties[SparkHadoopPrefix+keyConnectionUser],
 		Password: guessPasswordSecret(properties),
 	}
@@ -96,13 +87,23 @@ func guessJDBC(properties map[string]string) *JDBC {
 			j.DriverClass = unlessDefault(properties[SparkHadoopPrefix+keyConnectionDriver], engine.driverClass)
 		}
 	}
-	if len(query) > 0 {
+	j.Database = j.unescape(match[4])
+	if match[5] != "" {
 		j.Options = map[string]string{}
-		for name := range query {
-			j.Options[name] = query.Get(name)
+		for option := range strings.SplitSeq(match[5], "&") {
+			name, value, _ := strings.Cut(option, "=")
+			j.Options[j.unescape(name)] = j.unescape(value)
 		}
 	}
 	return j
+}
+
+func (j JDBC) unescape(part string) string {
+	if j.readsURLAsWritten() {
+		return part
+	}
+	unescaped, _ := url.PathUnescape(part) // A broken escape gives "", which then fails to render back to it.
+	return unescaped
 }
 
 func guessPasswordSecret(properties map[string]string) *PasswordSecret {
