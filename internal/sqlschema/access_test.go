@@ -65,6 +65,10 @@ func TestMySQLPrivileges(t *testing.T) {
 		"GRANT "+role+" TO "+f.Username, "SET DEFAULT ROLE ALL TO "+f.Username)
 	f.mustApply(create)
 	f.mustApply(Request{Version: "4.1.0", Managed: "2.3.0"})
+
+	reader := f.asNewUser()
+	server.MustExec(t, "", "GRANT SELECT ON "+f.Name+".* TO "+reader.Username)
+	reader.wantFindings("4.1.0")
 }
 
 func TestMissingGrants(t *testing.T) {

@@ -31,6 +31,10 @@ const (
 		WHERE TABLE_SCHEMA = DATABASE() AND CONSTRAINT_TYPE = 'CHECK' ORDER BY 1, 2`
 )
 
+// MariaDB shows no TABLE_CONSTRAINTS to a user who may only SELECT, and MySQL names no table in this view.
+const mariaDBChecksQuery = `
+	SELECT TABLE_NAME, CONSTRAINT_NAME FROM information_schema.CHECK_CONSTRAINTS WHERE CONSTRAINT_SCHEMA = DATABASE() ORDER BY 1, 2`
+
 // A mysqlInspection spells in upper case whatever the server compares without regard to case:
 // columns always, and tables if lower_case_table_names says so.
 type mysqlInspection struct {
@@ -40,12 +44,14 @@ type mysqlInspection struct {
 
 func (mysqlDialect) inspect(ctx context.Context, s *session) (*catalog, server, error) {
 	in := mysqlInspection{schema: &catalog{}, variables: map[string]string{}}
+	if err := s.query(ctx, mysqlServerQuery, nil, in.scanVariable); err != nil {
+		return nil, server{}, err
+	}
 	err := s.queryEach(ctx, nil, []reader{
-		{mysqlServerQuery, in.scanVariable},
 		{mysqlColumnsQuery, in.scanColumn},
 		{mysqlKeysQuery, in.scanKey},
 		{mysqlForeignKeysQuery, in.scanForeignKey},
-		{mysqlChecksQuery, in.scanCheck},
+		{in.checksQuery(), in.scanCheck},
 	})
 	on := func(name string) bool { return in.variables[name] == "ON" }
 	return in.schema, server{
@@ -61,6 +67,17 @@ func ignoresChecks(version string) bool {
 	var major, minor, patch int
 	_, _ = fmt.Sscanf(version, "%d.%d.%d", &major, &minor, &patch) // a part that is no number counts as 0
 	return major < 8 || (major == 8 && minor == 0 && patch < 16)
+}
+
+func (in mysqlInspection) isMariaDB() bool {
+	return strings.Contains(in.variables["version"], "MariaDB")
+}
+
+func (in mysqlInspection) checksQuery() string {
+	if in.isMariaDB() {
+		return mariaDBChecksQuery
+	}
+	return mysqlChecksQuery
 }
 
 func (in mysqlInspection) tableName(name string) string {
@@ -99,13 +116,12 @@ func (in mysqlInspection) scanColumn(rows *sql.Rows) error {
 
 // defaultExpression returns a default as SQL. MariaDB prints SQL already; MySQL prints text bare.
 func (in mysqlInspection) defaultExpression(c column, printed, extra string) string {
-	isMariaDB := strings.Contains(in.variables["version"], "MariaDB")
 	switch {
-	case isMariaDB && printed == "NULL":
+	case in.isMariaDB() && printed == "NULL":
 		return ""
 	case printed == "current_timestamp()", printed == "CURRENT_TIMESTAMP":
 		return "CURRENT_TIMESTAMP"
-	case isMariaDB, c.Collation == "":
+	case in.isMariaDB(), c.Collation == "":
 		return printed
 	case strings.Contains(extra, "default_generated"):
 		return "(" + printed + ")"
