@@ -92,6 +92,9 @@ func TestMySQLServerSettings(t *testing.T) {
 	f, create := emptyFixture(t, server), Request{Version: "2.3.0", CreateDatabase: true}
 	upgrade := Request{Version: "4.1.0", Managed: "2.3.0"}
 
+	server.MustExec(t, "", "SET GLOBAL max_execution_time = 600000")
+	wantEqual(t, "limit on a statement", f.rows("SELECT @@max_execution_time"), []string{"0"})
+
 	server.MustExec(t, "", "SET GLOBAL read_only = ON")
 	f.wantRefusal(create, "read-only")
 	server.MustExec(t, "", "SET GLOBAL read_only = OFF, GLOBAL sql_require_primary_key = ON")

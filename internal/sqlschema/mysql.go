@@ -31,10 +31,12 @@ func (mysqlDialect) connector(db Database, name, password string) (_ driver.Conn
 }
 
 // prepare sets a strict mode, so that no change truncates a value, and one in which the
-// transaction with id 0 keeps that id.
+// transaction with id 0 keeps that id. It lifts the server's limit on a statement's time, which
+// would stop a long step at every attempt. MySQL runs only the first comment, and MariaDB the second.
 func (mysqlDialect) prepare(ctx context.Context, s *session) error {
 	_, err := s.conn.ExecContext(ctx, fmt.Sprintf("SET sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION', "+
-		"autocommit = 1, sql_safe_updates = 0, foreign_key_checks = 1, lock_wait_timeout = %[1]d, innodb_lock_wait_timeout = %[1]d",
+		"autocommit = 1, sql_safe_updates = 0, foreign_key_checks = 1, lock_wait_timeout = %[1]d, innodb_lock_wait_timeout = %[1]d "+
+		"/*!50708 , max_execution_time = 0 */ /*M! , max_statement_time = 0 */",
 		int64(math.Ceil(s.db.LockTimeout.Seconds()))))
 	return err
 }
