@@ -50,7 +50,7 @@ func sqlAttributes() map[string]schema.Attribute {
 			"ca_pem": text("Certificate authorities in PEM form, such as the RDS bundle. `verify-full` trusts them besides the system's, "+
 				"and `verify-ca` in place of those. Defaults to none.", textRule(checkSQLAuthorities)),
 			"connect_timeout": text("How long connecting and logging in may take. Defaults to `30s`.", textRule(checkDuration)),
-			"lock_timeout": text("How long to wait for another apply, and for each table that a running metastore holds. Defaults to `5m`.",
+			"lock_timeout": text("How long to wait for another plan or apply, and for each table that a running metastore holds. Defaults to `5m`.",
 				textRule(checkDuration)),
 		},
 	}}

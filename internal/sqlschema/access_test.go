@@ -199,15 +199,15 @@ func TestLockTimeouts(t *testing.T) {
 	onEachEngine(t, func(t *testing.T, server *testenv.SQLServer) {
 		f := fixtureAt(t, server, "3.1.0")
 		f.exec(f.dropIndex("PARTITION_EVENTS", "PARTITIONEVENTINDEX"))
-		other := f.session()
+		other, err := f.openLocked(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
 		defer other.close()
 		f.LockTimeout = 300 * time.Millisecond
 
-		if err := other.lock(t.Context()); err != nil {
-			t.Fatal(err)
-		}
-		_, err := f.Apply(t.Context(), managed("3.1.0"))
-		wantError(t, err, "another apply", "lock_timeout")
+		_, err = f.Apply(t.Context(), managed("3.1.0"))
+		wantError(t, err, "another plan or apply", "lock_timeout")
 
 		release := string(f.on("SELECT pg_advisory_unlock_all()", "SELECT RELEASE_ALL_LOCKS()"))
 		if err := other.run(t.Context(), []string{release, "BEGIN", "DELETE FROM " + other.dialect.quote("PARTITION_EVENTS")}); err != nil {

@@ -17,9 +17,6 @@ func (db Database) Apply(ctx context.Context, request Request) (State, error) {
 		return State{}, err
 	}
 	defer s.close()
-	if err := s.lock(ctx); err != nil {
-		return State{}, err
-	}
 
 	plan, err := s.plan(ctx, request)
 	if err == nil && plan.Action == Upgrade && request.BeforeUpgrade != nil {
@@ -37,7 +34,7 @@ func (db Database) Apply(ctx context.Context, request Request) (State, error) {
 }
 
 func (db Database) openOrCreate(ctx context.Context, request Request) (*session, error) {
-	s, err := db.open(ctx, db.Name)
+	s, err := db.openLocked(ctx)
 	if !errors.Is(err, errNoDatabase) {
 		return s, err
 	}
@@ -51,7 +48,7 @@ func (db Database) openOrCreate(ctx context.Context, request Request) (*session,
 	if err := s.run(ctx, []string{s.dialect.createDatabase(db.Name)}); err != nil && s.dialect.classify(err) != databaseExists {
 		return nil, err
 	}
-	return db.open(ctx, db.Name)
+	return db.openLocked(ctx)
 }
 
 func (s *session) carryOut(ctx context.Context, plan *Plan, request Request) (State, error) {

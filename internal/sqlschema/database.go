@@ -30,7 +30,7 @@ type Database struct {
 	// CAPEM holds authorities to trust besides the system's.
 	CAPEM          string
 	ConnectTimeout time.Duration
-	// LockTimeout limits each wait for another apply, and for a table that the metastore is using.
+	// LockTimeout limits each wait for another plan or apply, and for a table that the metastore is using.
 	LockTimeout time.Duration
 
 	// afterStatement lets tests cut an apply short.

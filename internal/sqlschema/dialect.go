@@ -39,7 +39,8 @@ type dialect interface {
 	connector(db Database, name, password string) (driver.Connector, error)
 	prepare(ctx context.Context, s *session) error
 	classify(err error) errorClass
-	tryLock(ctx context.Context, s *session) (bool, error)
+	// lock waits for the lock on the schema, and reports false if LockTimeout passes first.
+	lock(ctx context.Context, s *session) (bool, error)
 	// transaction returns the statements around a change, or none if DDL cannot be rolled back.
 	transaction() (begin, commit []string)
 
@@ -67,7 +68,7 @@ const (
 	databaseExists
 	loginRefused
 	tlsNotOffered
-	tableBusy
+	lockTimedOut
 )
 
 // server holds the settings of a database server that bear on a plan.

@@ -65,7 +65,7 @@ func (in *inspection) differences(version string, schema *catalog) []difference 
 // Inspect reports what the database holds, and changes nothing. Of the request it uses only
 // Managed and Ignore.
 func (db Database) Inspect(ctx context.Context, request Request) (State, error) {
-	s, err := db.open(ctx, db.Name)
+	s, err := db.openLocked(ctx)
 	if errors.Is(err, errNoDatabase) {
 		return State{Condition: Empty}, nil
 	}

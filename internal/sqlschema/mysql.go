@@ -57,15 +57,15 @@ func (mysqlDialect) classify(err error) errorClass {
 	case 1044, 1045, 1524, 3159: // no access to the database, a wrong password, an unknown user, no TLS
 		return loginRefused
 	case 1205:
-		return tableBusy
+		return lockTimedOut
 	}
 	return otherError
 }
 
-// tryLock takes a lock that outlasts a client which dies during a statement, until that statement ends.
-func (mysqlDialect) tryLock(ctx context.Context, s *session) (bool, error) {
+// lock takes a lock that outlasts a client which dies during a statement, until that statement ends.
+func (mysqlDialect) lock(ctx context.Context, s *session) (bool, error) {
 	var locked sql.NullBool
-	err := s.conn.QueryRowContext(ctx, "SELECT GET_LOCK(?, 0)", fmt.Sprintf("metastore_schema_%x", s.lockKey())).Scan(&locked)
+	err := s.conn.QueryRowContext(ctx, "SELECT GET_LOCK(?, @@lock_wait_timeout)", fmt.Sprintf("metastore_schema_%x", s.lockKey())).Scan(&locked)
 	return locked.Bool, err
 }
 

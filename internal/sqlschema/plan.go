@@ -54,7 +54,7 @@ type Plan struct {
 
 // Plan works out what [Database.Apply] would do, and checks that it could. It changes nothing.
 func (db Database) Plan(ctx context.Context, request Request) (*Plan, error) {
-	s, err := db.open(ctx, db.Name)
+	s, err := db.openLocked(ctx)
 	if errors.Is(err, errNoDatabase) {
 		return db.planDatabase(ctx, request)
 	}

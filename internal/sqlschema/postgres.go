@@ -66,14 +66,17 @@ func (postgresDialect) classify(err error) errorClass {
 	case "28000", "28P01":
 		return loginRefused
 	case "55P03":
-		return tableBusy
+		return lockTimedOut
 	}
 	return otherError
 }
 
-func (postgresDialect) tryLock(ctx context.Context, s *session) (locked bool, err error) {
-	err = s.conn.QueryRowContext(ctx, "SELECT pg_try_advisory_lock($1)", s.lockKey()).Scan(&locked)
-	return locked, err
+func (d postgresDialect) lock(ctx context.Context, s *session) (bool, error) {
+	_, err := s.conn.ExecContext(ctx, "SELECT pg_advisory_lock($1)", s.lockKey())
+	if err != nil && d.classify(err) == lockTimedOut {
+		return false, nil
+	}
+	return err == nil, err
 }
 
 // transaction checks deferred constraints at once: PostgreSQL alters no table that has checks pending.

@@ -14,10 +14,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-log/tflog"
 )
 
-const (
-	lockPollInterval = 200 * time.Millisecond
-	progressInterval = 10 * time.Second
-)
+const progressInterval = 10 * time.Second
 
 // A session is a single connection. Closing it releases its lock and rolls back its transaction.
 type session struct {
@@ -130,7 +127,7 @@ func (s *session) run(ctx context.Context, statements []string) error {
 		if err == nil && s.db.afterStatement != nil {
 			err = s.db.afterStatement(statement)
 		}
-		if err != nil && s.dialect.classify(err) == tableBusy {
+		if err != nil && s.dialect.classify(err) == lockTimedOut {
 			err = fmt.Errorf("%w (another session held the table for longer than lock_timeout; stop the metastore or raise that)", err)
 		}
 		if err != nil {
@@ -157,22 +154,23 @@ func logProgress(ctx context.Context, message string, fields map[string]any) (st
 	return stop
 }
 
-// lock keeps other applies away from the schema until the session ends.
-func (s *session) lock(ctx context.Context) error {
-	defer logProgress(ctx, "Waiting for another apply to finish with the schema", nil)()
-	deadline := time.After(s.db.LockTimeout)
-	for {
-		if locked, err := s.dialect.tryLock(ctx, s); locked || err != nil {
-			return err
-		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-deadline:
-			return fmt.Errorf("another apply has been changing %s for longer than lock_timeout (%s); wait for it or raise that", s.db, s.db.LockTimeout)
-		case <-time.After(lockPollInterval):
-		}
+// openLocked connects to the database, and has the schema to itself until the session ends.
+// Reading needs that too: beside an upgrade it would ask for tables that are being renamed.
+func (db Database) openLocked(ctx context.Context) (*session, error) {
+	s, err := db.open(ctx, db.Name)
+	if err != nil {
+		return nil, err
 	}
+	defer logProgress(ctx, "Waiting for another plan or apply to finish with the schema", nil)()
+	locked, err := s.dialect.lock(ctx, s)
+	if locked {
+		return s, nil
+	}
+	s.close()
+	if err != nil {
+		return nil, fmt.Errorf("locking %s: %w", db, err)
+	}
+	return nil, fmt.Errorf("another plan or apply has held %s for longer than lock_timeout (%s); wait for it or raise that", db, db.LockTimeout)
 }
 
 // lockKey ignores case, as some servers do in names.

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/sync/errgroup"
+
 	"terraform-provider-metastore/internal/testenv"
 )
 
@@ -135,6 +137,31 @@ func TestFailedUpgrade(t *testing.T) {
 		wantError(t, err, "apply again")
 		f.wantFindings("3.1.0", "interrupted_upgrade:4.0.0")
 		wantEqual(t, "statements that would undo it", f.mustPlan(managed("3.1.0")).Statements, []string(nil))
+	})
+}
+
+// A second run of Terraform refreshes and plans before it applies.
+func TestReadingWaitsForAnUpgrade(t *testing.T) {
+	onEachEngine(t, func(t *testing.T, server *testenv.SQLServer) {
+		second := fixtureAt(t, server, "3.1.0")
+		first, request := second, Request{Version: "4.0.0", Managed: "3.1.0"}
+		var readers errgroup.Group
+		var state State
+		var plan *Plan
+		first.afterStatement = func(statement string) error {
+			if strings.HasSuffix(statement, "RENAME TO "+first.Engine.dialect().quote("TXN_LOCK_TBL")) {
+				readers.Go(func() (err error) { state, err = second.Inspect(t.Context(), request); return err })
+				readers.Go(func() (err error) { plan, err = second.Plan(t.Context(), request); return err })
+			}
+			return nil
+		}
+		first.mustApply(request)
+		if err := readers.Wait(); err != nil {
+			t.Fatal(err)
+		}
+		upgraded := State{Condition: Installed, Version: "4.0.0"}
+		wantEqual(t, "state", state, upgraded)
+		wantEqual(t, "plan", plan, &Plan{State: upgraded})
 	})
 }
 
