@@ -86,6 +86,14 @@ func TestOtherPeoplesVersionsAreOnlyRecorded(t *testing.T) {
 	})
 }
 
+func TestAReleaseInVersionStandsForItsSchema(t *testing.T) {
+	found := &inspection{dialect: mysqlDialect{}, catalog: mysqlModels()["2.3.0"], labels: []label{{id: 1, version: "2.3.9"}}}
+	condition, version := found.recognise("")
+	wantEqual(t, "condition", condition, Installed)
+	wantEqual(t, "version", version, "2.3.0")
+	wantEqual(t, "findings about the row", len(found.diffLabels(version)), 1)
+}
+
 func TestTablesInTheWrongCaseAreNotDoubled(t *testing.T) {
 	onEachEngine(t, func(t *testing.T, server *testenv.SQLServer) {
 		f := emptyFixture(t, server)

@@ -3,6 +3,7 @@ package sqlschema
 import (
 	_ "embed"
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -18,13 +19,14 @@ func Versions() []string {
 
 // SchemaOfRelease returns the schema version that a Hive release such as 3.1.3 uses, if it is one of [Versions].
 func SchemaOfRelease(release string) (string, bool) {
-	for _, version := range versions {
-		if strings.HasPrefix(release, strings.TrimSuffix(version, "0")) && !isVendorLabel(release) && !strings.Contains(release, "-") {
-			return version, true
-		}
+	if version := apacheRelease.ReplaceAllString(release, "${1}.0"); isModelled(version) {
+		return version, true
 	}
 	return "", false
 }
+
+// apacheRelease leaves out vendors' releases, whose last part has four digits.
+var apacheRelease = regexp.MustCompile(`^(\d+\.\d+)\.\d{1,3}$`)
 
 func isModelled(version string) bool {
 	return slices.Contains(versions, version)

@@ -1,6 +1,7 @@
 package sqlschema
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"regexp"
@@ -69,7 +70,8 @@ func (in *inspection) recognise(managed string) (Condition, string) {
 			return Vendor, l.version
 		}
 		if !l.isSelfRecorded() && !l.isEditedFrom(managed) {
-			recorded = append(recorded, l.version)
+			shared, _ := SchemaOfRelease(l.version) // people write in the release that they run
+			recorded = append(recorded, cmp.Or(shared, l.version))
 		}
 	}
 	if i := slices.IndexFunc(recorded, func(version string) bool { return !isModelled(version) }); i >= 0 {
