@@ -83,6 +83,10 @@ func TestOtherPeoplesVersionsAreOnlyRecorded(t *testing.T) {
 		check("4.2.0", Unmodelled, "schematool")
 		f.exec(f.on(`CREATE TABLE "CDH_VERSION" (id int)`, "CREATE TABLE CDH_VERSION (id int)"))
 		check("3.1.0", Vendor, "vendor's tools")
+
+		f.exec("DELETE FROM {VERSION}")
+		f.wantRefusal(Request{Version: "3.1.0", Complete: true}, "CDH_VERSION", "vendor's tools")
+		f.wantRefusal(Request{Version: "4.0.0", Managed: "3.1.0"}, "CDH_VERSION", "vendor's tools")
 	})
 }
 

@@ -9,6 +9,9 @@ import (
 // refuseRequest returns why a database in this condition cannot be brought to the requested version.
 func refuseRequest(found *inspection, condition Condition, version string, request Request) *RefusalError {
 	switch {
+	case condition == Vendor && version == "":
+		return refuseVersion("This is a vendor's schema", "The database has Cloudera's table CDH_VERSION, and no row in VERSION. "+
+			"Only the vendor's tools may change such a schema, so use them to record its version first.")
 	case condition == Vendor && version != request.Version:
 		return refuseVersion("This is a vendor's schema", "The database holds schema %q of a Cloudera or Hortonworks distribution. "+
 			"Those differ from Apache's and have upgrade paths of their own, so only the vendor's tools may change them. "+

@@ -41,8 +41,15 @@ const (
 // vendorLabel matches HDP's 3.1.1000, CDP's 3.1.3000 and CDH's 1.1.0-cdh5.12.0.
 var vendorLabel = regexp.MustCompile(`^\d+\.\d+\.\d{4}|-cdh`)
 
-func isVendorLabel(version string) bool {
-	return vendorLabel.MatchString(version)
+// vendorVersion reports whether the schema is a vendor's, which it remains when VERSION has no row.
+func (in *inspection) vendorVersion() (string, bool) {
+	isClouderas := in.catalog.tableInAnyCase("CDH_VERSION") != nil
+	for _, l := range in.labels {
+		if isClouderas || vendorLabel.MatchString(l.version) {
+			return l.version, true
+		}
+	}
+	return "", isClouderas
 }
 
 // isSelfRecorded tells a row that a metastore wrote about itself, whatever the tables were like.
@@ -64,11 +71,11 @@ func creatingTable(version string) string {
 // recognise returns the condition and the version, which for Creating is the one being created.
 // A schema that was managed at a version is still taken for that when its VERSION row is gone.
 func (in *inspection) recognise(managed string) (Condition, string) {
+	if version, isVendors := in.vendorVersion(); isVendors {
+		return Vendor, version
+	}
 	var recorded []string
 	for _, l := range in.labels {
-		if isVendorLabel(l.version) || in.catalog.tableInAnyCase("CDH_VERSION") != nil {
-			return Vendor, l.version
-		}
 		if !l.isSelfRecorded() && !l.isEditedFrom(managed) {
 			shared, _ := SchemaOfRelease(l.version) // people write in the release that they run
 			recorded = append(recorded, cmp.Or(shared, l.version))
