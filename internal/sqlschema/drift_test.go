@@ -96,6 +96,13 @@ func TestRowsThatPreventARepair(t *testing.T) {
 			"INSERT INTO {FUNC_RU} ({.FUNC_ID}, {.RESOURCE_TYPE}, {.INTEGER_IDX}) VALUES (9, 1, 0)",
 		)
 		f.wantRefusal(managed("2.3.0"), "DBS must be unique on (NAME)", "FUNC_RU refer to rows that FUNCS does not have")
+
+		f = fixtureAt(t, server, "4.0.0")
+		f.exec(
+			"ALTER TABLE {NOTIFICATION_SEQUENCE} DROP CONSTRAINT "+f.on(`"ONE_ROW_CONSTRAINT"`, "ONE_ROW_CONSTRAINT"),
+			"INSERT INTO {NOTIFICATION_SEQUENCE} VALUES (2, 1)",
+		)
+		f.wantRefusal(managed("4.0.0"), "only a row with NNI_ID 1")
 	})
 }
 

@@ -14,6 +14,14 @@ type guard struct {
 	problem string
 }
 
+// checkGuards has the guard of each check constraint, by its name in the models.
+var checkGuards = map[string]guard{
+	"ONE_ROW_CONSTRAINT": {
+		rows:    `SELECT * FROM {NOTIFICATION_SEQUENCE} WHERE {.NNI_ID} <> 1`,
+		problem: "Hive 4 allows NOTIFICATION_SEQUENCE only a row with NNI_ID 1. Keep the row with the highest NEXT_EVENT_ID, and give it that id.",
+	},
+}
+
 // isSettled reports whether the columns belong to the version that the database starts at.
 // Columns that an upgrade adds are filled by it, even if an earlier attempt left them empty.
 func (p *planner) isSettled(table string, columns ...string) bool {

@@ -150,6 +150,15 @@ func TestEveryTemplateNamesWhatExists(t *testing.T) {
 				check(u.from, g.rows)
 			}
 		}
+		for _, version := range versions {
+			for _, table := range d.model(version).Tables {
+				for _, c := range table.Checks {
+					g, guarded := checkGuards[c.Name]
+					wantEqual(t, c.Name+" has a guard", guarded, true)
+					check(version, g.rows)
+				}
+			}
+		}
 		for _, c := range counters {
 			version := max(c.since, "3.1.0")
 			check(version, c.insert(d.model(version)))

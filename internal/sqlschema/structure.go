@@ -116,6 +116,7 @@ func (p *planner) reshapeTable(model, t *table, accept acceptor, retired retirem
 			a.addKeys, t.Keys = append(a.addKeys, k), append(t.Keys, k)
 		case missingCheck:
 			if !p.found.server.ignoresChecks {
+				p.guards = append(p.guards, checkGuards[d.check.Name])
 				a.addChecks = append(a.addChecks, d.check)
 			}
 		case narrowColumn:

@@ -81,10 +81,6 @@ var upgrades = []upgrade{
 			`UPDATE {SERDES} SET {.SLIB} = 'org.apache.hadoop.hive.kudu.KuduSerDe'
 				WHERE {.SERDE_ID} IN (SELECT {SDS.SERDE_ID} FROM {SDS} WHERE {SDS.SD_ID} IN (` + kuduStorage + `))`,
 		},
-		guards: []guard{{
-			rows:    `SELECT * FROM {NOTIFICATION_SEQUENCE} WHERE {.NNI_ID} <> 1`,
-			problem: "Hive 4 allows NOTIFICATION_SEQUENCE only a row with NNI_ID 1. Keep the row with the highest NEXT_EVENT_ID, and give it that id.",
-		}},
 	},
 	// The columns that this drops from the statistics tables repeat names that TBL_ID and PART_ID lead to.
 	{from: "4.0.0", to: "4.1.0"},
