@@ -96,6 +96,7 @@ func TestRowsThatPreventARepair(t *testing.T) {
 			"INSERT INTO {FUNC_RU} ({.FUNC_ID}, {.RESOURCE_TYPE}, {.INTEGER_IDX}) VALUES (9, 1, 0)",
 		)
 		f.wantRefusal(managed("2.3.0"), "DBS must be unique on (NAME)", "FUNC_RU refer to rows that FUNCS does not have")
+		f.wantRefusal(Request{Version: "3.1.0", Managed: "2.3.0"}, "DBS must be unique on (NAME)")
 
 		f = fixtureAt(t, server, "4.0.0")
 		f.exec(

@@ -48,15 +48,19 @@ func (p *planner) guardRestoredColumn(d difference) {
 }
 
 func (p *planner) guardKey(d difference, t *table) {
-	if d.key.Kind == plainIndex || t.isUnique(d.key.Columns) || !p.isSettled(t.Name, d.key.Columns...) {
+	// A column that an upgrade adds with one value in every row tells no rows apart.
+	telling := slices.DeleteFunc(slices.Clone(d.key.Columns), func(name string) bool {
+		return !p.isSettled(t.Name, name) && d.table.column(name).Default != ""
+	})
+	if d.key.Kind == plainIndex || t.isUnique(d.key.Columns) || !p.isSettled(t.Name, telling...) {
 		return
 	}
-	columns := columnRefs(t.Name, d.key.Columns)
+	columns := columnRefs(t.Name, telling)
 	p.guards = append(p.guards, guard{
 		rows: template(fmt.Sprintf("SELECT %s FROM %s WHERE %s IS NOT NULL GROUP BY %[1]s HAVING COUNT(*) > 1",
 			strings.Join(columns, ", "), tableRef(t.Name), strings.Join(columns, " IS NOT NULL AND "))),
 		problem: fmt.Sprintf("%s must be unique on (%s), and some rows repeat (%s). Keep one of each.",
-			t.Name, strings.Join(d.key.Columns, ", "), d.name()),
+			t.Name, strings.Join(telling, ", "), d.name()),
 	})
 }
 
