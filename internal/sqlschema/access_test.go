@@ -41,6 +41,10 @@ func TestPostgresPrivileges(t *testing.T) {
 	other.wantFindings("3.1.0")
 	upgrade := Request{Version: "4.1.0", Managed: "3.1.0"}
 	other.wantRefusal(upgrade, "does not own")
+	server.MustExec(t, f.Name, "GRANT CREATE ON SCHEMA public TO "+other.Username, "DELETE FROM next_lock_id")
+	other.wantRefusal(managed("3.1.0"), "GRANT INSERT, UPDATE, DELETE")
+	server.MustExec(t, f.Name, "GRANT INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA public TO "+other.Username)
+	other.mustApply(managed("3.1.0"))
 
 	server.MustExec(t, f.Name, "ALTER ROLE "+f.Username+" SET default_transaction_read_only = on")
 	f.wantFindings("3.1.0")

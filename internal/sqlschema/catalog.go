@@ -27,8 +27,8 @@ type table struct {
 	// LowerCaseUntil is the first version that spells the table and its columns in upper case.
 	LowerCaseUntil string `json:"lower_case_until"`
 
-	// notOwned marks a live table that the connected user may not alter.
-	notOwned bool
+	// These mark a live table that the connected user may not alter, and one whose rows it may not change.
+	notOwned, notWritable bool
 }
 
 type column struct {

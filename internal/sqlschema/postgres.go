@@ -86,10 +86,13 @@ func (postgresDialect) transaction() (begin, commit []string) {
 
 func (d postgresDialect) checkAccess(_ context.Context, s *session, p *planner) error {
 	user, schema := d.quote(s.db.Username), d.quote(s.db.Schema)
-	var notOwned []string
+	var notOwned, notWritable []string
 	for _, t := range p.found.catalog.Tables {
 		if t.notOwned && slices.Contains(p.altered, t.Name) {
 			notOwned = append(notOwned, t.Name)
+		}
+		if t.notWritable && p.origin.table(t.Name) != nil {
+			notWritable = append(notWritable, t.Name)
 		}
 	}
 
@@ -97,6 +100,9 @@ func (d postgresDialect) checkAccess(_ context.Context, s *session, p *planner) 
 	case len(notOwned) > 0:
 		return missingPrivileges(fmt.Sprintf("Only its owner may alter a table, and %s does not own %s. "+
 			"Connect as the owner, or as a member of its role.", user, abbreviate(notOwned)))
+	case len(notWritable) > 0:
+		return missingPrivileges(fmt.Sprintf("%s may not change the rows of %s. Connect as their owner, or have it run:\n\n"+
+			"  GRANT INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA %s TO %[1]s;", user, abbreviate(notWritable), schema))
 	case p.found.server.mayCreate:
 		return nil
 	case p.found.server.schemaMissing:

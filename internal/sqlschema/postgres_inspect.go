@@ -19,7 +19,9 @@ const (
 		FROM (SELECT 1) AS one LEFT JOIN pg_namespace n ON n.nspname = $1`
 
 	postgresColumnsQuery = `
-		SELECT t.relname, NOT pg_has_role(t.relowner, 'USAGE'), a.attname, format_type(a.atttypid, a.atttypmod), a.attnotnull,
+		SELECT t.relname, NOT pg_has_role(t.relowner, 'USAGE'),
+			NOT (has_table_privilege(t.oid, 'INSERT') AND has_table_privilege(t.oid, 'UPDATE') AND has_table_privilege(t.oid, 'DELETE')),
+			a.attname, format_type(a.atttypid, a.atttypmod), a.attnotnull,
 			COALESCE(pg_get_expr(d.adbin, d.adrelid), ''), a.attidentity <> '', COALESCE(owned.sequence, '')
 		FROM pg_class t
 		JOIN pg_namespace n ON n.oid = t.relnamespace
@@ -83,9 +85,9 @@ var postgresCast = regexp.MustCompile(`::[a-z ]+(\(\d+\))?$`)
 
 func scanPostgresColumn(rows *sql.Rows, schema *catalog) error {
 	var tableName string
-	var notOwned bool
+	var notOwned, notWritable bool
 	var c column
-	if err := rows.Scan(&tableName, &notOwned, &c.Name, &c.Type, &c.NotNull, &c.Default, &c.Generated, &c.sequence); err != nil {
+	if err := rows.Scan(&tableName, &notOwned, &notWritable, &c.Name, &c.Type, &c.NotNull, &c.Default, &c.Generated, &c.sequence); err != nil {
 		return err
 	}
 	switch c.Default = postgresCast.ReplaceAllString(c.Default, ""); {
@@ -97,7 +99,7 @@ func scanPostgresColumn(rows *sql.Rows, schema *catalog) error {
 		c.Default = "CURRENT_TIMESTAMP"
 	}
 	t := schema.ensureTable(tableName)
-	t.notOwned, t.Columns = notOwned, append(t.Columns, c)
+	t.notOwned, t.notWritable, t.Columns = notOwned, notWritable, append(t.Columns, c)
 	return nil
 }
 
