@@ -154,7 +154,7 @@ func (p *planner) rename(r rename) {
 	}
 	if r.column == "" {
 		p.emit(renameTableStatement(p.dialect, r.table, r.to))
-		p.readings[r.to] = p.readings[r.table]
+		p.readings[r.to] = p.readings[strings.ToUpper(r.table)] // counters are named in upper case
 	} else {
 		t := p.schema.table(r.table)
 		p.emit(p.dialect.renameColumn(r.table, r.column, *t.column(r.to)))

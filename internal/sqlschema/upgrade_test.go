@@ -165,6 +165,17 @@ func TestReadingWaitsForAnUpgrade(t *testing.T) {
 	})
 }
 
+func TestRenamedCountersAreNotAddedAgain(t *testing.T) {
+	onEachEngine(t, func(t *testing.T, server *testenv.SQLServer) {
+		statements := strings.Join(fixtureAt(t, server, "3.1.0").mustPlan(Request{Version: "4.0.0", Managed: "3.1.0"}).Statements, "\n")
+		for _, table := range []string{"NEXT_LOCK_ID", "NEXT_COMPACTION_QUEUE_ID", "TXN_LOCK_TBL"} {
+			if strings.Contains(statements, "INSERT INTO "+Engine(server.Engine).dialect().quote(table)) {
+				t.Errorf("the plan adds a row to %s, which has one", table)
+			}
+		}
+	})
+}
+
 func TestUpgradeNeverReusesATransactionID(t *testing.T) {
 	onEachEngine(t, func(t *testing.T, server *testenv.SQLServer) {
 		old := fixtureAt(t, server, "3.1.0")
