@@ -244,6 +244,9 @@ func TestUpgradeOfADriftedSchema(t *testing.T) {
 		request := Request{Version: "4.0.0", Managed: "3.1.0"}
 		f.wantRefusal(request, `restore = ["missing_table:FUNC_RU"]`)
 		request.Restore = []string{"missing_table:FUNC_RU"}
+		ignoring := request
+		ignoring.Ignore = request.Restore
+		f.wantRefusal(ignoring, "out of ignore_drift")
 		f.mustApply(request)
 		f.wantFindings("4.0.0")
 	})
