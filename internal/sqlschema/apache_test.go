@@ -50,15 +50,13 @@ func (f fixture) copy() fixture {
 		return fixtureNamed(f.t, f.server, name)
 	}
 
-	duplicate, structure := emptyFixture(f.t, f.server), f.catalog()
-	if t := structure.table("NOTIFICATION_SEQUENCE"); len(t.Checks) > 0 { // inspection does not read expressions
-		t.Checks = mysqlModels()["4.0.0"].table(t.Name).Checks
-	}
-	duplicate.build(structure)
+	duplicate, s := emptyFixture(f.t, f.server), f.session()
+	defer s.close()
 	statements := []string{"SET foreign_key_checks = 0"}
-	for _, t := range structure.Tables {
-		name := mysqlDialect{}.quote(t.Name)
-		statements = append(statements, "INSERT INTO "+name+" SELECT * FROM "+f.Name+"."+name)
+	for _, t := range f.catalog().Tables {
+		name := s.dialect.quote(t.Name)
+		definition := strings.TrimPrefix(queryText(f.t, s, "SHOW CREATE TABLE "+name)[0], t.Name+" ")
+		statements = append(statements, definition, "INSERT INTO "+name+" SELECT * FROM "+f.Name+"."+name)
 	}
 	duplicate.runAll(statements)
 	return duplicate
