@@ -151,7 +151,7 @@ func TestVersionRow(t *testing.T) {
 		for _, change := range []template{
 			"DELETE FROM {VERSION}",
 			"UPDATE {VERSION} SET {.SCHEMA_VERSION} = '9.9.9'",
-			"UPDATE {VERSION} SET {.SCHEMA_VERSION} = '2.3.0', {.VERSION_COMMENT} = NULL",
+			"UPDATE {VERSION} SET {.SCHEMA_VERSION} = '2.3.0', {.VERSION_COMMENT} = ''",
 			"UPDATE {VERSION} SET {.SCHEMA_VERSION} = '4.0.0', {.VERSION_COMMENT} = 'Hive release version 4.0.0'",
 			"UPDATE {VERSION} SET {.SCHEMA_VERSION} = '1.2.0', {.VERSION_COMMENT} = 'Set by MetaStore spark@10.0.0.1'",
 			"UPDATE {VERSION} SET {.SCHEMA_VERSION} = '4.0.0', {.VERSION_COMMENT} = 'Set by MetaStore hive@10.0.0.1'",
