@@ -38,6 +38,9 @@ func TestPostgresPrivileges(t *testing.T) {
 
 	other := f.asNewUser()
 	server.MustExec(t, f.Name, "GRANT SELECT ON ALL TABLES IN SCHEMA public TO "+other.Username, "GRANT SELECT ON ALL SEQUENCES IN SCHEMA public TO "+other.Username)
+	server.MustExec(t, f.Name, "REVOKE USAGE ON SCHEMA public FROM PUBLIC")
+	other.wantRefusal(managed("3.1.0"), `GRANT USAGE ON SCHEMA "public"`)
+	server.MustExec(t, f.Name, "GRANT USAGE ON SCHEMA public TO "+other.Username)
 	other.wantFindings("3.1.0")
 	upgrade := Request{Version: "4.1.0", Managed: "3.1.0"}
 	other.wantRefusal(upgrade, "does not own")

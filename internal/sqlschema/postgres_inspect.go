@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"regexp"
 	"strings"
 )
@@ -13,7 +14,7 @@ import (
 // which would then seem to be missing.
 const (
 	postgresServerQuery = `
-		SELECT current_setting('transaction_read_only')::boolean, n.oid IS NULL,
+		SELECT current_setting('transaction_read_only')::boolean, n.oid IS NULL, COALESCE(has_schema_privilege(n.oid, 'USAGE'), true),
 			COALESCE(has_schema_privilege(n.oid, 'CREATE') AND has_schema_privilege(n.oid, 'USAGE'),
 				has_database_privilege(current_database(), 'CREATE'))
 		FROM (SELECT 1) AS one LEFT JOIN pg_namespace n ON n.nspname = $1`
@@ -67,16 +68,21 @@ const (
 		ORDER BY 1, 2`
 )
 
-func (postgresDialect) inspect(ctx context.Context, s *session) (*catalog, server, error) {
+func (d postgresDialect) inspect(ctx context.Context, s *session) (*catalog, server, error) {
 	schema, settings := &catalog{}, server{}
+	var mayUse bool
 	err := s.queryEach(ctx, []any{s.db.Schema}, []reader{
 		{postgresServerQuery, func(rows *sql.Rows) error {
-			return rows.Scan(&settings.readOnly, &settings.schemaMissing, &settings.mayCreate)
+			return rows.Scan(&settings.readOnly, &settings.schemaMissing, &mayUse, &settings.mayCreate)
 		}},
 		{postgresColumnsQuery, func(rows *sql.Rows) error { return scanPostgresColumn(rows, schema) }},
 		{postgresKeysQuery, func(rows *sql.Rows) error { return scanPostgresKey(rows, schema) }},
 		{postgresConstraintsQuery, func(rows *sql.Rows) error { return scanPostgresConstraint(rows, schema) }},
 	})
+	if err == nil && !mayUse && len(schema.Tables) > 0 { // the server would say that they do not exist
+		err = missingPrivileges(fmt.Sprintf("%s may not use the schema %s. Have an administrator run, in this database:\n\n"+
+			"  GRANT USAGE ON SCHEMA %[2]s TO %[1]s;", d.quote(s.db.Username), d.quote(s.db.Schema)))
+	}
 	return schema, settings, err
 }
 
