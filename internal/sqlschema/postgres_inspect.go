@@ -21,7 +21,7 @@ const (
 
 	postgresColumnsQuery = `
 		SELECT t.relname, NOT pg_has_role(t.relowner, 'USAGE'),
-			NOT (has_table_privilege(t.oid, 'INSERT') AND has_table_privilege(t.oid, 'UPDATE') AND has_table_privilege(t.oid, 'DELETE')),
+			(has_table_privilege(t.oid, 'INSERT') AND has_table_privilege(t.oid, 'UPDATE') AND has_table_privilege(t.oid, 'DELETE')) IS FALSE,
 			a.attname, format_type(a.atttypid, a.atttypmod), a.attnotnull,
 			COALESCE(pg_get_expr(d.adbin, d.adrelid), ''), a.attidentity <> '', COALESCE(owned.sequence, '')
 		FROM pg_class t
