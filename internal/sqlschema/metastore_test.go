@@ -81,8 +81,9 @@ type objects struct {
 	Partitions map[string]hive.Partition
 }
 
-func (m metastore) readObjects(database string) (o objects) {
+func (m metastore) readObjects() (o objects) {
 	m.t.Helper()
+	const database = "sales"
 	var err error
 	o.Database, err = m.Database(m.t.Context(), database)
 	m.must(err)
@@ -149,7 +150,7 @@ func TestMetastoresRunOnNewSchemas(t *testing.T) {
 				f := fixtureAt(t, server, version)
 				f.serve(t, release, func(m metastore) {
 					m.createObjects("sales")
-					wantEqual(t, "partitions", len(m.readObjects("sales").Partitions), 2)
+					wantEqual(t, "partitions", len(m.readObjects().Partitions), 2)
 					wantEqual(t, "first transaction", m.openTransaction(), wire.I64(1))
 				})
 				f.wantFindings(version)
@@ -168,7 +169,7 @@ func TestUpgradeServesTheSameObjectsAndMatchesApachesScripts(t *testing.T) {
 			m.writeStatistics("sales")
 			m.writeInTransaction("sales", "abort_txn")
 			latest = m.writeInTransaction("sales", "commit_txn")
-			before = m.readObjects("sales")
+			before = m.readObjects()
 		})
 		f.wantFindings("2.3.0")
 		f.addRowsToMigrate()
@@ -190,7 +191,7 @@ func TestUpgradeServesTheSameObjectsAndMatchesApachesScripts(t *testing.T) {
 			wantEqual(t, "rows at "+step.to, f.dump(), apache.dump())
 
 			f.serve(t, step.release, func(m metastore) {
-				wantEqual(t, "objects at "+step.to, m.readObjects("sales"), before)
+				wantEqual(t, "objects at "+step.to, m.readObjects(), before)
 				m.wantStatistics("sales")
 				next := m.writeInTransaction("sales", "commit_txn")
 				wantEqual(t, "next transaction", next, latest+1)
@@ -227,7 +228,7 @@ func TestCompleteWhatARealMetastoreAutoCreated(t *testing.T) {
 	var before objects
 	serveOn(t, testenv.Hive23, jdbc, func(m metastore) {
 		m.createObjects("sales")
-		before = m.readObjects("sales")
+		before = m.readObjects()
 	})
 
 	f.wantRefusal(Request{Version: "2.3.0"}, "DataNucleus", "complete_existing = true")
@@ -235,7 +236,7 @@ func TestCompleteWhatARealMetastoreAutoCreated(t *testing.T) {
 	f.mustApply(Request{Version: "4.0.0", Managed: "2.3.0"})
 	f.wantFindings("4.0.0")
 	f.serve(t, testenv.Hive4, func(m metastore) {
-		wantEqual(t, "objects", m.readObjects("sales"), before)
+		wantEqual(t, "objects", m.readObjects(), before)
 		m.createObjects("more")
 	})
 }
