@@ -4,10 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/hmsclient/wire"
@@ -77,44 +75,4 @@ func (c *Client) Table(ctx context.Context, database, name string) (catalog.Tabl
 		return catalog.Table{}, fmt.Errorf("reading %s.%s: %w", database, name, err)
 	}
 	return decodeTable(raw), nil
-}
-
-// tableReads gathers, for each database, the reads that arrive while a call is in flight.
-type tableReads struct {
-	mu      sync.Mutex
-	waiting map[string]*tableBatch
-	turns   objectLocks
-}
-
-type tableBatch struct {
-	names  map[string]bool
-	done   chan struct{}
-	tables []catalog.Table
-	err    error
-}
-
-func (r *tableReads) join(ctx context.Context, c *Client, database, name string) *tableBatch {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	batch := r.waiting[database]
-	if batch == nil {
-		batch = &tableBatch{names: map[string]bool{}, done: make(chan struct{})}
-		if r.waiting == nil {
-			r.waiting = map[string]*tableBatch{}
-		}
-		r.waiting[database] = batch
-		go r.send(ctx, c, database, batch)
-	}
-	batch.names[name] = true
-	return batch
-}
-
-func (r *tableReads) send(ctx context.Context, c *Client, database string, batch *tableBatch) {
-	defer close(batch.done)
-	defer r.turns.lock(database)()
-
-	r.mu.Lock()
-	delete(r.waiting, database)
-	r.mu.Unlock()
-	batch.tables, batch.err = c.Tables(ctx, database, slices.Collect(maps.Keys(batch.names)))
 }
