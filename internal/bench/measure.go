@@ -19,6 +19,8 @@ import (
 type cost struct {
 	// cpu is user and system time, of the command and its children together.
 	cpu, wall time.Duration
+	// childCPU is the children's part of cpu, as last sampled.
+	childCPU time.Duration
 	// memory and childMemory are peak resident sizes in MB. Terraform's children are its providers.
 	memory, childMemory float64
 	traffic             proxy.Traffic
@@ -39,34 +41,48 @@ func measure(cmd *exec.Cmd, link *proxy.Proxy) (cost, error) {
 	go func() { exited <- cmd.Wait() }()
 
 	var c cost
+	childCPU := map[string]time.Duration{}
 	for samples := time.Tick(50 * time.Millisecond); ; {
 		select {
 		case <-samples:
-			c.sampleMemory(strconv.Itoa(cmd.Process.Pid))
+			// From /proc, since the usage that a parent is told merges a process with its children.
+			pid := strconv.Itoa(cmd.Process.Pid)
+			c.memory = max(c.memory, peakMemory(pid))
+			for _, child := range children(pid) {
+				c.childMemory = max(c.childMemory, peakMemory(child))
+				childCPU[child] = max(childCPU[child], cpuTime(child))
+			}
 		case err := <-exited:
 			if err != nil {
 				return cost{}, fmt.Errorf("%s: %w; its output ends:\n%s", cmd, err, output.Bytes()[max(0, output.Len()-4000):])
 			}
 			c.wall, c.cpu = time.Since(started), cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime()
+			for _, spent := range childCPU {
+				c.childCPU += spent
+			}
 			c.traffic, c.load = link.TakeTraffic(), numberAfter("/proc/loadavg", "")
 			return c, nil
 		}
 	}
 }
 
-// sampleMemory reads /proc, since the usage that a parent is told merges a process with its children.
-func (c *cost) sampleMemory(pid string) {
-	c.memory = max(c.memory, peakMemory(pid))
+func children(pid string) (pids []string) {
 	lists, _ := filepath.Glob("/proc/" + pid + "/task/*/children")
 	for _, list := range lists {
-		children, _ := os.ReadFile(list)
-		for child := range strings.FieldsSeq(string(children)) {
-			// Until it has started its own program, a child shows its parent's memory.
-			if program(child) != program(pid) {
-				c.childMemory = max(c.childMemory, peakMemory(child))
-			}
-		}
+		content, _ := os.ReadFile(list)
+		pids = append(pids, strings.Fields(string(content))...)
 	}
+	// Until it has started its own program, a child shows its parent's memory.
+	return slices.DeleteFunc(pids, func(child string) bool { return program(child) == program(pid) })
+}
+
+// cpuTime returns the user and system time of a process, or 0 if it has just ended.
+func cpuTime(pid string) (spent time.Duration) {
+	threads, _ := filepath.Glob("/proc/" + pid + "/task/*/schedstat")
+	for _, thread := range threads {
+		spent += time.Duration(numberAfter(thread, ""))
+	}
+	return spent
 }
 
 func program(pid string) string {

@@ -11,13 +11,13 @@ type report struct {
 }
 
 func (r *report) printHeading() {
-	fmt.Printf("%-52s %8s %8s %10s %12s %7s %8s %6s\n",
-		"Work", "CPU s", "Wall s", "Memory MB", "Provider MB", "Calls", "Largest", "Load")
+	fmt.Printf("%-52s %8s %8s %10s %15s %12s %7s %8s %6s\n",
+		"Work", "CPU s", "Wall s", "Memory MB", "Provider CPU s", "Provider MB", "Calls", "Largest", "Load")
 }
 
 func (r *report) print(work string, c cost) {
-	fmt.Printf("%-52s %8.2f %8.2f %10.0f %12.0f %7d %8d %6.1f\n",
-		work, c.cpu.Seconds(), c.wall.Seconds(), c.memory, c.childMemory, c.traffic.Total(), c.traffic.LargestBatch, c.load)
+	fmt.Printf("%-52s %8.2f %8.2f %10.0f %15.2f %12.0f %7d %8d %6.1f\n",
+		work, c.cpu.Seconds(), c.wall.Seconds(), c.memory, c.childCPU.Seconds(), c.childMemory, c.traffic.Total(), c.traffic.LargestBatch, c.load)
 }
 
 func (r *report) atMost(what string, figure, limit float64) {

@@ -88,10 +88,20 @@ func (b *bench) slowLink(ctx context.Context) error {
 	return nil
 }
 
-// partitions plans one resource of 5,000 partitions, and one of 50,000.
+// partitions plans one resource of 5,000 partitions, one of 50,000, and ten of 5,000 on one table.
 func (b *bench) partitions(ctx context.Context) error {
+	// On Derby, the time to read one batch grows with the whole table.
+	postgres, err := testenv.StartSQL(ctx, "postgres", testenv.SQLOptions{})
+	if err != nil {
+		return err
+	}
+	defer postgres.Stop()
+	database, err := b.createSchema(ctx, postgres)
+	if err != nil {
+		return err
+	}
 	// Hive 4 stores partitions in bulk, several times faster than the releases before it.
-	m, err := startMetastore(ctx, testenv.HiveOptions{Version: testenv.Hive4, JVMFlags: []string{"-Xmx4g"}})
+	m, err := startMetastore(ctx, testenv.HiveOptions{Version: testenv.Hive4, Database: database, JVMFlags: []string{"-Xmx4g"}})
 	if err != nil {
 		return err
 	}
@@ -99,8 +109,9 @@ func (b *bench) partitions(ctx context.Context) error {
 
 	var plans []cost
 	largest := 0
-	for _, count := range []int{5_000, 50_000} {
-		s, err := b.provider(ctx, fmt.Sprint(count, " partitions, provider"), m, hourlyPartitions(fmt.Sprint("hourly_", count), count))
+	for i, size := range []struct{ resources, each int }{{1, 5_000}, {1, 50_000}, {10, 5_000}} {
+		name := fmt.Sprint(size.resources, " x ", size.each, " partitions, provider")
+		s, err := b.provider(ctx, name, m, hourlyPartitions(fmt.Sprint("hourly_", i), size.resources, size.each))
 		if err != nil {
 			return err
 		}

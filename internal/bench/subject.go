@@ -103,18 +103,38 @@ func (b *bench) terraform(ctx context.Context, name string, m metastore, configu
 	return s, testenv.Run(command(ctx, "init", "-plugin-dir", b.pluginDir))
 }
 
-// provider is terraform for a configuration that uses this provider.
-func (b *bench) provider(ctx context.Context, name string, m metastore, resources string) (subject, error) {
-	return b.terraform(ctx, name, m, fmt.Sprintf(`
+func (b *bench) providerBlocks(settings string) string {
+	return fmt.Sprintf(`
 terraform {
   required_providers {
     metastore = { source = %q }
   }
 }
 provider "metastore" {
-  uris = [%q]
+  %s
 }
-`, b.address, m.link.URI())+resources)
+`, b.address, settings)
+}
+
+// provider is terraform for a configuration that uses this provider.
+func (b *bench) provider(ctx context.Context, name string, m metastore, resources string) (subject, error) {
+	return b.terraform(ctx, name, m, b.providerBlocks(fmt.Sprintf("uris = [%q]", m.link.URI()))+resources)
+}
+
+// createSchema has the provider make a database for Hive 4.
+func (b *bench) createSchema(ctx context.Context, postgres *testenv.SQLServer) (*testenv.JDBCDatabase, error) {
+	settings := fmt.Sprintf(`sql = { engine = "postgres", host = "127.0.0.1", port = %d, database = "metastore", tls_mode = "disable", username = %q, password = %q }`,
+		postgres.Port, postgres.User, postgres.Password)
+	s, err := b.terraform(ctx, "Schema", metastore{}, b.providerBlocks(settings)+`
+resource "metastore_schema" "this" {
+  version         = "4.0.0"
+  create_database = true
+}
+`)
+	if err != nil {
+		return nil, err
+	}
+	return postgres.JDBC("metastore"), testenv.Run(s.command(ctx, create))
 }
 
 // spark prepares a script for each step, which Spark's own spark-sql runs with its default JVM settings.

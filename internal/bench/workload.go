@@ -84,11 +84,21 @@ func (l lake) dropScript() string {
 	return drops + "\nDROP DATABASE " + l.database + ";"
 }
 
-// hourlyPartitions declares one table with that many partitions, in one resource.
-func hourlyPartitions(database string, count int) string {
+// hourlyPartitions declares one table, and resources that hold that many of its partitions each.
+func hourlyPartitions(database string, resources, each int) string {
 	first := time.Date(2020, time.January, 1, 0, 0, 0, 0, time.UTC)
-	partitions := repeated(count, "\n", func(i int) string {
-		return first.Add(time.Duration(i) * time.Hour).Format(`"day=2006-01-02/hour=15" = {}`)
+	partitions := repeated(resources, "\n", func(n int) string {
+		hours := repeated(each, "\n", func(i int) string {
+			return first.Add(time.Duration(n*each+i) * time.Hour).Format(`"day=2006-01-02/hour=15" = {}`)
+		})
+		return fmt.Sprintf(`
+resource "metastore_partitions" "events_%d" {
+  database   = metastore_table.events.database
+  table      = metastore_table.events.name
+  partitions = {
+%s
+  }
+}`, n, hours)
 	})
 	return fmt.Sprintf(`
 resource "metastore_database" "lake" {
@@ -101,12 +111,6 @@ resource "metastore_table" "events" {
   columns        = [%s]
   partition_keys = [{ name = "day", type = "date" }, { name = "hour", type = "string" }]
 }
-resource "metastore_partitions" "events" {
-  database   = metastore_table.events.database
-  table      = metastore_table.events.name
-  partitions = {
 %s
-  }
-}
 `, database, columns("{ name = %q, type = %q, comment = %q }"), partitions)
 }
