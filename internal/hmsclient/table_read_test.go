@@ -19,6 +19,10 @@ func TestConcurrentReadsShareCalls(t *testing.T) {
 		for i := range tables {
 			s.mustCreate(t, s.table(fmt.Sprint("t", i), "int"))
 		}
+		// The first read learns which method this server has.
+		if _, err := s.Table(t.Context(), s.db, "t0"); err != nil {
+			t.Fatal(err)
+		}
 		s.proxy.SetRoundTrip(200 * time.Millisecond) // So that the reads overlap on any machine.
 		s.proxy.TakeTraffic()
 		var reads errgroup.Group
@@ -37,7 +41,8 @@ func TestConcurrentReadsShareCalls(t *testing.T) {
 		if err := reads.Wait(); err != nil {
 			t.Fatal(err)
 		}
-		if traffic := s.proxy.TakeTraffic(); traffic.Total() > tables/2 {
+		// Each new connection asks for the version.
+		if traffic := s.proxy.TakeTraffic(); traffic.Total()-traffic.Calls["getVersion"] > tables/2 {
 			t.Errorf("%d reads took the calls %v", tables, traffic)
 		}
 	})
