@@ -86,7 +86,11 @@ resource "metastore_partitions" "p" {
 
 	// Terraform plans the replacement of a tainted table as it would a create over someone else's.
 	w.succeeds("taint metastore_table.t")
-	w.succeeds("plan", "is tainted, so", "Warning: Table has partitions")
+	tainted := "is tainted, so must be replaced"
+	if testenv.OpenTofu() {
+		tainted = "is tainted, so it must be replaced"
+	}
+	w.succeeds("plan", tainted, "Warning: Table has partitions")
 }
 
 func TestAccCatalogPlanWithoutAServer(t *testing.T) {
