@@ -123,9 +123,7 @@ func (b *bench) provider(ctx context.Context, name string, m metastore, resource
 
 // createSchema has the provider make a database for Hive 4.
 func (b *bench) createSchema(ctx context.Context, postgres *testenv.SQLServer) (*testenv.JDBCDatabase, error) {
-	settings := fmt.Sprintf(`sql = { engine = "postgres", host = "127.0.0.1", port = %d, database = "metastore", tls_mode = "disable", username = %q, password = %q }`,
-		postgres.Port, postgres.User, postgres.Password)
-	s, err := b.terraform(ctx, "Schema", metastore{}, b.providerBlocks(settings)+`
+	s, err := b.terraform(ctx, "Schema", metastore{}, b.providerBlocks(postgres.ProviderSetting("metastore"))+`
 resource "metastore_schema" "this" {
   version         = "4.0.0"
   create_database = true

@@ -25,7 +25,7 @@ func TestAccReleasedStatesPlanEmpty(t *testing.T) {
 		account, _ := newEMRStandIn(t)
 		w := newWorkspace(t, account.factories)
 		w.write("provider.tf", fmt.Sprintf("provider \"metastore\" {\n  uris = [%q]\n  user = \"terraform\"\n  %s\n  aws = {%s\n  }\n}\n",
-			l.hive.URI(), sqlSettings(testenv.SharedSQL(t, "postgres"), sqlDatabase), account.settings))
+			l.hive.URI(), testenv.SharedSQL(t, "postgres").ProviderSetting(sqlDatabase), account.settings))
 		w.write("main.tf", l.expand(string(must(os.ReadFile(configuration)))))
 		w.succeeds("init")
 		w.succeeds("apply -auto-approve") // It makes the objects. The state that it writes is then set aside.

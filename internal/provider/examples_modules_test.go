@@ -27,7 +27,7 @@ func TestAccEMROnEKSModule(t *testing.T) {
 	w := newWorkspace(t, account.factories)
 	w.copyExample("modules/emr-on-eks")
 	w.write("provider.tf", fmt.Sprintf("provider \"metastore\" {\n  uris = [\"thrift://%s\"]\n  timeout = \"5m\"\n  %s\n  aws = {%s\n  }\n}\n",
-		testenv.LoopbackAddress(port), sqlSettings(server, database), account.settings))
+		testenv.LoopbackAddress(port), server.ProviderSetting(database), account.settings))
 	w.write("terraform.tfvars", fmt.Sprintf(
 		"warehouse_dir = %q\nexecution_role_arn = %q\nvirtual_cluster_id = %q\nsnapshot_before_upgrade = false\n",
 		"file://"+t.TempDir(), account.roleARN, account.clusterID))

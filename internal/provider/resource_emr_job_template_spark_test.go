@@ -169,11 +169,7 @@ func (a emrAccount) applyOnDatabase(t *testing.T, server *testenv.SQLServer, sch
 func applySchemaForSpark(t *testing.T, server *testenv.SQLServer, database, version string) {
 	t.Helper()
 	w := newWorkspace(t, providerFactories)
-	w.write("main.tf", fmt.Sprintf(`
-provider "metastore" {
-  sql = { engine = %q, host = "127.0.0.1", port = %d, database = %q, username = %q, password = %q, tls_mode = "disable" }
-}
-resource "metastore_schema" "this" { version = %q }`, server.Engine, server.Port, database, server.User, server.Password, version))
+	w.write("main.tf", schemaProviderConfig(server, database)+fmt.Sprintf(`resource "metastore_schema" "this" { version = %q }`, version))
 	w.succeeds("init")
 	w.succeeds("apply -auto-approve", "1 added")
 }

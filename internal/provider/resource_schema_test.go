@@ -18,13 +18,8 @@ import (
 
 const schemaAddress = "metastore_schema.this"
 
-func sqlSettings(server *testenv.SQLServer, database string) string {
-	return fmt.Sprintf(`sql = { engine = %q, host = "127.0.0.1", port = %d, database = %q, username = %q, password = %q, tls_mode = "disable" }`,
-		server.Engine, server.Port, database, server.User, server.Password)
-}
-
 func schemaProviderConfig(server *testenv.SQLServer, database string) string {
-	return "\nprovider \"metastore\" {\n  " + sqlSettings(server, database) + "\n}\n"
+	return "\nprovider \"metastore\" {\n  " + server.ProviderSetting(database) + "\n}\n"
 }
 
 func schemaResourceConfig(version string, more ...string) string {

@@ -138,6 +138,12 @@ func (s *SQLServer) JDBC(database string) *JDBCDatabase {
 	return jdbc
 }
 
+// ProviderSetting describes one of the server's databases to the provider, as its sql attribute.
+func (s *SQLServer) ProviderSetting(database string) string {
+	return fmt.Sprintf(`sql = { engine = %q, host = "127.0.0.1", port = %d, database = %q, username = %q, password = %q, tls_mode = "disable" }`,
+		s.Engine, s.Port, database, s.User, s.Password)
+}
+
 func (s *SQLServer) pemFile() string { return filepath.Join(s.dir, "server.pem") }
 
 // Stop ends the server and removes its files.
