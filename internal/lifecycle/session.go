@@ -18,6 +18,7 @@ import (
 type Session struct {
 	connect    func(context.Context) (*hmsclient.Client, error)
 	unresolved error
+	files      Files
 	run        plan.Run
 	// refreshed is never set in an apply, in a plan with -refresh=false, or in the plan of a destroy.
 	refreshed atomic.Bool
@@ -36,8 +37,8 @@ type Session struct {
 }
 
 // NewSession does not connect. While the provider's settings are unknown, connect answers with unresolved.
-func NewSession(connect func(context.Context) (*hmsclient.Client, error), unresolved error) *Session {
-	return &Session{connect: connect, unresolved: unresolved}
+func NewSession(connect func(context.Context) (*hmsclient.Client, error), unresolved error, files Files) *Session {
+	return &Session{connect: connect, unresolved: unresolved, files: files}
 }
 
 // perKey holds a T for each object, which starts as its zero value.

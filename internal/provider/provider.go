@@ -56,6 +56,7 @@ func (p *metastoreProvider) Schema(_ context.Context, _ provider.SchemaRequest, 
 	attributes := thriftAttributes()
 	maps.Copy(attributes, sqlAttributes())
 	maps.Copy(attributes, awsAttributes())
+	attributes["storage"] = storageAttribute()
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "Manages a Hive Metastore: its SQL schema, its catalog, and the jobs that use it. " +
 			"Every part of the configuration is optional and connects on first use.",
@@ -72,9 +73,9 @@ func (p *metastoreProvider) Configure(ctx context.Context, req provider.Configur
 
 	b := &backend.Backends{}
 	b.Thrift = configureThrift(ctx, req.Config, &resp.Diagnostics)
-	b.Catalog = b.Thrift.NewSession()
 	b.AWS = configureAWS(ctx, req.Config, p.version, &resp.Diagnostics)
 	b.SQL = configureSQL(ctx, req.Config, b.AWS, &resp.Diagnostics)
+	b.Catalog = b.Thrift.NewSession(configureStorage(ctx, req.Config, b, &resp.Diagnostics))
 
 	resp.ResourceData = b
 	resp.DataSourceData = b

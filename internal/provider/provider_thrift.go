@@ -22,13 +22,13 @@ func configureThrift(ctx context.Context, config tfsdk.Config, diags *diag.Diagn
 		return &backend.Thrift{Err: backend.ErrUnresolved}
 	}
 	model := readThriftModel(ctx, config, diags)
-	site, err := loadThriftSite(model.SiteFiles)
+	files, site, err := loadThriftSite(model.SiteFiles)
 	if err != nil {
 		diags.AddAttributeError(path.Root("site_files"), "Cannot use the site files", err.Error())
 		return &backend.Thrift{Err: err}
 	}
 
-	b := &backend.Thrift{Config: model.resolve(site)}
+	b := &backend.Thrift{Config: model.resolve(site), HDFS: model.hdfs(files, site)}
 	if b.Err = model.checkComplete(b.Config, site); b.Err != nil {
 		return b
 	}
@@ -39,12 +39,13 @@ func configureThrift(ctx context.Context, config tfsdk.Config, diags *diag.Diagn
 	return b
 }
 
-func loadThriftSite(paths []string) (sitefile.Client, error) {
-	site, err := sitefile.Load(paths...)
+func loadThriftSite(paths []string) (*sitefile.Site, sitefile.Client, error) {
+	files, err := sitefile.Load(paths...)
 	if err != nil {
-		return sitefile.Client{}, err
+		return nil, sitefile.Client{}, err
 	}
-	return site.Client()
+	site, err := files.Client()
+	return files, site, err
 }
 
 func warnOfClearCredentials(config hmsclient.Config, diags *diag.Diagnostics) {

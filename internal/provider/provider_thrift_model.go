@@ -21,6 +21,7 @@ import (
 	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/hmsclient/kerberos"
 	"terraform-provider-metastore/internal/hmsclient/sasl"
+	"terraform-provider-metastore/internal/storage"
 )
 
 // thriftModel holds the provider's arguments for the Thrift service. Its methods drop the errors
@@ -117,6 +118,15 @@ func (m thriftModel) resolve(site sitefile.Client) hmsclient.Config {
 	}
 	config.Kerberos, config.Plain, config.HTTP = m.Kerberos.resolve(site), m.Plain.resolve(site), m.HTTP.resolve(site)
 	config.User = m.user(config)
+	return config
+}
+
+// hdfs logs in to HDFS as the arguments do to the metastore.
+func (m thriftModel) hdfs(files *sitefile.Site, site sitefile.Client) storage.HDFSConfig {
+	config := storage.HDFSConfig{Site: files, User: m.User.ValueString()}
+	if login := m.Kerberos.resolve(site); login != nil {
+		config.Kerberos = &login.Credentials
+	}
 	return config
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
 	"terraform-provider-metastore/internal/lifecycle"
+	"terraform-provider-metastore/internal/storage"
 )
 
 // Backends holds the three systems that the provider talks to. Each connects on first use.
@@ -24,7 +25,7 @@ type Backends struct {
 // Session returns Catalog or, until the provider is configured, a session that is unresolved.
 func (b *Backends) Session() *lifecycle.Session {
 	if b == nil {
-		return (&Thrift{Err: ErrUnresolved}).NewSession()
+		return (&Thrift{Err: ErrUnresolved}).NewSession(UnresolvedFiles())
 	}
 	return b.Catalog
 }
@@ -32,6 +33,12 @@ func (b *Backends) Session() *lifecycle.Session {
 // ErrUnresolved is a backend's answer while its settings are unknown. Treating them as unset
 // instead could let an environment variable select a different server.
 var ErrUnresolved = errors.New("the provider's configuration depends on values that are not known until apply")
+
+// UnresolvedFiles is the view of files while the storage settings are unknown. It reaches no S3 server.
+func UnresolvedFiles() lifecycle.Files {
+	s3 := storage.S3Config{AWS: (&AWS{Unresolved: true}).Config}
+	return lifecycle.Files{Store: storage.New(storage.Config{S3: s3}), Unresolved: true}
+}
 
 // WarnNotRefreshed explains why Read kept the prior state of the named object.
 func WarnNotRefreshed(diags *diag.Diagnostics, object string) {

@@ -3,15 +3,19 @@ package backend
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/lifecycle"
+	"terraform-provider-metastore/internal/storage"
 )
 
 // Thrift is the metastore's Thrift service.
 type Thrift struct {
 	Config hmsclient.Config
 	Shared *hmsclient.Client
+	// HDFS is the site files and the login, which HDFS shares with the metastore.
+	HDFS storage.HDFSConfig
 	// Err is why there is no client. It is reported only if one is needed.
 	Err error
 }
@@ -35,8 +39,13 @@ func (b *Thrift) Client(ctx context.Context) (*hmsclient.Client, error) {
 }
 
 // NewSession starts the dealings of one plan or apply with the metastore.
-func (b *Thrift) NewSession() *lifecycle.Session {
-	return lifecycle.NewSession(b.Client, ErrUnresolved)
+func (b *Thrift) NewSession(files lifecycle.Files) *lifecycle.Session {
+	return lifecycle.NewSession(b.Client, ErrUnresolved, files)
+}
+
+// Unresolved reports whether the connection's settings are unknown.
+func (b *Thrift) Unresolved() bool {
+	return errors.Is(b.Err, ErrUnresolved)
 }
 
 // Facts describes the connection without making it. It fails if the settings are unknown or name no metastore.
