@@ -18,8 +18,9 @@ TFPLUGINDOCS := PATH='$(TOOLS)/bin':"$$PATH" go tool -modfile=tools/docs/go.mod 
 
 .PHONY: build install dist release tools lint generate unit race acceptance test demo bench
 
+# Stripped as a release is: Terraform sums the whole file before every command.
 build:
-	go build -ldflags '-X main.address=$(ADDRESS) -X main.version=$(VERSION)' -o $(BINARY) .
+	go build -ldflags '-s -w -X main.address=$(ADDRESS) -X main.version=$(VERSION)' -o $(BINARY) .
 
 install: DESTINATION = $(PLUGINS)/$(ADDRESS)/$(VERSION)/$(shell go env GOOS)_$(shell go env GOARCH)
 install: build

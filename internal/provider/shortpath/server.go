@@ -96,20 +96,6 @@ func (s *Server) ValidateResourceConfig(ctx context.Context, req *tfprotov6.Vali
 	return &tfprotov6.ValidateResourceConfigResponse{Diagnostics: protocolDiagnostics(resp.Diagnostics)}, nil
 }
 
-// UpgradeResourceState re-encodes a state that is of the current version.
-func (s *Server) UpgradeResourceState(ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest) (*tfprotov6.UpgradeResourceStateResponse, error) {
-	call, ok := s.begin(req.TypeName)
-	if !ok || req.RawState == nil || req.Version != call.schema.Version {
-		return s.Framework.UpgradeResourceState(ctx, req)
-	}
-	state, err := req.RawState.Unmarshal(call.valueType)
-	if err != nil {
-		return s.Framework.UpgradeResourceState(ctx, req)
-	}
-	upgraded, err := tfprotov6.NewDynamicValue(call.valueType, state)
-	return &tfprotov6.UpgradeResourceStateResponse{UpgradedState: &upgraded}, err
-}
-
 // ReadResource calls the resource's Read.
 func (s *Server) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRequest) (*tfprotov6.ReadResourceResponse, error) {
 	call, ok := s.begin(req.TypeName)
