@@ -12,6 +12,9 @@ export CGO_ENABLED := 0
 export GOFLAGS += -trimpath
 export CHECKPOINT_DISABLE := 1
 
+# `make lint` vets. Most of the compiler's and the linker's time would otherwise go to collecting garbage.
+GOTEST := GOGC=400 go test -vet=off
+
 GORELEASER := ADDRESS=$(ADDRESS) VERSION=$(VERSION) '$(TOOLS)/bin/goreleaser'
 # With Terraform on its PATH, tfplugindocs downloads nothing.
 TFPLUGINDOCS := PATH='$(TOOLS)/bin':"$$PATH" go tool -modfile=tools/docs/go.mod tfplugindocs
@@ -65,17 +68,17 @@ generate: tools
 
 # Every test that needs a server or a tool is named TestAcc..., so these two need none. Their parallel tests mostly wait.
 unit:
-	GOGC=400 go test -p 4 -parallel 8 -skip '^TestAcc' ./...
+	$(GOTEST) -p 4 -parallel 8 -skip '^TestAcc' ./...
 
 # The race detector needs cgo, and so a C compiler.
 race:
-	CGO_ENABLED=1 go test -race -count=1 -timeout=30m -parallel 8 -skip '^TestAcc' ./...
+	CGO_ENABLED=1 $(GOTEST) -race -count=1 -timeout=30m -parallel 8 -skip '^TestAcc' ./...
 
 test: unit acceptance
 
 acceptance: tools
-	go test -count=1 -timeout=60m -run '^TestAcc' ./...
-	METASTORE_TEST_OPENTOFU=1 go test -count=1 -timeout=30m -run '^TestAccCatalog' ./internal/provider ./internal/provider/tfcatalog
+	$(GOTEST) -count=1 -timeout=60m -run '^TestAcc' ./...
+	METASTORE_TEST_OPENTOFU=1 $(GOTEST) -count=1 -timeout=30m -run '^TestAccCatalog' ./internal/provider ./internal/provider/tfcatalog
 
 demo: tools
 	$(MAKE) --no-print-directory install PLUGINS='$(CURDIR)/.cache/plugins'

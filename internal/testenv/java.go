@@ -21,7 +21,7 @@ var statementsSource []byte
 // quickJVMFlags trade peak speed for a cheap start.
 var quickJVMFlags = []string{
 	"-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xms128m", "-Duser.timezone=UTC",
-	"-Dfile.encoding=UTF-8", "-Djava.net.preferIPv4Stack=true",
+	"-XX:-PrintWarnings", "-Xverify:none", "-Dfile.encoding=UTF-8", "-Djava.net.preferIPv4Stack=true",
 }
 
 const log4j2Properties = `rootLogger.level = warn

@@ -42,9 +42,6 @@ func (o Object) Text(name string) string { return ScalarOf[string](o[name]) }
 // Flag reads a bool attribute.
 func (o Object) Flag(name string) bool { return ScalarOf[bool](o[name]) }
 
-// Maybe reports whether a flag is true or may yet turn out so.
-func (o Object) Maybe(name string) bool { return o.Flag(name) || !o[name].IsKnown() }
-
 // Has reports whether the object's type has the attribute, null or not.
 func (o Object) Has(name string) bool {
 	_, ok := o[name]
