@@ -2,9 +2,9 @@ package catalog
 
 import (
 	"regexp"
-	"strings"
 
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/textcheck"
 )
 
 // Function is a permanent function: a Java class, and what an engine must fetch to run it.
@@ -16,11 +16,16 @@ type Function struct {
 	Jars     []string
 	Files    []string
 	Archives []string
+	// Origin is set by the client that created it.
+	Origin Origin
 }
+
+// Key names the function.
+func (f Function) Key() Key { return FunctionKey(f.Database, f.Name) }
 
 // ID returns "database.name" in the server's lower case. A table may have the same one.
 func (f Function) ID() string {
-	return strings.ToLower(f.Database + "." + f.Name)
+	return f.Key().String()
 }
 
 const maxFunctionName = 128
@@ -48,8 +53,13 @@ func checkResources(ps *problem.List, attribute string, uris []string) {
 	for i, uri := range uris {
 		at := problem.Path{attribute, i}
 		checkLength(ps, at, "A resource's address", uri, maxText)
-		if uri == "" || uri != strings.TrimSpace(uri) {
-			ps.Errorf(at, "Invalid resource", "%.200q is empty or has a space at one end.", uri)
+		switch {
+		case textcheck.HasCredentials(uri):
+			ps.Errorf(at, "Invalid resource", "It holds credentials, which anyone who can read the catalog would see. Give them to the engines instead.")
+		case uri == "" || textcheck.IsPadded(uri) || textcheck.HasControl(uri):
+			ps.Errorf(at, "Invalid resource", "%.200q is empty, or has a control character or a space at one end.", uri)
+		case textcheck.Placeholder(uri) != "":
+			ps.Errorf(at, "Invalid resource", "%.200q still holds the placeholder %s.", uri, textcheck.Placeholder(uri))
 		}
 	}
 }

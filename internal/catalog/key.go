@@ -42,6 +42,14 @@ func (k Key) String() string {
 	return k.Database + "." + k.Table + k.Function
 }
 
+// NameTaken refuses to give an object the name of another.
+func NameTaken(key Key) (ps problem.List) {
+	ps.Errorf(problem.Path{"name"}, "The new name is taken",
+		"The metastore already has %s, and nothing is overwritten. Rename or drop that first, in an apply of its own. "+
+			"To swap two names, go by way of a third.", key)
+	return ps
+}
+
 // An Origin tells an object from a later one of the same name. A rename keeps it.
 // What the server does not record is zero.
 type Origin struct {

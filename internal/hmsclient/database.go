@@ -208,7 +208,7 @@ func (c *Client) Contents(ctx context.Context, database string) (contents []cata
 	for _, name := range tables {
 		contents = append(contents, catalog.TableKey(database, name))
 	}
-	functions, err := c.sortedNames(ctx, getFunctions, wire.Args(c.qualified(database), wire.String("*")))
+	functions, err := c.FunctionNames(ctx, database)
 	for _, name := range functions {
 		contents = append(contents, catalog.FunctionKey(database, name))
 	}

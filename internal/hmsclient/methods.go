@@ -26,7 +26,11 @@ var (
 	alterDatabase   = writing("alter_database", ErrMeta, ErrNotFound)
 	dropDatabase    = writing("drop_database", ErrNotFound, ErrInvalidOperation, ErrMeta)
 
-	getFunctions = reading("get_functions", ErrMeta)
+	createFunction = writing("create_function", ErrExists, ErrInvalidObject, ErrMeta, ErrNotFound)
+	getFunction    = reading("get_function", ErrMeta, ErrNotFound)
+	getFunctions   = reading("get_functions", ErrMeta)
+	alterFunction  = writing("alter_function", ErrInvalidOperation, ErrMeta)
+	dropFunction   = writing("drop_function", ErrNotFound, ErrMeta)
 
 	createTable       = writing("create_table", ErrExists, ErrInvalidObject, ErrMeta, ErrNotFound)
 	getTable          = reading("get_table", ErrMeta, ErrNotFound)

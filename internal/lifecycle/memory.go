@@ -16,7 +16,7 @@ type Memory struct {
 	Held Held `json:"held"`
 	// Unconfirmed marks partitions that no apply has listed: what leaves the state is forgotten, not dropped.
 	Unconfirmed bool `json:"imported"`
-	// RenamingTo is the new id of a table whose rename may or may not have happened.
+	// RenamingTo is the new id of a table or function whose rename may or may not have happened.
 	RenamingTo string `json:"renaming_to"`
 	// Formerly has a table's earlier names, in case the resource of its partitions still has one.
 	Formerly []catalog.Key `json:"formerly"`

@@ -78,11 +78,16 @@ func (t tables) checkNewTable(ctx context.Context, live liveServer, config plan.
 }
 
 // nameIsTaken also warns if the name's database is missing. Something outside this provider may still create it.
-func (t tables) nameIsTaken(ctx context.Context, live liveServer, key catalog.Key, ps *problem.List) bool {
-	if t.run.Has(key.Parent(), plan.Creates, plan.Arrives) {
+func (s *Session) nameIsTaken(ctx context.Context, live liveServer, key catalog.Key, ps *problem.List) bool {
+	if s.run.Has(key.Parent(), plan.Creates, plan.Arrives) {
 		return false
 	}
-	_, err := live.Table(ctx, key.Database, key.Table)
+	var err error
+	if key.Function != "" {
+		_, err = live.Function(ctx, key.Database, key.Function)
+	} else {
+		_, err = live.Table(ctx, key.Database, key.Table)
+	}
 	if !errors.Is(err, hmsclient.ErrNotFound) {
 		return !ps.Failed("read "+key.String(), err)
 	}
@@ -125,9 +130,7 @@ func (t tables) checkUpdate(ctx context.Context, from catalog.Key, p plan.TableP
 		ps.Add(change.PartitionWarnings(found.stored))
 	}
 	if to, named := p.Planned.Key(); named && to != from && t.nameIsTaken(ctx, found.live, to, ps) {
-		ps.Errorf(problem.Path{"name"}, "The new name is taken",
-			"The metastore already has %s, and nothing is overwritten. Rename or drop that first, in an apply of its own. "+
-				"To swap two names, go by way of a third.", to)
+		ps.Add(catalog.NameTaken(to))
 	}
 }
 

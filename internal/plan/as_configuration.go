@@ -24,6 +24,17 @@ func (d Database) AsConfiguration() Database {
 	return d
 }
 
+// AsConfiguration returns an imported state without what a person writing its configuration would leave out.
+func (f Function) AsConfiguration() Function {
+	f.ID = Text{}
+	for _, uris := range []*List[string]{&f.Jars, &f.Files, &f.Archives} {
+		if len(uris.Content) == 0 {
+			*uris = List[string]{}
+		}
+	}
+	return f
+}
+
 func nullIfEmpty(m Map[string]) Map[string] {
 	if len(m.Content) == 0 {
 		return Map[string]{}

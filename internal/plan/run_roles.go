@@ -69,7 +69,7 @@ func clashOneWay(key catalog.Key, a, b Role) (ps problem.List) {
 				"Apply the new name first, and add the other resource in a second apply.", key)
 	case a == ReliesOn && isDatabase && b.isAny(Drops, Leaves):
 		ps.Errorf(nil, "A table's database goes away",
-			"This plan drops the database %s, while a table or view is still declared in it. "+
+			"This plan drops the database %s, while a table, view or function is still declared in it. "+
 				"Remove that too, or have it refer to the name of the metastore_database that it belongs in.", key)
 	case a == ReliesOn && !isDatabase && b.isAny(Drops, Leaves, Replaces):
 		ps.Errorf(nil, "The partitions' table goes away",

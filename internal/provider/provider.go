@@ -41,6 +41,7 @@ func NewServer(version string) *shortpath.Server {
 		"metastore_database":   tfcatalog.NewDatabaseResource,
 		"metastore_table":      tfcatalog.NewTableResource,
 		"metastore_view":       tfcatalog.NewViewResource,
+		"metastore_function":   tfcatalog.NewFunctionResource,
 		"metastore_partitions": tfcatalog.NewPartitionsResource,
 	})
 	server.Framework = graceful.Wrap(server.Framework)
@@ -90,6 +91,7 @@ func (p *metastoreProvider) Resources(context.Context) []func() resource.Resourc
 		tfcatalog.NewDatabaseResource,
 		tfcatalog.NewTableResource,
 		tfcatalog.NewViewResource,
+		tfcatalog.NewFunctionResource,
 		tfcatalog.NewPartitionsResource,
 		tfemr.NewJobTemplateResource,
 	}
@@ -131,6 +133,7 @@ func (p *metastoreProvider) ListResources(context.Context) []func() list.ListRes
 		tfcatalog.NewDatabaseList,
 		tfcatalog.NewTableList,
 		tfcatalog.NewViewList,
+		tfcatalog.NewFunctionList,
 		tfemr.NewJobTemplateList,
 	}
 }

@@ -19,7 +19,7 @@ import (
 
 var _ list.ListResourceWithConfigure = (*catalogList)(nil)
 
-// catalogList finds databases, tables or views for `terraform query`.
+// catalogList finds databases, tables, views or functions for `terraform query`.
 type catalogList struct {
 	backend.ResourceBase
 	kind string
@@ -57,8 +57,11 @@ func (l *catalogList) List(ctx context.Context, req list.ListRequest, stream *li
 			return
 		}
 		identity, found := tableIdentity, l.findTables(ctx, q)
-		if l.kind == "database" {
+		switch l.kind {
+		case "database":
 			identity, found = databaseIdentity, findDatabases(ctx, q)
+		case "function":
+			found = findFunctions(ctx, q)
 		}
 
 		var count int64
@@ -96,15 +99,18 @@ func findDatabases(ctx context.Context, q query) iter.Seq[managed.Attributes] {
 	}
 }
 
+func (q query) databasesToSearch(ctx context.Context) []string {
+	if tfvalue.IsSet(q.config["database"]) {
+		return []string{q.config.Text("database")}
+	}
+	names, err := q.DatabaseNames(ctx)
+	report.Failure(q.diags, "list the databases", err)
+	return names
+}
+
 func (l *catalogList) findTables(ctx context.Context, q query) iter.Seq[managed.Attributes] {
 	return func(yield func(managed.Attributes) bool) {
-		databases := []string{q.config.Text("database")}
-		if !tfvalue.IsSet(q.config["database"]) {
-			var err error
-			databases, err = q.DatabaseNames(ctx)
-			report.Failure(q.diags, "list the databases", err)
-		}
-		for _, database := range databases {
+		for _, database := range q.databasesToSearch(ctx) {
 			tables, err := q.matchingTables(ctx, database)
 			if report.Failure(q.diags, "list the tables of "+database, err) || q.diags.HasError() {
 				return

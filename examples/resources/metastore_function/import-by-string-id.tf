@@ -1,0 +1,4 @@
+import {
+  to = metastore_function.mask
+  id = "sales.mask"
+}

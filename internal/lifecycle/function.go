@@ -1,0 +1,138 @@
+package lifecycle
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/hmsclient"
+	"terraform-provider-metastore/internal/plan"
+	"terraform-provider-metastore/internal/problem"
+)
+
+type functions struct {
+	*Session
+}
+
+// Functions returns the operations of metastore_function.
+func (s *Session) Functions() Operations[plan.Function] { return functions{s} }
+
+func (f functions) Plan(ctx context.Context, proposal Proposal[plan.Function]) (_ Planned[plan.Function], ps problem.List) {
+	value, action := plan.ForFunction(proposal.Config, proposal.State, proposal.Memory.Owned)
+	planned := Planned[plan.Function]{Value: value, Memory: proposal.Memory}
+	to, named := value.Key()
+	if value.Database.IsSet() && !proposal.Memory.isReplacement() {
+		ps.Add(f.run.Claim(to.Parent(), plan.ReliesOn))
+	}
+	if action == plan.Create {
+		planned.Memory = f.claimCreation(to, named, proposal.Memory, &ps)
+	} else {
+		planned.Memory.PlannedFrom, _ = proposal.State.Key()
+		ps.Add(f.claimExisting(planned.Memory.PlannedFrom, to, named))
+	}
+	if !named || to == planned.Memory.PlannedFrom || ps.HasError() {
+		return planned, ps
+	}
+	switch live, ok := f.serverForPlan(ctx, &ps); {
+	case !ok || !f.nameIsTaken(ctx, live, to, &ps):
+	case action == plan.Create:
+		ps.Add(alreadyExists("function", to, to.Function))
+	default:
+		ps.Add(catalog.NameTaken(to))
+	}
+	return planned, ps
+}
+
+func (f functions) PlanDestroy(_ context.Context, prior Record[plan.Function]) problem.List {
+	key, _ := prior.Value.Key()
+	return f.run.Claim(key, plan.Drops)
+}
+
+func (f functions) Create(ctx context.Context, config, planned plan.Function) (_ *Record[plan.Function], ps problem.List) {
+	c, ok := f.Connect(ctx, &ps)
+	if !ok {
+		return nil, ps
+	}
+	key, _ := planned.Key()
+	stored, err := c.CreateFunction(ctx, planned.Declared())
+	if errors.Is(err, hmsclient.ErrExists) {
+		return nil, alreadyExists("function", key, key.Function)
+	}
+	// A function that may exist goes into state, tainted, for the next refresh to settle.
+	if ps.Failed("create function "+key.String(), err) && !hmsclient.IsUnconfirmed(err) {
+		return nil, ps
+	}
+	state, owned := planned.Created(config)
+	return &Record[plan.Function]{state, Memory{Owned: owned, Held: c.holding(key, stored.Origin)}}, ps
+}
+
+func (f functions) Refresh(ctx context.Context, prior Record[plan.Function]) (_ *Record[plan.Function], ps problem.List) {
+	key, _ := prior.Value.Key()
+	c, ok := f.connectForRefresh(ctx, key.String(), &ps)
+	if !ok {
+		f.run.Hold(plan.Held{Key: key})
+		return &prior, ps
+	}
+	held := prior.Memory.Held
+	if ps.Add(c.checkCatalog(held)) {
+		return &prior, ps
+	}
+	stored, err := c.Function(ctx, key.Database, key.Function)
+	if to := tableKeyOf(prior.Memory.RenamingTo); prior.Memory.RenamingTo != "" && (errors.Is(err, hmsclient.ErrNotFound) || held.Origin.Differs(stored.Origin)) {
+		if renamed, lookup := c.Function(ctx, to.Database, to.Table); !errors.Is(lookup, hmsclient.ErrNotFound) && !held.Origin.Differs(renamed.Origin) {
+			stored, err = renamed, lookup
+		}
+	}
+	if errors.Is(err, hmsclient.ErrNotFound) {
+		return nil, ps
+	}
+	if ps.Failed("read function "+key.String(), err) {
+		return &prior, ps
+	}
+	f.run.Hold(plan.Held{Key: stored.Key(), Origin: stored.Origin})
+	memory := Memory{Owned: prior.Memory.Owned, Held: c.holding(stored.Key(), stored.Origin)}
+	return &Record[plan.Function]{prior.Value.Refreshed(stored, memory.Owned), memory}, madeAnew(held, stored.Origin)
+}
+
+func (f functions) Update(ctx context.Context, prior Record[plan.Function], config, planned plan.Function) (_ Record[plan.Function], ps problem.List) {
+	prior.Memory = prior.Memory.applied()
+	from, _ := prior.Value.Key()
+	c, ok := f.connectTo(ctx, prior.Memory.Held, &ps)
+	if !ok {
+		return prior, ps
+	}
+	change := prior.Value.ChangeTo(planned)
+	change.Origin = prior.Memory.heldAs(from).Origin
+	stored, err := c.UpdateFunction(ctx, change)
+	if hmsclient.IsUnconfirmed(err) && change.Renames() {
+		prior.Memory.RenamingTo = change.After.ID()
+	}
+	if failedToChange(&ps, "update function "+from.String(), from, err) {
+		return prior, ps
+	}
+	return Record[plan.Function]{planned, Memory{Owned: config.Owns(prior.Memory.Owned), Held: c.holding(stored.Key(), stored.Origin)}}, ps
+}
+
+func (f functions) Delete(ctx context.Context, prior Record[plan.Function]) (ps problem.List) {
+	key, _ := prior.Value.Key()
+	held := prior.Memory.heldAs(key)
+	if c, ok := f.connectTo(ctx, held, &ps); ok && !ps.Add(f.checkUnclaimed(key)) {
+		ps.Failed("drop function "+key.String(), c.DropFunction(ctx, key, held.Origin))
+	}
+	return ps
+}
+
+// Import takes a table's key for that of the function of the same name, since an id does not tell them apart.
+func (f functions) Import(ctx context.Context, key catalog.Key) (_ *Record[plan.Function], ps problem.List) {
+	c, ok := f.Connect(ctx, &ps)
+	if !ok {
+		return nil, ps
+	}
+	stored, err := c.Function(ctx, key.Database, cmp.Or(key.Function, key.Table))
+	if ps.Failed("import function "+key.String(), err) {
+		return nil, ps
+	}
+	state, warnings := plan.ImportFunction(stored)
+	return &Record[plan.Function]{state, Memory{Held: c.holding(stored.Key(), stored.Origin)}}, warnings
+}
