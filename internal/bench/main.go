@@ -61,9 +61,13 @@ func main() {
 
 // run runs the named scenarios, or all.
 func (b *bench) run(names []string) (err error) {
+	var known []string
+	for _, s := range scenarios {
+		known = append(known, s.name)
+	}
 	for _, name := range names {
-		if !slices.ContainsFunc(scenarios, func(s scenario) bool { return s.name == name }) {
-			return fmt.Errorf("there is no scenario %q; choose among tables, link, partitions and limits", name)
+		if !slices.Contains(known, name) {
+			return fmt.Errorf("there is no scenario %q; choose among %s", name, strings.Join(known, ", "))
 		}
 	}
 	if b.runs < 1 {

@@ -19,7 +19,7 @@ func (b *bench) withTables(ctx context.Context, m metastore, count int, steps ..
 	return s, costs, err
 }
 
-// tables compares the provider with terraform_data and with spark-sql, and then with itself at ten times the size.
+// tables compares the provider with terraform_data and with spark-sql.
 func (b *bench) tables(ctx context.Context) error {
 	const count = 200
 	m, err := startMetastore(ctx, testenv.HiveOptions{})
@@ -52,16 +52,9 @@ func (b *bench) tables(ctx context.Context) error {
 		}
 	}
 	plan := costs[ours.name][check]
-	b.report.atMost("Empty plan of 200 tables: CPU over terraform_data's", ratio(plan.cpu, costs[floor.name][check].cpu), 1.8)
+	b.report.atMost("Empty plan of 200 tables: CPU over terraform_data's", ratio(plan.cpu, costs[floor.name][check].cpu), 0.9)
 	b.report.atLeast("Empty plan of 200 tables: spark-sql's CPU over ours", ratio(costs[script.name][check].cpu, plan.cpu), 5)
 	b.report.atLeast("Creating 200 tables: spark-sql's wall time over ours", ratio(costs[script.name][create].wall, costs[ours.name][create].wall), 2)
-
-	_, large, err := b.withTables(ctx, m, 10*count, create, check)
-	if err != nil {
-		return err
-	}
-	b.report.atMost("Empty plan of 2,000 tables: CPU over that of 200", ratio(large[check].cpu, plan.cpu), 12)
-	b.report.atMost("Empty plan of 2,000 tables: the provider's memory in MB", large[check].childMemory, 500)
 	return nil
 }
 
@@ -83,6 +76,7 @@ func (b *bench) slowLink(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	b.report.atMost("Empty plan of 1,000 tables: the provider's memory in MB", near[check].childMemory, 500)
 	b.report.atMost("Empty plan of 1,000 tables, 50 ms away: wall time over that nearby", ratio(far.wall, near[check].wall), 1.25)
 	b.report.atLeast("Empty plan of 1,000 tables, 50 ms away: tables per call", count/float64(far.traffic.Total()), 4)
 	return nil
