@@ -32,6 +32,9 @@ type Table struct {
 	Bucketing       *Bucketing
 	Skew            *Skew
 	SQL             string // A view's query.
+	// ExpandedSQL, if set, is what engines are to run in place of SQL: a query whose outputs are named as the columns.
+	// It is written with a new query or new column names, and never read.
+	ExpandedSQL string
 }
 
 // Column is a column or a partition key. Its type is text, since a server may hold any.

@@ -22,6 +22,8 @@ type TableChange struct {
 	Origin Origin
 	// Unknown is what a plan does not know yet. After holds the present values in its place.
 	Unknown problem.Unknowns
+	// DroppedConstraints are stored constraints that will be gone by the time of the change.
+	DroppedConstraints []BoundConstraint
 }
 
 // New returns a declared table or view as it is first sent to a server.
@@ -95,7 +97,9 @@ func (c TableChange) Apply(current StoredTable) StoredTable {
 		}
 		current.copyBucketingForSpark(wanted)
 	}
-	if wanted.SQL != shown.SQL || len(wanted.Columns) != len(shown.Columns) {
+	if c.After.ExpandedSQL != "" {
+		current.expand(shown, wanted, c.After.ExpandedSQL)
+	} else if wanted.SQL != shown.SQL || len(wanted.Columns) != len(shown.Columns) {
 		current.SQL = wanted.SQL
 		if current.IsView() {
 			current.recordOutputsForSpark(shown, wanted)

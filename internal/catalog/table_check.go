@@ -73,6 +73,9 @@ func (c TableChange) check(current StoredTable, server Server) problem.List {
 			DependsOn(everyColumn("name"), everyColumn("type"), everyColumn("comment"))
 		return ps
 	}
+	if c.After.ExpandedSQL != "" {
+		return ps
+	}
 	if current.IsView() {
 		return append(ps, current.checkNewQuery(shown, c.merge(shown))...)
 	}

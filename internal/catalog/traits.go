@@ -39,6 +39,11 @@ func (t StoredTable) TableFormat() string {
 	return ""
 }
 
+// IsPlainTable reports whether t is a table whose entry says all that it takes to read its files.
+func (t StoredTable) IsPlainTable() bool {
+	return !t.IsView() && t.TableFormat() == "" && !t.isTransactional()
+}
+
 // EngineOwnsColumns reports whether commits or syncs rewrite the table's columns.
 func (t StoredTable) EngineOwnsColumns() bool {
 	return t.TableFormat() != "" || t.isHudi()

@@ -99,6 +99,14 @@ func (t *StoredTable) recordOutputsForSpark(shown, wanted Table) {
 	}
 }
 
+// expand gives a view whose query or column names change a text that needs no record of its outputs.
+func (t *StoredTable) expand(shown, wanted Table, text string) {
+	if wanted.SQL != shown.SQL || !slices.EqualFunc(columnNames(wanted.Columns), columnNames(shown.Columns), SameName) {
+		t.SQL, t.ExpandedSQL = wanted.SQL, text
+		maps.DeleteFunc(t.Parameters, func(key, _ string) bool { return strings.HasPrefix(key, sparkOutputs) })
+	}
+}
+
 // checkNewQuery finds the columns of a view that its new query would leave without a value.
 func (t StoredTable) checkNewQuery(shown, wanted Table) (ps problem.List) {
 	if wanted.SQL == shown.SQL {

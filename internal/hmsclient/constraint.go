@@ -12,9 +12,10 @@ import (
 )
 
 // Constraints returns the constraints that a table states, by kind and then by name.
-// No server lists a foreign key that refers to anything but a primary key.
-func (c *Client) Constraints(ctx context.Context, table catalog.Key) (constraints []catalog.Constraint, _ error) {
-	bound, err := c.statedBy(ctx, table, constraintCodecs...)
+// Each kind takes a call, so some may be named. No server lists a foreign key that refers to anything but a primary key.
+func (c *Client) Constraints(ctx context.Context, table catalog.Key, only ...catalog.ConstraintKind) (constraints []catalog.Constraint, _ error) {
+	kinds := slices.DeleteFunc(slices.Clone(constraintCodecs), func(k constraintCodec) bool { return len(only) > 0 && !slices.Contains(only, k.kind) })
+	bound, err := c.statedBy(ctx, table, kinds...)
 	for _, constraint := range bound {
 		constraints = append(constraints, constraint.Constraint)
 	}

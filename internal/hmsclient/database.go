@@ -91,6 +91,9 @@ func objectNamed(reply wire.Value, nameField int16, name string, err error) (wir
 
 // Database returns a database, or ErrNotFound.
 func (c *Client) Database(ctx context.Context, name string) (catalog.Database, error) {
+	if stored, answered, err := fromSnapshot[catalog.Database](ctx, catalog.DatabaseKey(name)); answered {
+		return stored, err
+	}
 	raw, err := c.rawDatabase(ctx, name)
 	return decodeDatabase(raw), err
 }

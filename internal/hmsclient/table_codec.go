@@ -144,6 +144,9 @@ func patchTable(raw wire.Struct, to catalog.StoredTable) wire.Struct {
 	if from.SQL != to.SQL {
 		raw = raw.With(tableOriginalText, wire.String(to.SQL)).With(tableExpandedText, wire.String(to.SQL))
 	}
+	if to.ExpandedSQL != "" {
+		raw = raw.With(tableExpandedText, wire.String(to.ExpandedSQL))
+	}
 
 	parameters := make(map[string]string, len(to.Parameters)+1)
 	maps.Copy(parameters, to.Parameters)

@@ -15,6 +15,7 @@ import (
 // CheckConstraints finds the constraints that a change to the stored table current would lose, and warns of those that it sets again.
 func (c *Client) CheckConstraints(ctx context.Context, change catalog.TableChange, current catalog.StoredTable, server catalog.Server) (ps problem.List) {
 	atRisk, err := c.constraintsAtRisk(ctx, change, current, server)
+	atRisk = slices.DeleteFunc(atRisk, change.DropsFirst)
 	if ps.Failed("read the constraints of "+current.ID(), err) || len(atRisk) == 0 {
 		return ps
 	}

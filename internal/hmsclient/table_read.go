@@ -56,6 +56,9 @@ func (c *Client) Tables(ctx context.Context, database string, names []string) ([
 // been sent, so its result is never older than the read itself.
 func (c *Client) Table(ctx context.Context, database, name string) (catalog.StoredTable, error) {
 	database, name = strings.ToLower(database), strings.ToLower(name)
+	if stored, answered, err := fromSnapshot[catalog.StoredTable](ctx, catalog.TableKey(database, name)); answered {
+		return stored, err
+	}
 	batch := c.tableReads.join(ctx, c, database, name)
 	select {
 	case <-batch.done:

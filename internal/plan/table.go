@@ -9,6 +9,8 @@ import (
 type Table struct {
 	// View is the resource's type, not an attribute. A view has only the attributes in viewRules.
 	View bool
+	// ExpandedSQL is that of [catalog.Table]. Only a view from a statement has it.
+	ExpandedSQL string
 
 	ID              Text             `attribute:"id"`
 	Database        Text             `attribute:"database"`
@@ -88,6 +90,7 @@ func (t Table) Declared() catalog.Table {
 		Bucketing:       declaredBucketing(t.Bucketing),
 		Skew:            declaredSkew(t.Skew),
 		SQL:             t.SQL.Content,
+		ExpandedSQL:     t.ExpandedSQL,
 	}
 	if t.View {
 		declared.Type = catalog.VirtualView
