@@ -1,7 +1,10 @@
 // Command terraform-provider-metastore serves the Hive Metastore provider to Terraform and OpenTofu.
+// Run by hand as "terraform-provider-metastore export", it writes a metastore out as SQL files.
 package main
 
 import (
+	"context"
+	"errors"
 	"flag"
 	"log"
 	"os"
@@ -22,6 +25,11 @@ var (
 )
 
 func main() {
+	if len(os.Args) > 1 && os.Args[1] == "export" {
+		export(os.Args[2:])
+		return
+	}
+
 	debug := flag.Bool("debug", false, "wait for a debugger such as delve")
 	flag.Parse()
 
@@ -36,6 +44,13 @@ func main() {
 	err := tf6server.Serve(address, func() tfprotov6.ProviderServer { return provider.NewServer(version) }, options...)
 	runtime.KeepAlive(floor)
 	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+func export(args []string) {
+	if err := provider.Export(context.Background(), version, args, os.Stdout, os.Stderr); err != nil && !errors.Is(err, flag.ErrHelp) {
+		log.SetFlags(0)
 		log.Fatal(err)
 	}
 }

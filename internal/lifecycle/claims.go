@@ -44,8 +44,11 @@ func (s *Session) checkUnclaimed(key catalog.Key, roles ...plan.Role) (ps proble
 //
 // The same plan may destroy those contents too. Terraform plans them first in a destroy, but in any
 // order when they leave the configuration. So the refusal stands only in what looks like a destroy:
-// a plan that refreshes nothing and keeps nothing.
-func (s *Session) judgeLeftovers(refusal problem.List) problem.List {
+// a plan that refreshes nothing and keeps nothing. It also stands in the update of a lake, which has planned its own drops by then.
+func (s *Session) judgeLeftovers(within *lakeUpdate, refusal problem.List) problem.List {
+	if within != nil {
+		return refusal
+	}
 	for i := range refusal {
 		if p := &refusal[i]; s.refreshed.Load() || s.declares.Load() {
 			p.Warning, p.Summary = true, "Not empty yet"

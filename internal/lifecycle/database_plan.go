@@ -104,7 +104,9 @@ func (d databases) PlanDestroy(ctx context.Context, prior Record[plan.Database])
 	if ps.Failed("list what "+key.String()+" holds", err) {
 		return ps
 	}
-	// A table that moves out counts as left: Terraform destroys the database before it updates what was in it.
-	left := slices.DeleteFunc(contents, func(object catalog.Key) bool { return d.run.Has(object, plan.Drops) })
-	return append(ps, d.judgeLeftovers(catalog.CheckDatabaseDrop(key.Database, left))...)
+	// A table that moves out counts as left: Terraform destroys the database before it updates what was in it. A lake does not.
+	left := slices.DeleteFunc(contents, func(object catalog.Key) bool {
+		return d.run.Has(object, plan.Drops) || d.within != nil && d.run.Has(object, plan.Leaves)
+	})
+	return append(ps, d.judgeLeftovers(d.within, catalog.CheckDatabaseDrop(key.Database, left))...)
 }

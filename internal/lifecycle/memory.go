@@ -20,6 +20,8 @@ type Memory struct {
 	RenamingTo string `json:"renaming_to"`
 	// Formerly has a table's earlier names, in case the resource of its partitions still has one.
 	Formerly []catalog.Key `json:"formerly"`
+	// Objects are those of a metastore_ddl.
+	Objects []ObjectGroup `json:"objects,omitzero"`
 
 	// These two live from the plan of an update to the second plan and the Delete of a replacement.
 	PlannedFrom catalog.Key `json:"planned_from"`

@@ -14,7 +14,8 @@ import (
 // To a metastore a view is a table with a query and no storage, so the two share their operations.
 type tables struct {
 	*Session
-	view bool
+	view   bool
+	within *lakeUpdate
 }
 
 // Tables returns the operations of metastore_table.

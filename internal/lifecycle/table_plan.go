@@ -16,7 +16,7 @@ func (t tables) Plan(ctx context.Context, proposal Proposal[plan.Table]) (_ Plan
 	to, named := p.Planned.Key()
 	if named && p.Action != plan.Nothing {
 		keys, known := p.PartitionKeys()
-		t.run.Plan(to, plan.PlannedObject{PartitionKeys: keys, KeysKnown: known})
+		t.run.Plan(to, plan.PlannedObject{PartitionKeys: keys, KeysKnown: known, Columns: p.Columns()})
 	}
 	if named && !proposal.Memory.isReplacement() {
 		ps.Add(t.run.Claim(to.Parent(), plan.ReliesOn))
@@ -123,6 +123,9 @@ func (t tables) checkUpdate(ctx context.Context, from catalog.Key, p plan.TableP
 		return
 	}
 	change := p.Change(found.stored)
+	if t.within != nil {
+		change.DroppedConstraints = t.within.droppedConstraints
+	}
 	if !ps.Add(change.Check(found.stored, found.live.Server)) {
 		ps.Add(found.live.CheckConstraints(ctx, change, found.stored, found.live.Server))
 	}
@@ -141,6 +144,7 @@ func (t tables) checkRepartition(ctx context.Context, from catalog.Key, proposal
 		"different, which means a replacement. The table is left as it is. Plan again."
 	at := problem.Path{"partition_keys"}
 	switch refreshed := t.refreshed.Load(); {
+	case t.within != nil:
 	case !refreshed && proposal.Applying:
 		ps.Errorf(at, summary, "The apply cannot go on: "+detail, from)
 		return
@@ -166,7 +170,7 @@ func (t tables) PlanDestroy(ctx context.Context, prior Record[plan.Table]) (ps p
 	}
 	names, err := found.live.PartitionNames(ctx, found.stored)
 	if !ps.Failed("list the partitions of "+key.String(), err) {
-		ps.Add(t.judgeLeftovers(found.stored.CheckDrop(len(t.run.NotDestroyed(key, names)) > 0)))
+		ps.Add(t.judgeLeftovers(t.within, found.stored.CheckDrop(len(t.run.NotDestroyed(key, names)) > 0)))
 	}
 	return ps
 }

@@ -48,6 +48,8 @@ type PlannedObject struct {
 	// PartitionKeys count only if KeysKnown. A name or type that is not known is empty.
 	PartitionKeys []catalog.Column
 	KeysKnown     bool
+	// Columns are all that a view could read, or nil if the resource does not manage them. A name or type that is not known is empty.
+	Columns []catalog.Column
 }
 
 // object must be called with the lock held.

@@ -54,8 +54,8 @@ func clashOneWay(key catalog.Key, a, b Role) (ps problem.List) {
 	case a == Drops && b.isAny(Keeps, Creates, Leaves):
 		ps.Errorf(nil, "One resource drops what another declares",
 			"This plan destroys the resource that holds %s, while another resource declares it. %s\n\n"+
-				"To let go of it without dropping it, use a removed block with destroy = false. To drop it and make it anew, "+
-				"destroy it in one apply and declare it in the next.", key, MovedAdvice)
+				"To let go of it without dropping it, use a removed block with destroy = false or, in a metastore_ddl, list it in forget. "+
+				"To drop it and make it anew, destroy it in one apply and declare it in the next.", key, MovedAdvice)
 	case a.isAny(Creates, Arrives) && b.isAny(Keeps, Creates, Arrives), a.isAny(Leaves, Replaces) && b == Keeps, a == Leaves && b == Leaves:
 		ps.Errorf(nil, "Declared twice",
 			"Two resources stand for %s; letter case does not tell names apart. Give one another name, or remove it: "+

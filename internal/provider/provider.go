@@ -43,6 +43,7 @@ func NewServer(version string) *shortpath.Server {
 		"metastore_view":       tfcatalog.NewViewResource,
 		"metastore_function":   tfcatalog.NewFunctionResource,
 		"metastore_partitions": tfcatalog.NewPartitionsResource,
+		"metastore_ddl":        tfcatalog.NewDDLResource,
 	})
 	server.Framework = graceful.Wrap(server.Framework)
 	return server
@@ -93,6 +94,7 @@ func (p *metastoreProvider) Resources(context.Context) []func() resource.Resourc
 		tfcatalog.NewViewResource,
 		tfcatalog.NewFunctionResource,
 		tfcatalog.NewPartitionsResource,
+		tfcatalog.NewDDLResource,
 		tfemr.NewJobTemplateResource,
 	}
 }

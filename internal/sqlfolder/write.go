@@ -35,17 +35,22 @@ func fileName(name string) string {
 	return b.String()
 }
 
-// Write puts each object in a file of its own, in a folder that is new or empty. It overwrites nothing.
-func Write(folder string, objects []*ddl.Object) error {
-	if err := os.MkdirAll(folder, 0o777); err != nil {
-		return err
-	}
+// CheckEmpty refuses a folder that holds anything. One that does not exist will do.
+func CheckEmpty(folder string) error {
 	entries, err := os.ReadDir(folder)
-	if err != nil {
-		return err
-	}
 	if len(entries) > 0 {
 		return fmt.Errorf("%s is not empty; name a new folder, so that no file is overwritten or left over", folder)
+	}
+	if errors.Is(err, os.ErrNotExist) {
+		return nil
+	}
+	return err
+}
+
+// Write puts each object in a file of its own, in a folder that is new or empty. It overwrites nothing.
+func Write(folder string, objects []*ddl.Object) error {
+	if err := CheckEmpty(folder); err != nil {
+		return err
 	}
 	for _, o := range objects {
 		if err := create(filepath.Join(folder, PathOf(o)), o.Script()); err != nil {

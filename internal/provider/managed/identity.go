@@ -32,6 +32,8 @@ func (i Identity) schema() identityschema.Schema {
 		description := "The " + name + "'s name."
 		if name == "name" {
 			description = "The object's name."
+		} else if name == "databases" {
+			description = "The databases' names, joined by commas."
 		}
 		attributes[name] = identityschema.StringAttribute{RequiredForImport: true, Description: description}
 	}

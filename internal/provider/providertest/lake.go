@@ -60,6 +60,9 @@ func LakeOn(t *testing.T, version testenv.HiveVersion) *Lake {
 	return NewLake(t, testenv.SharedHive(t, version))
 }
 
+// Client returns the second client, for what is too long-winded in Thrift's field numbers.
+func (l *Lake) Client() *hmsclient.Client { return l.client }
+
 // AtLeast reports whether the metastore is of that release or a later one.
 func (l *Lake) AtLeast(version testenv.HiveVersion) bool {
 	return l.Hive.Version() >= version

@@ -103,6 +103,10 @@ list "metastore_view" "all" {
 	w.Succeeds("apply -auto-approve", fmt.Sprintf("%d imported, 0 added, 0 changed, 0 destroyed", len(names)+1))
 	providertest.WantNoDrift(w)
 
+	files, messages := exportAndImport(l, watched.URI())
+	l.Want("what the export left out", regexp.MustCompile(`Left out: [\w.]+`).FindAllString(messages, -1), []string(nil))
+	t.Log(messages)
+
 	for _, source := range []string{"parquet", "json"} {
 		l.Spark("INSERT INTO $DB."+source+"_managed VALUES (1, 'Oslo')",
 			"INSERT INTO $DB."+source+"_parts VALUES (1, 'Oslo', DATE '2026-01-01')",
@@ -112,6 +116,7 @@ list "metastore_view" "all" {
 	}
 	l.Spark("ANALYZE TABLES IN $DB COMPUTE STATISTICS NOSCAN")
 	providertest.WantNoDrift(w)
+	providertest.WantNoDrift(files)
 }
 
 // This is the recipe for OpenTofu, which has no query command.

@@ -1,0 +1,71 @@
+package ddl
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/ddl/query"
+)
+
+// This file has what it takes to hold a lake against a metastore.
+
+// KeyOf returns the key of the object with this id.
+func KeyOf(id string) catalog.Key {
+	database, name, _ := strings.Cut(id, ".")
+	if function, isFunction := strings.CutSuffix(name, "()"); isFunction {
+		return catalog.FunctionKey(database, function)
+	}
+	return catalog.TableKey(database, name)
+}
+
+// IDOf is the reverse of KeyOf.
+func IDOf(key catalog.Key) string {
+	if key.Function != "" {
+		return functionID(key.String())
+	}
+	return key.String()
+}
+
+// Location points at the object's location. That of a view or a function is always empty.
+func (o *Object) Location() *string {
+	switch o.Kind {
+	case Database:
+		return &o.Database.Location
+	case Iceberg:
+		return &o.Iceberg.Location
+	}
+	return &o.Table.Location
+}
+
+// Withhold says that an object cannot be known yet. [Lake.ResolveViews] then passes over the views that read it.
+func (l *Lake) Withhold(id string) { l.unread[id] = true }
+
+// IsUnread reports whether an object is incomplete or missing, for an error or for what was withheld.
+func (l *Lake) IsUnread(id string) bool { return l.unread[id] }
+
+// Unread lists the ids for which IsUnread holds.
+func (l *Lake) Unread() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(l.unread)), func(id string) bool { return !l.unread[id] })
+}
+
+// AsStated returns a stored constraint as a statement would give it.
+func AsStated(c catalog.Constraint) catalog.Constraint {
+	if c.Expression != "" {
+		c.Expression = query.FormatExpression(c.Expression)
+	}
+	if c.Kind == catalog.Check {
+		c.Columns = nil
+	}
+	c.Enforced = c.Enforced && isEnforceable(c)
+	return c
+}
+
+// StorageAsStated returns stored classes as a statement would give them. Spark keeps an output format that Hive replaces.
+func StorageAsStated(s catalog.Storage) catalog.Storage {
+	if format, replaced := outputSubstitutes[s.OutputFormat]; replaced {
+		s.OutputFormat = storageOf(format).OutputFormat
+	}
+	return s
+}

@@ -1,0 +1,149 @@
+package plan
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/problem"
+)
+
+// DDL is the configuration, plan or state of a lake that is kept as SQL files.
+type DDL struct {
+	ID Text `attribute:"id"`
+
+	// These say how the files are read.
+	Paths           List[string] `attribute:"paths"`
+	Variables       Map[string]  `attribute:"variables"`
+	Database        Text         `attribute:"database"`
+	SkipUnsupported Flag         `attribute:"skip_unsupported"`
+
+	// These steer a change.
+	Renamed      Map[string]  `attribute:"renamed"`
+	Cascade      Flag         `attribute:"cascade"`
+	AllowUnsafe  List[string] `attribute:"allow_unsafe_column_changes"`
+	ForceDestroy List[string] `attribute:"force_destroy"`
+	Forget       List[string] `attribute:"forget"`
+
+	// Objects has each object's canonical statement, by id.
+	Objects Map[string] `attribute:"objects"`
+}
+
+// Key has the lake's id in place of a database's name.
+func (d DDL) Key() (catalog.Key, bool) {
+	return catalog.DatabaseKey(d.ID.Content), d.ID.IsSet()
+}
+
+// WithDefaults leaves no argument null, since only then may a plan keep the recorded one.
+func (d DDL) WithDefaults() DDL {
+	d.Paths, d.Variables, d.Renamed = d.Paths.Or([]Text{}), d.Variables.Or(map[string]Text{}), d.Renamed.Or(map[string]Text{})
+	d.Database, d.SkipUnsupported, d.Cascade = d.Database.Or("default"), d.SkipUnsupported.Or(false), d.Cascade.Or(false)
+	d.AllowUnsafe, d.ForceDestroy, d.Forget = d.AllowUnsafe.Or([]Text{}), d.ForceDestroy.Or([]Text{}), d.Forget.Or([]Text{})
+	return d
+}
+
+// Holding returns d with these objects, and with the id that names their databases.
+func (d DDL) Holding(objects map[string]Text) DDL {
+	databases := map[string]bool{}
+	for id := range objects {
+		database, _, _ := strings.Cut(id, ".")
+		databases[database] = true
+	}
+	d.ID, d.Objects = Set(strings.Join(slices.Sorted(maps.Keys(databases)), ",")), Set(objects)
+	return d
+}
+
+// DestroysAlike reports whether two lakes agree on the arguments that a destroy takes from the state.
+func (d DDL) DestroysAlike(other DDL) bool {
+	return Equal(d.ForceDestroy, other.ForceDestroy) && Equal(d.Forget, other.Forget)
+}
+
+// UnknownScope names the first unknown argument without which no plan can say what is dropped, or returns "".
+func (d DDL) UnknownScope() string {
+	switch {
+	case !d.Paths.isWhollyKnown():
+		return "paths"
+	case d.Variables.IsUnknown():
+		return "variables"
+	case d.SkipUnsupported.IsUnknown():
+		return "skip_unsupported"
+	case !d.Renamed.isWhollyKnown():
+		return "renamed"
+	case !d.Forget.isWhollyKnown():
+		return "forget"
+	}
+	return ""
+}
+
+// An IDSet is a list of ids, ready for many lookups.
+type IDSet struct {
+	ids   map[string]bool
+	vague bool
+}
+
+// IDSetOf takes ids in any letter case.
+func IDSetOf(list List[string]) IDSet {
+	set := IDSet{ids: map[string]bool{}, vague: !list.isWhollyKnown()}
+	for _, id := range Texts(list) {
+		set.ids[strings.ToLower(id)] = true
+	}
+	return set
+}
+
+// Has says whether the set has one of the ids. That is unknown if it may yet.
+func (s IDSet) Has(ids ...string) Flag {
+	found := slices.ContainsFunc(ids, func(id string) bool { return s.ids[id] })
+	if !found && s.vague {
+		return Unknown[bool]()
+	}
+	return Set(found)
+}
+
+// Renames returns the renamed argument in lower case.
+func (d DDL) Renames() map[string]string {
+	renames := map[string]string{}
+	for from, to := range Entries(d.Renamed) {
+		renames[strings.ToLower(from)] = strings.ToLower(to)
+	}
+	return renames
+}
+
+var (
+	tableIDPattern  = regexp.MustCompile(`^\w+\.\w+$`)
+	objectIDPattern = regexp.MustCompile(`^\w+(\.\w+(\(\))?)?$`)
+)
+
+// Validate checks the arguments. The files are left to the plan, which knows the variables.
+func (d DDL) Validate() (ps problem.List) {
+	if d.Paths.IsSet() && len(d.Paths.Content) == 0 {
+		ps.Errorf(problem.Path{"paths"}, "No paths", "List at least one file or folder. If this comes from fileset(), its pattern matches nothing.")
+	}
+	if d.Database.IsSet() {
+		for _, p := range (catalog.Database{Name: d.Database.Content}).Validate() {
+			ps.Errorf(problem.Path{"database"}, p.Summary, "%s", p.Detail)
+		}
+	}
+	const tableForm = "A table's or a view's id is database.name"
+	checkID := func(at problem.Path, id Text, pattern *regexp.Regexp, form string) {
+		if id.IsSet() && !pattern.MatchString(id.Content) {
+			ps.Errorf(at, "Invalid id", "%s, without quotes, unlike %.200q.", form, id.Content)
+		}
+	}
+	for i, id := range d.AllowUnsafe.Content {
+		checkID(problem.Path{"allow_unsafe_column_changes", i}, id, tableIDPattern, tableForm)
+	}
+	for i, id := range d.ForceDestroy.Content {
+		checkID(problem.Path{"force_destroy", i}, id, tableIDPattern, tableForm)
+	}
+	for i, id := range d.Forget.Content {
+		checkID(problem.Path{"forget", i}, id, objectIDPattern, "An id is database, database.name or, for a function, database.name()")
+	}
+	for _, from := range slices.Sorted(maps.Keys(d.Renamed.Content)) {
+		at := problem.Path{"renamed", problem.MapKey(from)}
+		checkID(at, Set(from), tableIDPattern, tableForm)
+		checkID(at, d.Renamed.Content[from], tableIDPattern, tableForm)
+	}
+	return append(ps, CheckNoNulls(d)...)
+}

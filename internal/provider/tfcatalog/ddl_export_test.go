@@ -1,0 +1,79 @@
+package tfcatalog_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/hmsclient/wire"
+	"terraform-provider-metastore/internal/provider"
+	"terraform-provider-metastore/internal/provider/providertest"
+	"terraform-provider-metastore/internal/testenv"
+)
+
+func tableKey(l *providertest.Lake, name string) catalog.Key { return catalog.TableKey(l.DB, name) }
+
+// exportAndImport runs the command, and imports its files with the configuration that it prints. It returns its messages.
+func exportAndImport(l *providertest.Lake, uri string) (*providertest.Workspace, string) {
+	l.T.Helper()
+	w := providertest.NewWorkspace(l.T, providertest.Factories)
+	var config, messages strings.Builder
+	l.Must(provider.Export(l.T.Context(), "test", []string{"-uris", uri, filepath.Join(w.Dir, "sql"), l.DB}, &config, &messages))
+	w.Write("main.tf", fmt.Sprintf("provider \"metastore\" {\n uris = [%q]\n}\n", uri)+config.String())
+	w.Succeeds("apply -auto-approve", "1 imported, 0 added, 0 changed, 0 destroyed")
+	providertest.WantNoDrift(w)
+	return w, messages.String()
+}
+
+func TestAccExportLeavesOutWhatNoFileCanSay(t *testing.T) {
+	l := providertest.LakeOn(t, testenv.Hive31)
+	l.CreateDatabase()
+	view := func(name, sql string, parameters map[string]string, columns ...string) {
+		l.CreateTable(name, columns, providertest.SetField(wire.String("VIRTUAL_VIEW"), 12), providertest.SetField(wire.String(sql), 10),
+			providertest.SetField(nil, 7, 2), providertest.SetField(wire.StringMap(parameters), 9))
+	}
+	l.CreateTable("plain", []string{"id int -- it's ${not} a variable; really", "cafe\u0301 string"},
+		providertest.SetParameters(map[string]string{"db.password": "hunter2", "note": "e\u0301"}))
+	l.CreateTable("delta", []string{"id int"}, providertest.SetParameters(map[string]string{"table_type": "delta"}))
+	view("counted", "select count(*) as n from plain", nil, "n bigint")
+	view("dangling", "SELECT id FROM gone", nil, "id int")
+	view("over_dangling", "SELECT id FROM dangling", nil, "id int")
+	view("presto", "/* Presto View: e30= */", map[string]string{"presto_view": "true"}, "dummy string")
+
+	w, messages := exportAndImport(l, l.Hive.URI())
+	for _, text := range []string{"Left out: $DB.delta: ", "Left out: $DB.dangling: ", "Left out: $DB.presto: ", "Written without its secrets", "Wrote 4 files"} {
+		l.Want("the messages have "+text, strings.Contains(messages, l.Expand(text)), true)
+	}
+	l.Want("the view's file", w.Read(l.Expand("sql/$DB/views/counted.sql")),
+		l.Expand("CREATE VIEW `$DB`.`counted`\nAS\nSELECT\n  count(*) AS n\nFROM $DB.plain;\nALTER VIEW `$DB`.`counted` SET OWNER USER `etl`;\n"))
+	l.Want("a secret", strings.Contains(messages+w.Read(l.Expand("sql/$DB/tables/plain.sql"))+w.Read("terraform.tfstate"), "hunter2"), false)
+	if t.Failed() {
+		t.Log(messages)
+	}
+}
+
+func TestExportRefusesBadArguments(t *testing.T) {
+	dir := t.TempDir()
+	file := func(content string) string {
+		path := filepath.Join(t.TempDir(), "settings.json")
+		providertest.Must(0, os.WriteFile(path, []byte(content), 0o600))
+		return path
+	}
+	for wanted, args := range map[string][]string{
+		"name a folder":               nil,
+		"after the options":           {dir, "-uris", "thrift://localhost"},
+		"is not empty":                {filepath.Dir(file("{}"))},
+		"no metastore is configured":  {dir},
+		"is not a JSON object":        {"-settings", file(`{"plain": {"password": hunter2}}`), dir},
+		`unsupported attribute "uri"`: {"-settings", file(`{"uri": "x"}`), dir},
+		"max_connections":             {"-settings", file("\ufeff" + `{"max_connections": 0}`), dir},
+	} {
+		var output strings.Builder
+		if err := provider.Export(t.Context(), "test", args, &output, &output); err == nil || !strings.Contains(err.Error(), wanted) {
+			t.Errorf("%q gave %v, which lacks %q", args, err, wanted)
+		}
+	}
+}

@@ -1,0 +1,151 @@
+package tfcatalog_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"terraform-provider-metastore/internal/hmsclient/wire"
+	"terraform-provider-metastore/internal/provider/providertest"
+	"terraform-provider-metastore/internal/testenv"
+	"terraform-provider-metastore/internal/testenv/proxy"
+)
+
+func mark(l *providertest.Lake, tables ...string) {
+	for _, table := range tables {
+		l.AlterTable(table, providertest.SetParameters(map[string]string{"mark": table}))
+	}
+}
+
+func wantMarked(l *providertest.Lake, tables ...string) {
+	l.T.Helper()
+	for _, table := range tables {
+		l.WantParameters(table, map[string]string{"mark": table})
+	}
+}
+
+func TestAccDDLIsNeverDroppedAsAWholeByAccident(t *testing.T) {
+	s := newSQLLake(providertest.LakeOn(t, testenv.Hive31))
+	faulty := proxy.New(t, s.Hive)
+	faulty.Intercept(func(call proxy.Call) proxy.Fault {
+		if strings.HasPrefix(call.Method, "add_partitions") {
+			return proxy.DropRequest
+		}
+		return proxy.None
+	})
+	s.file("a.sql", sqlDatabase, sqlTrips, sqlZones, sqlFares, "ALTER TABLE trips ADD PARTITION (day = 'monday')")
+	s.Write("main.tf", fmt.Sprintf("provider \"metastore\" {\n uris = [%q]\n retries = 0\n max_connections = 1\n}\n", faulty.URI())+s.Expand(s.ddlBlock("")))
+	s.Fails("apply -auto-approve", "a.sql:2:23: ", "What was made stays")
+	s.wantTables("trips")
+	mark(s.Lake, "trips")
+
+	s.configure("")
+	s.applies("already has $DB, $DB.trips, as the files have it", "1 added, 0 changed, 0 destroyed")
+	s.Want("partitions", s.PartitionNames("trips"), []string{"day=monday"})
+	mark(s.Lake, "zones", "fares")
+
+	s.Fails("plan -replace=metastore_ddl.lake", "A lake is not replaced as a whole")
+	s.Succeeds("taint metastore_ddl.lake")
+	s.applies("1 added, 0 changed, 1 destroyed")
+	s.Write("main.tf", s.Config(strings.Replace(s.ddlBlock(""), `"lake"`, `"other"`, 1)))
+	s.refuses("One resource drops what another declares")
+	s.configure("")
+
+	// The apply of a saved plan drops neither what has left the files since, nor what was made anew.
+	s.file("a.sql", sqlDatabase, sqlTrips, sqlZones, "ALTER TABLE trips ADD PARTITION (day = 'monday')")
+	s.Succeeds("plan -out=saved")
+	s.file("a.sql", sqlDatabase, sqlTrips, "ALTER TABLE trips ADD PARTITION (day = 'monday')")
+	s.Fails("apply saved", "inconsistent final plan")
+	wantMarked(s.Lake, "trips", "zones", "fares")
+	s.Succeeds("plan -out=saved", "no longer declare "+s.Expand("$DB.fares, $DB.zones"))
+	s.DropTable("zones")
+	awaitNextSecond()
+	s.CreateTable("zones", []string{"theirs int"})
+	s.Fails("apply saved", "The plan is stale")
+	s.WantColumns("zones", "theirs int")
+
+	// A statement that comes to need an engine lets go of its table.
+	s.file("a.sql", sqlDatabase, "CREATE TABLE trips AS SELECT 1 AS id", "CREATE TABLE zones AS SELECT 1 AS id")
+	s.configure("skip_unsupported = true")
+	s.applies("Skipped statements", "a.sql:2:20: ", "Objects stay in the metastore")
+	s.wantTables("trips", "zones")
+	s.wantEmptyPlan()
+}
+
+func TestAccDDLImportTouchesOnlyWhatTheFilesDeclare(t *testing.T) {
+	s := newSQLLake(providertest.LakeOn(t, testenv.Hive31))
+	s.CreateDatabase()
+	s.CreateTable("ours", []string{"id int"}, providertest.SetParameters(map[string]string{"theirs": "kept", "comment": "Theirs"}))
+	s.CreateTable("malformed", []string{"a array<int"})
+	s.CreateTable("undeclared", []string{"id int"})
+	s.file("a.sql", "CREATE TABLE ours (id int, note string)", "CREATE TABLE malformed (a array<int>)")
+	s.configure(`allow_unsafe_column_changes = ["$DB.malformed"]`)
+	s.refuses("$DB.ours exists, and", "to = metastore_ddl.<name>")
+	s.Fails("import metastore_ddl.lake "+s.DB+",typo", `no database "typo"`)
+
+	s.Succeeds("import metastore_ddl.lake " + strings.ToUpper(s.DB))
+	s.Succeeds("plan -destroy", "Objects stay in the metastore")
+	s.applies("+ `note` string", "Objects stay in the metastore", "$DB, $DB.undeclared leaving the state")
+	s.WantColumns("ours", "id int", "note string")
+	s.WantParameters("ours", map[string]string{"theirs": "kept", "comment": "Theirs"})
+	s.WantColumns("malformed", "a array<int>")
+	providertest.WantNoDrift(s.Workspace)
+
+	// Drift that no statement can say is shown, and repaired, all the same.
+	s.AlterTable("ours", providertest.SetField(wire.String("not a class"), 7, 7, 2))
+	s.applies("not a class")
+	s.Succeeds("destroy -auto-approve")
+	s.wantTables("undeclared")
+}
+
+func TestAccDDLHandsATableToItsOwnResourceAndBack(t *testing.T) {
+	s := newSQLLake(providertest.LakeOn(t, testenv.Hive31))
+	const table = `
+resource "metastore_table" "t" {
+  database = "$DB"
+  name     = "t"
+  format   = "orc"
+  columns  = [{ name = "id", type = "int" }]
+}`
+	const imported = "import {\n to = metastore_table.t\n id = \"$DB.t\"\n}"
+	const statement = "CREATE TABLE t (id int) STORED AS ORC"
+	s.file("a.sql", sqlDatabase, statement)
+	s.applies("1 added")
+	mark(s.Lake, "t")
+
+	s.file("a.sql", sqlDatabase)
+	s.configure("", table, imported)
+	s.refuses("One resource drops what another declares", "list it in forget")
+	s.configure(`forget = ["$DB.t"]`, table, imported)
+	s.applies("1 imported, 0 added, 1 changed, 0 destroyed")
+
+	s.file("a.sql", sqlDatabase, statement)
+	s.refuses("Declared twice")
+	s.configure("")
+	s.refuses("One resource drops what another declares")
+	s.configure("", "removed {\n from = metastore_table.t\n lifecycle { destroy = false }\n}")
+	s.applies("already has $DB.t", "0 added, 1 changed, 0 destroyed")
+	wantMarked(s.Lake, "t")
+	s.wantEmptyPlan()
+}
+
+// This is the guide's way from the lake module.
+func TestAccDDLTakesOverFromTheLakeModule(t *testing.T) {
+	s := newSQLLake(providertest.LakeOn(t, testenv.Hive31))
+	s.Must(os.CopyFS(filepath.Join(s.Workspace.Dir, "lake"), os.DirFS(filepath.Join(testenv.Root(), "examples/modules/lake"))))
+	s.file("a.sql", "USE $DB", sqlTrips, sqlZones, `CREATE TABLE logs (line string) ROW FORMAT DELIMITED FIELDS TERMINATED BY '\t'`)
+	versions := s.Read("lake/versions.tf")
+	s.Write("main.tf", versions+s.Config("module \"lake\" {\n source = \"./lake\"\n directory = \"sql\"\n parameters = { tier = \"gold\" }\n}"))
+	s.Succeeds("init")
+	s.applies("4 added")
+	mark(s.Lake, "trips", "zones", "logs")
+
+	s.file("databases.sql", "CREATE DATABASE $DB")
+	s.Write("main.tf", versions+s.Config(s.ddlBlock(""), "removed {\n from = module.lake\n lifecycle { destroy = false }\n}"))
+	s.applies("Objects are taken over", "1 added, 0 changed, 0 destroyed")
+	wantMarked(s.Lake, "trips", "zones", "logs")
+	s.WantParameters("trips", map[string]string{"tier": "gold"})
+	s.wantEmptyPlan()
+}

@@ -1,0 +1,52 @@
+package tfcatalog
+
+import (
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-metastore/internal/lifecycle"
+	"terraform-provider-metastore/internal/plan"
+	"terraform-provider-metastore/internal/provider/managed"
+)
+
+// NewDDLResource returns the resource metastore_ddl.
+func NewDDLResource() resource.Resource {
+	return &managed.Resource[plan.DDL]{
+		Name: "ddl", Describe: ddlSchema, Identity: managed.Identity{"databases"}, Operations: (*lifecycle.Session).DDL,
+	}
+}
+
+func ddlSchema() schema.Schema {
+	const reads, steers = " Changes in place, as far as the objects do.", " A change by itself writes nothing."
+	ids := func(description string) schema.ListAttribute {
+		return schema.ListAttribute{Optional: true, Computed: true, ElementType: types.StringType, MarkdownDescription: description + " By default there are none." + steers}
+	}
+	flag := func(description string) schema.BoolAttribute {
+		return schema.BoolAttribute{Optional: true, Computed: true, MarkdownDescription: description}
+	}
+	return schema.Schema{
+		MarkdownDescription: "The databases, tables, views and functions that some SQL files declare. " +
+			"No engine runs the files, and no change, and no destroy, ever deletes or moves a data file.",
+		Attributes: map[string]schema.Attribute{
+			"id": computedText("The names of the databases that the objects are in, joined by commas."),
+			"paths": schema.ListAttribute{
+				Required: true, ElementType: types.StringType,
+				MarkdownDescription: "Files, or folders of `.sql`, `.hql`, `.ddl` and `.q` files at any depth, read in order. Each must hold a statement." + reads,
+			},
+			"variables": ownableTextMap("The values of `${name}`, `${hivevar:name}`, `${hiveconf:name}` and `${var:name}`. " +
+				"They appear in `objects`, so give no secret. By default there are none." + reads),
+			"database":         ownableText("The database of unqualified names, where no `USE` applies. Defaults to `default`." + reads),
+			"skip_unsupported": flag("Pass over a statement that needs an engine, such as `AS SELECT`, with a warning, not an error. Defaults to `false`." + reads),
+			"renamed": ownableTextMap("The new id of each table or view that is to be renamed in place, by its old one. " +
+				"An entry may stay once it is applied. By default there are none."),
+			"cascade": flag("Give existing partitions a table's columns whenever they change. Defaults to `false`." + steers),
+			"allow_unsafe_column_changes": ids("The ids of the tables whose columns, format or bucketing may change " +
+				"so that existing files are misread."),
+			"force_destroy": ids("The ids of the tables that may be dropped or replaced while they have partitions which the files do not add."),
+			"forget":        ids("The ids of the objects that stay in the metastore when they leave the files, or when this resource is destroyed."),
+			"objects": computedTextMap("Each object's statement in one canonical spelling, with a column on each line, by its id: " +
+				"`database`, `database.name` or, for a function, `database.name()`."),
+		},
+	}
+}
