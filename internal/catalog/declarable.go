@@ -80,7 +80,7 @@ func (t *Table) leaveOut(attribute any, at problem.Path) bool {
 func (t StoredTable) DeclarableParameters() map[string]string {
 	parameters := maps.Clone(t.Parameters)
 	maps.DeleteFunc(parameters, func(key, value string) bool {
-		return ReservedParameter(key, value) != "" || key == "uuid" && t.isIceberg()
+		return ReservedParameter(key, value) != "" || key == "uuid" && t.isIceberg() || t.IsTrinoView() && slices.Contains(trinoMarks, key)
 	})
 	return parameters
 }

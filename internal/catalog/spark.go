@@ -39,9 +39,12 @@ func (t StoredTable) hasPlaceholderColumn() bool {
 	return copied && len(t.Columns) == 1 && t.Columns[0].Name == "col" && t.Columns[0].Type == "array<string>"
 }
 
-// AsDeclared returns a stored table as a configuration would describe it. They differ only where
-// Spark's copy knows better: in the case of names, and in what Spark could not store for Hive.
+// AsDeclared returns a stored table as a configuration would describe it. They differ only in a
+// view of Trino's, and where Spark's copy knows better: in the case of names, and in what Spark could not store for Hive.
 func (t StoredTable) AsDeclared() Table {
+	if declared, ok := t.declaredInTrino(); ok {
+		return declared
+	}
 	return Table(t.withSparksView().Fields)
 }
 

@@ -35,6 +35,10 @@ type Table struct {
 	// ExpandedSQL, if set, is what engines are to run in place of SQL: a query whose outputs are named as the columns.
 	// It is written with a new query or new column names, and never read.
 	ExpandedSQL string
+	Dialect     Dialect
+	// These are for a view in Trino's dialect. [TrinoView] describes them.
+	DefaultCatalog, DefaultSchema string
+	RunAsInvoker                  bool
 }
 
 // Column is a column or a partition key. Its type is text, since a server may hold any.

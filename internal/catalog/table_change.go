@@ -76,7 +76,9 @@ func (c TableChange) changesStorage() bool {
 // Applying a change twice gives the same table as applying it once.
 func (c TableChange) Apply(current StoredTable) StoredTable {
 	shown := current.AsDeclared()
-	c = c.against(shown)
+	if c = c.against(shown); c.involvesTrino(shown) {
+		return c.applyWithTrino(current, shown)
+	}
 	wanted := c.merge(shown)
 	current.Database, current.Name = wanted.Database, wanted.Name
 	current.Comment, current.Owner, current.Skew = wanted.Comment, wanted.Owner, wanted.Skew

@@ -66,6 +66,9 @@ func (c TableChange) check(current StoredTable, server Server) problem.List {
 	// What is already stored has proved to fit.
 	ps := c.After.validateFor(server).Without(slices.Concat(c.Before.validateFor(server), c.After.Validate()))
 	shown := current.AsDeclared()
+	if c.involvesTrino(shown) {
+		return append(ps, c.checkWithTrino(current, shown)...)
+	}
 	if c.ChangesColumns() && c.Before.Columns != nil && !SameColumns(shown.Columns, c.Before.Columns) &&
 		!SameColumns(shown.Columns, c.After.Columns) {
 		ps.Errorf(problem.Path{"columns"}, "Columns changed since the plan",
@@ -77,7 +80,7 @@ func (c TableChange) check(current StoredTable, server Server) problem.List {
 		return ps
 	}
 	if current.IsView() {
-		return append(ps, current.checkNewQuery(shown, c.merge(shown))...)
+		return append(ps, restingOnDialect(current.checkNewQuery(shown, c.merge(shown)))...)
 	}
 	// The configuration may hold only one of the two.
 	var misfit, oldMisfit problem.List
@@ -109,9 +112,12 @@ func (t StoredTable) CheckKind(wantView bool) problem.List {
 		ps.Errorf(nil, "Not a table", "%s is a view. Manage it with metastore_view.", t.ID())
 	case !t.IsView() && wantView:
 		ps.Errorf(nil, "Not a view", "%s is a table. Manage it with metastore_table.", t.ID())
+	case t.IsTrinoView():
+		if _, err := t.TrinoView(); err != nil {
+			ps.Errorf(nil, "Damaged view", "Drop it in Trino, since %v.", err)
+		}
 	case t.IsView() && !t.IsPlainView():
-		ps.Errorf(nil, "Not a plain view",
-			"%s is a materialized, Iceberg or Trino view, whose definition only its engine can maintain.", t.ID())
+		ps.Errorf(nil, "Not a plain view", "%s is a materialized or Iceberg view, whose definition only its engine can maintain.", t.ID())
 	}
 	return ps
 }

@@ -97,8 +97,11 @@ func (t StoredTable) WithTrinoView(v TrinoView) StoredTable {
 	}
 	members := map[string]json.RawMessage{"path": json.RawMessage("[]")}
 	maps.Copy(members, stored)
-	for _, optional := range []string{"catalog", "schema", "comment", "owner"} {
+	for _, optional := range []string{"catalog", "schema", "comment"} {
 		delete(members, optional)
+	}
+	if v.RunAsInvoker {
+		delete(members, "owner")
 	}
 	content, _ := json.Marshal(d)
 	_ = json.Unmarshal(content, &members)
@@ -110,6 +113,7 @@ func (t StoredTable) WithTrinoView(v TrinoView) StoredTable {
 	t.Type, t.Comment, t.Parameters = VirtualView, trinoViewComment, parameters
 	t.Columns = []Column{{Name: "dummy", Type: "string"}}
 	t.SQL = trinoViewPrefix + base64.StdEncoding.EncodeToString(content) + trinoViewSuffix
+	t.ExpandedSQL = "/* " + trinoViewComment + " */"
 	return t
 }
 
@@ -117,13 +121,18 @@ func (t StoredTable) WithTrinoView(v TrinoView) StoredTable {
 func (v TrinoView) Differences(other TrinoView) []string {
 	return differing([]comparison{
 		{"sql", SameTrinoSQL(v.SQL, other.SQL)},
-		{"comment", v.Comment == other.Comment},
-		{"columns", slices.EqualFunc(v.Columns, other.Columns, func(a, b Column) bool {
-			return SameName(a.Name, b.Name) && SameTrinoType(a.Type, b.Type) && a.Comment == b.Comment
-		})},
-		{"catalog", SameName(v.Catalog, other.Catalog)},
-		{"schema", SameName(v.Schema, other.Schema)},
+		{"comment", SameText(v.Comment, other.Comment)},
+		{"columns", SameTrinoColumns(v.Columns, other.Columns)},
+		{"default_catalog", SameName(v.Catalog, other.Catalog)},
+		{"default_schema", SameName(v.Schema, other.Schema)},
 		{"run_as_invoker", v.RunAsInvoker == other.RunAsInvoker},
+	})
+}
+
+// SameTrinoColumns is [SameColumns] for Trino's dialect.
+func SameTrinoColumns(a, b []Column) bool {
+	return slices.EqualFunc(a, b, func(a, b Column) bool {
+		return SameName(a.Name, b.Name) && SameTrinoType(composed(a.Type), composed(b.Type)) && SameText(a.Comment, b.Comment)
 	})
 }
 
@@ -144,10 +153,8 @@ func (v TrinoView) Validate() problem.List {
 	if checkSQL(&ps, sql); !ps.HasError() {
 		ps = v.checkNames(slices.DeleteFunc(sqlToken.FindAllString(strings.ToLower(sql), -1), isSQLComment))
 	}
-	if v.Schema != "" && v.Catalog == "" {
-		ps.Errorf(problem.Path{"schema"}, "Schema without a catalog", "Trino takes a default schema only with its catalog. Set both, or neither.").
-			DependsOn(problem.Path{"catalog"})
-	}
+	readable := !ps.HasError()
+	v.checkDefaults(&ps)
 	if len(v.Columns) == 0 || len(v.Columns) > MaxColumns {
 		ps.Errorf(problem.Path{"columns"}, "Invalid number of columns",
 			"A Trino view lists each column of its query, 1 to %d of them, and this has %d.", MaxColumns, len(v.Columns))
@@ -155,14 +162,40 @@ func (v TrinoView) Validate() problem.List {
 	}
 	names := nameSet{}
 	for i, column := range v.Columns {
-		if column.Name == "" || !names.add(column.Name) {
-			ps.Errorf(problem.Path{"columns", i, "name"}, "Invalid column name", "%.200q is empty or listed twice. Letter case does not tell columns apart.", column.Name)
+		if at := (problem.Path{"columns", i, "name"}); column.Name == "" {
+			ps.Errorf(at, "Invalid column name", "A column's name cannot be empty.")
+		} else if !names.add(column.Name) {
+			ps.Errorf(at, "Duplicate column", "%.200q is listed twice. Letter case does not tell columns apart.", column.Name)
 		}
 		if _, err := TrinoType(column.Type); err != nil {
 			ps.Errorf(problem.Path{"columns", i, "type"}, "Invalid column type", "The type of %.200q cannot be read: %v.", column.Name, err)
 		}
 	}
+	if readable && !ps.HasError() {
+		v.checkOutputs(&ps)
+	}
 	return ps
+}
+
+func (v TrinoView) checkDefaults(ps *problem.List) {
+	if v.Schema != "" && v.Catalog == "" {
+		ps.Errorf(problem.Path{"default_schema"}, "Schema without a catalog",
+			"Trino takes default_schema only with default_catalog. Set both, or neither.").DependsOn(problem.Path{"default_catalog"})
+	}
+}
+
+// checkOutputs looks for what makes Trino call a view stale. It only warns, since it does not parse the query.
+func (v TrinoView) checkOutputs(ps *problem.List) {
+	items := selectListOf(withHiveEscapes(v.SQL))
+	matches := len(items) == len(v.Columns)
+	for i, column := range v.Columns {
+		matches = matches && items.names(i, column.Name)
+	}
+	if !matches && !items.hasStar() {
+		ps.Warnf(problem.Path{"columns"}, "Columns differ from the query",
+			"Trino refuses to read a view unless its query returns exactly its columns, in their order and under their names. "+
+				"Give each output its column's name, with AS.").DependsOn(problem.Path{"sql"}, everyColumn("name"))
+	}
 }
 
 // checkNames looks for what Trino could not resolve: it reads a view without its reader's catalog and schema.
@@ -182,7 +215,8 @@ func (v TrinoView) checkNames(tokens []string) (ps problem.List) {
 	}
 	if v.Schema == "" && len(unqualifiedTables(words)) > 0 {
 		ps.Warnf(at, "Incomplete table name", "Write each table as catalog.database.table, with Trino's name for the catalog. "+
-			"Trino does not look a shorter name up in its reader's catalog or schema.").DependsOn(problem.Path{"catalog"}, problem.Path{"schema"})
+			"Trino completes a shorter name from default_catalog and default_schema, never from its reader's.").
+			DependsOn(problem.Path{"default_catalog"}, problem.Path{"default_schema"})
 	}
 	return ps
 }

@@ -30,7 +30,7 @@ func TestTrinoViewKeepsWhatItDoesNotKnow(t *testing.T) {
 	if got := stored.WithTrinoView(declared); got.Differences(want) != nil {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
-	if got := view.Differences(declared); !slices.Equal(got, []string{"sql", "comment", "columns", "catalog", "schema", "run_as_invoker"}) {
+	if got := view.Differences(declared); !slices.Equal(got, []string{"sql", "comment", "columns", "default_catalog", "default_schema", "run_as_invoker"}) {
 		t.Errorf("differences: %v", got)
 	}
 }
@@ -81,10 +81,13 @@ func TestTrinoViewValidation(t *testing.T) {
 		{TrinoView{SQL: "SELECT a FROM t", Catalog: "hive", Columns: columns}, "sql: Incomplete table name"},
 		{TrinoView{SQL: "SELECT 1 `a`", Columns: columns}, "sql: Invalid query"},
 		{TrinoView{SQL: "DROP TABLE t", Columns: columns}, "sql: Not a query"},
-		{TrinoView{SQL: "SELECT 1", Schema: "sales", Columns: columns}, "schema: Schema without a catalog"},
+		{TrinoView{SQL: "SELECT 1", Schema: "sales", Columns: columns}, "default_schema: Schema without a catalog"},
 		{TrinoView{SQL: "SELECT 1"}, "columns: Invalid number of columns"},
 		{TrinoView{SQL: "SELECT 1", Columns: []Column{{Name: "a", Type: "text"}}}, "columns[0].type: Invalid column type"},
-		{TrinoView{SQL: "SELECT 1, 2", Columns: slices.Repeat(columns, 2)}, "columns[1].name: Invalid column name"},
+		{TrinoView{SQL: "SELECT 1, 2", Columns: slices.Repeat(columns, 2)}, "columns[1].name: Duplicate column"},
+		{TrinoView{SQL: `SELECT ARRAY[1, 2] AS "A"`, Columns: columns}, ""},
+		{TrinoView{SQL: "SELECT 1", Columns: columns}, "columns: Columns differ from the query"},
+		{TrinoView{SQL: "SELECT 1 a, 2 b", Columns: columns}, "columns: Columns differ from the query"},
 	} {
 		var found []string
 		for _, p := range c.view.Validate() {

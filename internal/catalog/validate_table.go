@@ -19,7 +19,6 @@ func (t Table) validateFor(server Server) problem.List {
 	kind := "table"
 	if t.IsView() {
 		kind = "view"
-		checkSQL(&ps, t.SQL)
 	}
 	checkObjectName(&ps, problem.Path{"database"}, "database", t.Database, maxDatabaseName)
 	checkObjectName(&ps, problem.Path{"name"}, kind, t.Name, limits.tableName)
@@ -38,6 +37,9 @@ func (t Table) validateFor(server Server) problem.List {
 	if count := len(t.Columns) + len(t.PartitionKeys); count > MaxColumns {
 		ps.Errorf(nil, "Too many columns", "There are %d columns, and the limit is %d.", count, MaxColumns)
 		return ps
+	}
+	if t.IsView() {
+		return append(ps, t.checkDefinition(limits)...)
 	}
 	columns := checkColumns(&ps, t.Columns, limits)
 	keys := checkPartitionKeys(&ps, t.PartitionKeys, columns)

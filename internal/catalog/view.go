@@ -10,7 +10,7 @@ import (
 
 // IsPlainView reports whether t is a view whose text is SQL that Hive and Spark can run.
 func (t StoredTable) IsPlainView() bool {
-	return t.Type == VirtualView && !isTrue(t.Parameters["presto_view"]) && !strings.EqualFold(t.Parameters[tableTypeParameter], icebergView)
+	return t.Type == VirtualView && !isTrue(t.Parameters[trinoViewParameter]) && !strings.EqualFold(t.Parameters[tableTypeParameter], icebergView)
 }
 
 // sqlToken matches a quoted text, a comment, a word or any other character. An unclosed quote matches alone.

@@ -32,9 +32,9 @@ func selectListOf(sql string) (items selectList) {
 			items[len(items)-1] = append(items[len(items)-1], token)
 		}
 		switch token {
-		case "(":
+		case "(", "[":
 			depth++
-		case ")":
+		case ")", "]":
 			depth--
 		}
 	}
@@ -46,7 +46,7 @@ func selectListOf(sql string) (items selectList) {
 
 // names reports whether item i ends in the name, as a column or an alias does.
 func (l selectList) names(i int, name string) bool {
-	return i < len(l) && len(l[i]) > 0 && SameName(strings.Trim(l[i][len(l[i])-1], "`"), name)
+	return i < len(l) && len(l[i]) > 0 && SameName(strings.Trim(l[i][len(l[i])-1], "`\""), name)
 }
 
 func (l selectList) returns(name string) bool {

@@ -25,8 +25,9 @@ func (c *Client) CreateTable(ctx context.Context, declared catalog.Table) (catal
 		return catalog.StoredTable{}, err
 	}
 
-	fresh := declared.New()
-	fresh.Owner = cmp.Or(fresh.Owner, c.config.User)
+	owned := declared
+	owned.Owner = cmp.Or(declared.Owner, c.config.User)
+	fresh := owned.New()
 	args := wire.Args(patchTable(blankTable().With(tableCatalog, c.catalogName()), withoutStatistics(fresh, server)))
 	var stored catalog.StoredTable
 	err = c.converge(ctx, func(ctx context.Context, sent bool) (*pendingWrite, error) {

@@ -38,7 +38,7 @@ func (t tables) Plan(ctx context.Context, proposal Proposal[plan.Table]) (_ Plan
 		planned.ReplacedFor = "partition_keys"
 		t.checkRepartition(ctx, from, proposal, &ps)
 	case p.Action == plan.Update && !ps.HasError():
-		ps.Add(p.Warnings())
+		ps.Add(append(p.Warnings(), p.CheckKeepsDialect()...))
 		t.checkUpdate(ctx, from, p, &ps)
 	}
 	return planned, ps

@@ -1,10 +1,20 @@
 package plan
 
-import "maps"
+import (
+	"maps"
+
+	"terraform-provider-metastore/internal/catalog"
+)
 
 // AsConfiguration returns an imported state without what a person writing its configuration would leave out.
 func (t Table) AsConfiguration() Table {
 	t.ID, t.Cascade, t.AllowUnsafe, t.ForceDestroy = Text{}, Flag{}, Flag{}, Flag{}
+	if t.dialect() == catalog.HiveDialect {
+		t.Dialect = Text{}
+	}
+	if !t.RunAsInvoker.Content {
+		t.RunAsInvoker = Flag{}
+	}
 	if t.Format.IsSet() {
 		t.Serde, t.InputFormat, t.OutputFormat = Text{}, Text{}, Text{}
 	}

@@ -29,6 +29,10 @@ type Table struct {
 	Bucketing       Value[Bucketing] `attribute:"bucketing"`
 	Skew            Value[Skew]      `attribute:"skew"`
 	SQL             Text             `attribute:"sql"`
+	Dialect         Text             `attribute:"dialect"`
+	DefaultCatalog  Text             `attribute:"default_catalog"`
+	DefaultSchema   Text             `attribute:"default_schema"`
+	RunAsInvoker    Flag             `attribute:"run_as_invoker"`
 
 	// The switches steer the provider, and are not stored in the metastore.
 	Cascade      Flag `attribute:"cascade"`
@@ -41,13 +45,12 @@ var sharedRules = rules[Table]{
 	objectName("name", func(t *Table) *Text { return &t.Name }),
 	text("comment", func(t *Table) *Text { return &t.Comment }, verbatim, clearedIfOwned),
 	text("owner", func(t *Table) *Text { return &t.Owner }, verbatim, clearedIfOwned),
-	dataColumns{columnList("columns", func(t *Table) *List[Column] { return &t.Columns }, clearedIfOwned)},
 	perKey[Table]{"parameters", func(t *Table) *Map[string] { return &t.Parameters }},
 }
 
-var viewRules = append(rules[Table]{
-	text("sql", func(t *Table) *Text { return &t.SQL }, catalog.SameSQL, alwaysKept),
-}, sharedRules...)
+var hiveColumns = dataColumns{columnList("columns", func(t *Table) *List[Column] { return &t.Columns }, clearedIfOwned)}
+
+var viewRules = append(rules[Table]{viewDefinition{}}, sharedRules...)
 
 var tableRules = append(rules[Table]{
 	text("location", func(t *Table) *Text { return &t.Location }, catalog.SameLocation, alwaysKept),
@@ -55,6 +58,7 @@ var tableRules = append(rules[Table]{
 	text("serde", func(t *Table) *Text { return &t.Serde }, verbatim, alwaysKept),
 	text("input_format", func(t *Table) *Text { return &t.InputFormat }, verbatim, alwaysKept),
 	text("output_format", func(t *Table) *Text { return &t.OutputFormat }, verbatim, alwaysKept),
+	hiveColumns,
 	columnList("partition_keys", func(t *Table) *List[Column] { return &t.PartitionKeys }, absenceOwned),
 	perKey[Table]{"serde_parameters", func(t *Table) *Map[string] { return &t.SerdeParameters }},
 	whole[Table, Bucketing]{name: "bucketing", field: func(t *Table) *Value[Bucketing] { return &t.Bucketing }, same: sameBucketing, leftOut: absenceOwned},
@@ -91,6 +95,10 @@ func (t Table) Declared() catalog.Table {
 		Skew:            declaredSkew(t.Skew),
 		SQL:             t.SQL.Content,
 		ExpandedSQL:     t.ExpandedSQL,
+		Dialect:         t.dialect(),
+		DefaultCatalog:  t.DefaultCatalog.Content,
+		DefaultSchema:   t.DefaultSchema.Content,
+		RunAsInvoker:    t.RunAsInvoker.Content,
 	}
 	if t.View {
 		declared.Type = catalog.VirtualView
@@ -104,7 +112,7 @@ func (t Table) storage() catalog.Storage {
 
 // TableOf is the reverse of [Table.Declared].
 func TableOf(t catalog.Table) Table {
-	return Table{
+	table := Table{
 		View:            t.IsView(),
 		ID:              Set(t.ID()),
 		Database:        Set(t.Database),
@@ -123,7 +131,16 @@ func TableOf(t catalog.Table) Table {
 		Bucketing:       bucketingOf(t.Bucketing),
 		Skew:            skewOf(t.Skew),
 		SQL:             OptionalText(t.SQL),
+		DefaultCatalog:  OptionalText(t.DefaultCatalog),
+		DefaultSchema:   OptionalText(t.DefaultSchema),
 	}
+	if t.IsView() {
+		table.Dialect = Set(t.Dialect.String())
+	}
+	if t.Dialect == catalog.TrinoDialect {
+		table.RunAsInvoker = Set(t.RunAsInvoker)
+	}
+	return table
 }
 
 // ImportTable returns the state of an imported table or view: as much of it as a configuration could hold.
@@ -137,7 +154,10 @@ func ImportTable(stored catalog.StoredTable) (Table, problem.List) {
 		t.PartitionKeys = List[Column]{}
 	}
 	if t.View {
-		t = Table{View: true, ID: t.ID, Database: t.Database, Name: t.Name, Comment: t.Comment, Owner: t.Owner, Columns: t.Columns, Parameters: t.Parameters, SQL: t.SQL}
+		t = Table{
+			View: true, ID: t.ID, Database: t.Database, Name: t.Name, Comment: t.Comment, Owner: t.Owner, Columns: t.Columns, Parameters: t.Parameters,
+			SQL: t.SQL, Dialect: t.Dialect, DefaultCatalog: t.DefaultCatalog, DefaultSchema: t.DefaultSchema, RunAsInvoker: t.RunAsInvoker,
+		}
 	}
 	return t, warnings
 }
@@ -191,5 +211,6 @@ func (t Table) Validate() problem.List {
 	checkNotEmpty(&ps, problem.Path{"serde"}, t.Serde)
 	checkNotEmpty(&ps, problem.Path{"input_format"}, t.InputFormat)
 	checkNotEmpty(&ps, problem.Path{"output_format"}, t.OutputFormat)
+	t.checkDialect(&ps)
 	return append(ps, CheckNoNulls(t)...)
 }

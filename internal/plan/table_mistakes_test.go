@@ -22,8 +22,8 @@ func withRegex(pattern string) func(*plan.Table) {
 
 var sharedMistakes = []mistake[plan.Table]{
 	{summary: "Invalid database name", make: func(c *plan.Table) { c.Database = plan.Set("a-b") }, proof: []at{{"database"}}},
-	{summary: "Invalid column type", make: withColumns("id bigint, city strng, zone string"), proof: []at{{"columns", 1, "type"}}},
-	{summary: "Duplicate column", make: withColumns("id bigint, city string, ID string"), proof: []at{{"columns", 0, "name"}, {"columns", 2, "name"}}},
+	{summary: "Invalid column type", make: withColumns("id bigint, city strng, zone string"), proof: []at{{"columns", 1, "type"}, {"dialect"}}},
+	{summary: "Duplicate column", make: withColumns("id bigint, city string, ID string"), proof: []at{{"columns", 0, "name"}, {"columns", 2, "name"}, {"dialect"}}},
 	{summary: "Empty value", make: func(c *plan.Table) { c.Owner = plan.Set("") }, proof: []at{{"owner"}}},
 	{
 		summary: "Null element", make: func(c *plan.Table) { c.Parameters.Content["tier"] = plan.Text{} },
@@ -35,7 +35,7 @@ var sharedMistakes = []mistake[plan.Table]{
 		proof: []at{{"parameters", key("team")}},
 	},
 	{
-		summary: "Value too long", onCreate: true, proof: []at{{"columns", 0, "comment"}},
+		summary: "Value too long", onCreate: true, proof: []at{{"columns", 0, "comment"}, {"dialect"}},
 		make: func(c *plan.Table) { c.Columns.Content[0].Content.Comment = plan.Set(strings.Repeat("x", 4001)) },
 	},
 }

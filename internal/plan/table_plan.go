@@ -30,6 +30,9 @@ func ForTable(config Table, state *Table, owned Ownership) TablePlan {
 
 	switch {
 	case state == nil:
+		if config.View {
+			p.Planned.Dialect = config.Dialect.Or(catalog.HiveDialect.String())
+		}
 		if !config.View && config.Location.IsNull() {
 			p.Planned.Location = Unknown[string]()
 		}

@@ -29,7 +29,7 @@ func (w tableWorld) plan(config plan.Table) (plan.Table, plan.Action, problem.Li
 	case plan.Create, plan.Replace:
 		ps.Add(plan.ForTable(config, nil, nil).CheckCreate(w.server))
 	case plan.Update:
-		ps.Add(p.Warnings())
+		ps.Add(append(p.Warnings(), p.CheckKeepsDialect()...))
 		ps.Add(p.Change(w.stored).Check(w.stored, w.server))
 	}
 	return p.Planned, p.Action, ps
@@ -58,7 +58,9 @@ func (w tableWorld) useByEngines() world[plan.Table] {
 	w.stored.Parameters, w.stored.SerdeParameters = maps.Clone(w.stored.Parameters), maps.Clone(w.stored.SerdeParameters)
 	w.stored.Parameters["numRows"] += "1"
 	w.stored.Parameters["audited"] = "yes"
-	w.stored.SerdeParameters["serialization.format"] = "1"
+	if !w.stored.IsView() {
+		w.stored.SerdeParameters["serialization.format"] = "1"
+	}
 	w.recorded = new(w.recorded.Refreshed(w.stored, w.owned))
 	return w
 }
@@ -88,6 +90,14 @@ var sharedEdits = []func(*rapid.T, *plan.Table){
 
 var viewEdits = append(slices.Clone(sharedEdits), func(t *rapid.T, c *plan.Table) {
 	c.SQL = text(t, "sql", "SELECT id, city FROM sales.base", "SELECT * FROM sales.base WHERE id > 0")
+}, func(t *rapid.T, c *plan.Table) {
+	c.Dialect, c.DefaultCatalog, c.DefaultSchema, c.RunAsInvoker = text(t, "dialect", "", "hive", "trino", "trino"), plan.Text{}, plan.Text{}, plan.Flag{}
+	if c.Dialect.Content == "trino" {
+		if c.DefaultCatalog = text(t, "default catalog", "", "hive", "lake"); c.DefaultCatalog.IsSet() {
+			c.DefaultSchema = text(t, "default schema", "", "sales")
+		}
+		c.RunAsInvoker = one(t, "invoker", plan.Flag{}, plan.Set(false), plan.Set(true))
+	}
 })
 
 var tableEdits = append(slices.Clone(sharedEdits),
@@ -166,6 +176,8 @@ func respellTable(t *rapid.T, config plan.Table) plan.Table {
 		c.Skew.Content.StoredAsDirectories = one(t, "directories", plan.Flag{}, plan.Set(false))
 	}
 	if c.View {
+		anyCase(t, &c.Dialect)
+		anyCase(t, &c.DefaultCatalog)
 		c.SQL.Content = strings.Join(strings.Fields(strings.TrimSuffix(c.SQL.Content, ";")), one(t, "space", " ", "\n  ")) + one(t, "end", "", ";")
 	}
 	return c
@@ -188,6 +200,13 @@ var views = subject[plan.Table]{
 		Columns: columns("id bigint, city string, zone string"), Parameters: plan.TextMap(map[string]string{"team": "a"}),
 	},
 	mistakes: append(slices.Clone(sharedMistakes), mistake[plan.Table]{
-		summary: "Not a query", make: func(c *plan.Table) { c.SQL = plan.Set("DROP TABLE t") }, proof: []at{{"sql"}},
+		summary: "Not a query", make: func(c *plan.Table) { c.SQL = plan.Set("DROP TABLE t") }, proof: []at{{"sql"}, {"dialect"}},
+	}, mistake[plan.Table]{
+		summary: "Unknown dialect", make: func(c *plan.Table) { c.Dialect = plan.Set("presto") }, proof: []at{{"dialect"}},
+	}, mistake[plan.Table]{
+		summary: "Only for Trino's views", make: func(c *plan.Table) { c.RunAsInvoker = plan.Set(true) }, proof: []at{{"run_as_invoker"}, {"dialect"}},
+	}, mistake[plan.Table]{
+		summary: "Reserved parameter", make: func(c *plan.Table) { c.Parameters.Content["presto_view"] = plan.Set("true") },
+		proof: []at{{"parameters", key("presto_view")}, {"dialect"}},
 	}),
 }

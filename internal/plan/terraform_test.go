@@ -79,11 +79,14 @@ func copied[V any](config V) V {
 	return config
 }
 
-var viewAttributes = []any{"database", "name", "comment", "owner", "columns", "parameters", "sql"}
+var (
+	onlyOfViews    = []any{"sql", "dialect", "default_catalog", "default_schema", "run_as_invoker"}
+	viewAttributes = append([]any{"database", "name", "comment", "owner", "columns", "parameters"}, onlyOfViews...)
+)
 
 func isArgument(config, name any) bool {
 	table, isTable := config.(plan.Table)
-	return name != "id" && (!isTable || table.View && slices.Contains(viewAttributes, name) || !table.View && name != "sql")
+	return name != "id" && (!isTable || table.View && slices.Contains(viewAttributes, name) || !table.View && !slices.Contains(onlyOfViews, name))
 }
 
 // vagueForms returns the configuration blurred at random, and with each argument in turn unknown.
@@ -137,7 +140,7 @@ func firstDisagreement(first, final reflect.Value, at problem.Path) string {
 }
 
 // invalidPart returns the path of a planned attribute that is neither the configured nor the recorded value, or "".
-// One that is left out may be anything, and one that is partly unknown may be wholly so.
+// One that is left out may be anything, and one that is partly unknown, or of an unknown dialect, may be wholly so.
 func invalidPart[V any](config V, state *V, planned V) string {
 	if state == nil {
 		state = new(V)
@@ -147,7 +150,7 @@ func invalidPart[V any](config V, state *V, planned V) string {
 	for name, configured := range plan.Attributes(reflect.ValueOf(config)) {
 		presence, content := parts(configured)
 		plannedPresence, _ := parts(values[name])
-		widened := plannedPresence == plan.IsUnknown && len(plan.Unknowns(content.Interface())) > 0
+		widened := plannedPresence == plan.IsUnknown && (len(plan.Unknowns(content.Interface())) > 0 || plan.Unknowns(config).Hide(problem.Path{"dialect"}))
 		if presence != plan.IsNull && !widened && !isConfiguredOrRecorded(configured, recorded[name], values[name]) {
 			return name
 		}

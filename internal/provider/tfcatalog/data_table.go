@@ -30,6 +30,7 @@ func NewTableDataSource() datasource.DataSource {
 	attributes["bucketing"] = computedBucketing()
 	attributes["skew"] = computedSkew()
 	attributes["sql"] = computedText("A view's query.")
+	attributes["dialect"] = computedText("A view's dialect, `hive` or `trino`. The query, columns and comment of Trino's are read from its definition.")
 	attributes["create_time"] = computedInteger("When the entry was made, in seconds since 1970.")
 	attributes["ddl"] = computedText("A `CREATE EXTERNAL TABLE` statement for the table, without volatile properties. Null for a view.")
 	return &catalogDataSource{

@@ -1,0 +1,159 @@
+package catalog
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"terraform-provider-metastore/internal/problem"
+)
+
+// A Dialect is the SQL that a view is written in, and with it the form in which it is stored.
+type Dialect uint8
+
+// The dialects. Spark's views are Hive's.
+const (
+	HiveDialect Dialect = iota
+	TrinoDialect
+)
+
+var dialectNames = []string{HiveDialect: "hive", TrinoDialect: "trino"}
+
+func (d Dialect) String() string { return dialectNames[d] }
+
+// DialectNamed takes a name in any letter case. For an unknown one it returns Hive's, and false.
+func DialectNamed(name string) (Dialect, bool) {
+	if strings.EqualFold(name, TrinoDialect.String()) {
+		return TrinoDialect, true
+	}
+	return HiveDialect, strings.EqualFold(name, HiveDialect.String())
+}
+
+// trinoMarks are the parameters that Trino and its forebear put on their views.
+var trinoMarks = []string{trinoViewParameter, "trino_created_by", "trino_version", "trino_query_id", "presto_version", "presto_query_id"}
+
+// asTrinoView returns the parts of a declared view that go into Trino's definition.
+func (t Table) asTrinoView() TrinoView {
+	return TrinoView{SQL: t.SQL, Comment: t.Comment, Columns: t.Columns, Catalog: t.DefaultCatalog, Schema: t.DefaultSchema, RunAsInvoker: t.RunAsInvoker}
+}
+
+// declaredInTrino returns a stored view with Trino's definition in place of what stands in for it, if it has one that can be read.
+func (t StoredTable) declaredInTrino() (Table, bool) {
+	if !t.IsTrinoView() {
+		return Table{}, false
+	}
+	v, err := t.TrinoView()
+	declared := Table(t.Fields)
+	declared.Dialect, declared.SQL, declared.Comment, declared.Columns = TrinoDialect, v.SQL, v.Comment, v.Columns
+	declared.DefaultCatalog, declared.DefaultSchema, declared.RunAsInvoker = v.Catalog, v.Schema, v.RunAsInvoker
+	return declared, err == nil
+}
+
+// checkDefinition checks a declared view's query and columns, which only its dialect can judge.
+func (t Table) checkDefinition(limits limits) (ps problem.List) {
+	if t.Dialect == TrinoDialect {
+		ps = t.asTrinoView().Validate()
+	} else {
+		checkSQL(&ps, t.SQL)
+		checkColumns(&ps, t.Columns, limits)
+		onlyForTrino := func(attribute string, isSet bool) {
+			if isSet {
+				ps.Errorf(problem.Path{attribute}, "Only for Trino's views", `A view in Hive's form has no %s. Leave it out, or set dialect = "trino".`, attribute)
+			}
+		}
+		onlyForTrino("default_catalog", t.DefaultCatalog != "")
+		onlyForTrino("default_schema", t.DefaultSchema != "")
+		onlyForTrino("run_as_invoker", t.RunAsInvoker)
+	}
+	for _, key := range trinoMarks {
+		if value, set := t.Parameters[key]; set && (t.Dialect == TrinoDialect || key == trinoViewParameter && isTrue(value)) {
+			ps.Errorf(problem.Path{"parameters", problem.MapKey(key)}, "Reserved parameter",
+				`Remove %q: it is one of Trino's marks on its views, and dialect = "trino" sets the one that Trino needs.`, key)
+		}
+	}
+	return restingOnDialect(ps)
+}
+
+func restingOnDialect(ps problem.List) problem.List {
+	for i := range ps {
+		ps[i].Needs = append(slices.Clone(ps[i].Needs), problem.Path{"dialect"})
+	}
+	return ps
+}
+
+// involvesTrino reports whether the shown view is in Trino's form, or is to be.
+func (c TableChange) involvesTrino(shown Table) bool {
+	return shown.Dialect == TrinoDialect || c.After.Dialect == TrinoDialect
+}
+
+// applyWithTrino is [TableChange.Apply] for a view that has Trino's form before or after.
+func (c TableChange) applyWithTrino(current StoredTable, shown Table) StoredTable {
+	wanted := c.merge(shown)
+	current.Database, current.Name, current.Owner = wanted.Database, wanted.Name, wanted.Owner
+	current.Parameters = mergeParameters(current.Parameters, c.Before.Parameters, c.After.Parameters)
+	after := c.After.asTrinoView()
+	after.Comment = wanted.Comment
+
+	if shown.Dialect == c.After.Dialect {
+		view := shown.asTrinoView().changed(c.Before.asTrinoView(), c.After.asTrinoView())
+		if wanted.Owner == shown.Owner && len(view.Differences(shown.asTrinoView())) == 0 {
+			return current
+		}
+		return current.WithTrinoView(view)
+	}
+	// What an engine noted about the old definition would mislead about the new.
+	maps.DeleteFunc(current.Parameters, func(key, _ string) bool {
+		_, declared := c.After.Parameters[key]
+		return !declared && key != DDLTimeParameter && (IsVolatileParameter(key) || slices.Contains(trinoMarks, key))
+	})
+	if c.After.Dialect == TrinoDialect {
+		return current.WithTrinoView(after)
+	}
+	current.SQL, current.Comment, current.Columns = CanonicalSQL(after.SQL), after.Comment, storedColumns(nil, after.Columns)
+	return current
+}
+
+// changed returns v with the parts that differ from before to after, unless it has them in some spelling.
+func (v TrinoView) changed(before, after TrinoView) TrinoView {
+	pending := v.Differences(after)
+	for _, attribute := range before.Differences(after) {
+		if !slices.Contains(pending, attribute) {
+			continue
+		}
+		switch attribute {
+		case "sql":
+			v.SQL = after.SQL
+		case "comment":
+			v.Comment = after.Comment
+		case "columns":
+			v.Columns = after.Columns
+		case "default_catalog":
+			v.Catalog = after.Catalog
+		case "default_schema":
+			v.Schema = after.Schema
+		case "run_as_invoker":
+			v.RunAsInvoker = after.RunAsInvoker
+		}
+	}
+	return v
+}
+
+// checkWithTrino is the part of [TableChange.Check] for a view that has Trino's form before or after.
+func (c TableChange) checkWithTrino(current StoredTable, shown Table) (ps problem.List) {
+	at := problem.Path{"dialect"}
+	switch {
+	case shown.Dialect == c.After.Dialect:
+		// The configuration may hold only one of the two.
+		wanted := c.Apply(current).AsDeclared().asTrinoView()
+		wanted.checkDefaults(&ps)
+	case c.Before.Dialect == c.After.Dialect:
+		ps.Errorf(at, "Dialect changed since the plan",
+			"Someone has stored %s in the dialect %q, and this update would undo that unseen. Plan again.", current.ID(), shown.Dialect)
+	case c.After.Dialect == TrinoDialect:
+		ps.Warnf(at, "Other engines lose the view", "Once %s is in Trino's form, Spark and Hive cannot query it.", current.ID())
+	default:
+		ps.Warnf(at, "Trino may lose the view",
+			"Once %s is in Hive's form, Trino can query it only through a catalog with hive.hive-views.enabled=true.", current.ID())
+	}
+	return restingOnDialect(ps)
+}
