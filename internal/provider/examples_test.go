@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"terraform-provider-metastore/internal/hmsclient/wire"
 	"terraform-provider-metastore/internal/provider/providertest"
 	"terraform-provider-metastore/internal/testenv"
 )
@@ -102,7 +103,8 @@ func TestAccExamplesOfDataSourcesAndQueriesRun(t *testing.T) {
 		w.Succeeds("plan", l.Expand(printed))
 	}
 	w.Write("data.tf", "")
-	for kind, printed := range map[string]string{"database": "name=$DB", "table": "$DB.trips", "view": "$DB.takings"} {
+	l.Call("create_function", wire.Args(wire.String("mask"), wire.String(l.DB), wire.String("a.Mask"), nil, wire.I32(1), wire.I32(0), wire.I32(1)))
+	for kind, printed := range map[string]string{"database": "name=$DB", "table": "$DB.trips", "view": "$DB.takings", "function": "$DB.mask"} {
 		w.Write("main.tfquery.hcl", exampleIn(l, "list-resources/metastore_"+kind+"/*.hcl"))
 		w.Succeeds("query", l.Expand(printed))
 	}

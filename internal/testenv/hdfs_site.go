@@ -101,6 +101,8 @@ func (h *HDFS) writeConfiguration() error {
 			"dfs.datanode.keytab.file":                  h.keytab(),
 			"dfs.web.authentication.kerberos.principal": "HTTP/localhost@" + Realm,
 			"dfs.block.access.token.enable":             "true",
+			"hadoop.proxyuser.hive.hosts":               "*", // A metastore acts for its callers.
+			"hadoop.proxyuser.hive.users":               "*",
 			"ignore.secure.ports.for.testing":           "true",
 		})
 	}

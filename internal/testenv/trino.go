@@ -24,7 +24,8 @@ type TrinoOptions struct {
 	// Catalogs holds the content of each catalog's properties file, by the catalog's name.
 	Catalogs map[string]string
 	// Env holds further variables, as NAME=value.
-	Env []string
+	Env      []string
+	JVMFlags []string
 }
 
 // TrinoCatalogs returns the catalogs "hive" and "iceberg" over a metastore, with Hadoop's file
@@ -61,7 +62,7 @@ func StartTrino(ctx context.Context, options TrinoOptions) (_ *Trino, err error)
 	if err := tr.writeConfiguration(home, options); err != nil {
 		return nil, err
 	}
-	cmd := exec.CommandContext(context.WithoutCancel(ctx), trinoTool("java"), slices.Concat(quickJVMFlags, []string{
+	cmd := exec.CommandContext(context.WithoutCancel(ctx), trinoTool("java"), slices.Concat(quickJVMFlags, options.JVMFlags, []string{
 		"-Xmx2g", "--add-modules=jdk.incubator.vector", "--enable-native-access=ALL-UNNAMED", "-Djdk.attach.allowAttachSelf=true",
 		"-Djava.io.tmpdir=" + tr.dir, "-Dconfig=etc/config.properties",
 		"-classpath", joinClassPath([]string{home, filepath.Join(home, "lib", "*")}), "StartTrino", TrinoVersion,

@@ -2,7 +2,7 @@
 data "metastore_client_config" "analytics" {
   metastore = { warehouse_dir = "s3://lake/warehouse" }
   spark     = { version = "3.5.1" }
-  trino     = { properties = { "fs.native-s3.enabled" = "true" } }
+  trino     = { properties = { "fs.s3.enabled" = "true" } }
 }
 
 output "spark_submit" {
