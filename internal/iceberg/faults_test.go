@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/testenv"
@@ -36,6 +37,57 @@ func cutEachCall(t *testing.T, s sandbox, fault proxy.Fault, prepare func(name s
 			return
 		}
 	}
+}
+
+// cutUpdates cuts a commit that renames the table and needs a second write for its columns.
+func cutUpdates(t *testing.T, s sandbox, fault proxy.Fault, retries bool) {
+	t.Helper()
+	s.LockTimes.Wait = 20 * time.Second
+	cutEachCall(t, s, fault, func(name string) (func() error, func(error)) {
+		before, after := s.table(name, "a int", "b struct<x:int>"), s.table(name+"_renamed", "b struct<x:int>", "c int")
+		s.create(t, before)
+		change := s.planned(t, before, after)
+		operation := func() error {
+			_, err := s.Update(t.Context(), change)
+			return err
+		}
+		return operation, func(err error) {
+			s.wantNoLock(t, before)
+			s.wantNoLock(t, after)
+			stored, unread := s.direct.Read(t.Context(), before.Key())
+			if errors.Is(unread, hmsclient.ErrNotFound) {
+				stored = s.read(t, after)
+				if err != nil && !hmsclient.IsUnconfirmed(err) {
+					t.Errorf("the commit landed, and the error does not say that it may have: %v", err)
+				}
+			} else if must(t, unread); err == nil {
+				t.Error("success, but the commit did not land")
+			}
+			if err != nil {
+				if retries {
+					t.Error("one fault is within the retries")
+				}
+				must(t, operation())
+				stored = s.read(t, after)
+			}
+			wantEqual(t, "differences", stored.Describe().Differences(after), []string{})
+			wantEqual(t, "the entry's columns", len(stored.Entry.Columns), 2)
+			wantEqual(t, "ids, and the number of the commit", fmt.Sprint(fieldIDs(stored.Metadata), " ", fileVersion(stored.MetadataFile())), "b=2 b.x=3 c=4 1")
+		}
+	})
+}
+
+func TestAccFaultsInAnUpdate(t *testing.T) {
+	onEachHive(t, func(t *testing.T, hive *testenv.Hive) {
+		s := newSandbox(t, hive, hmsclient.DefaultRetries)
+		cutUpdates(t, s, proxy.DropReply, true)
+		if hive.Version() == testenv.Hive23 || hive.Version() == testenv.Hive31 { // One with compare-and-set, and one without.
+			cutUpdates(t, s, proxy.DropWhileWorking, true)
+			impatient := newSandbox(t, hive, 0)
+			cutUpdates(t, impatient, proxy.DropRequest, false)
+			cutUpdates(t, impatient, proxy.CutReply, false)
+		}
+	})
 }
 
 func TestAccFaultsInACreateAndADrop(t *testing.T) {

@@ -147,8 +147,14 @@ func (m *Metadata) partitionBy(terms []term) {
 		fields, known = append(fields, f), append(known, f)
 	}
 	m.spec = fields
+	// As in Iceberg's library, an earlier spec of the same fields is used again, whatever ids format 1 gave them.
 	m.specs = m.specs.using("spec-id", 0, func(entry object) bool {
-		return slices.EqualFunc(decodeSpec(entry), fields, func(a, b partitionField) bool { return a.id == b.id && a.name == b.name && a.sameValues(b) })
+		earlier := decodeSpec(entry)
+		same := slices.EqualFunc(earlier, fields, func(a, b partitionField) bool { return a.name == b.name && a.sameValues(b) })
+		if same {
+			m.spec = earlier
+		}
+		return same
 	}, func(id int) object { return encodeSpec(id, fields) })
 }
 

@@ -3,7 +3,9 @@ package iceberg
 import (
 	"context"
 	"fmt"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -16,10 +18,19 @@ import (
 	"terraform-provider-metastore/internal/testenv/proxy"
 )
 
+// hiveVersions has a release of each generation. Of these, 2.3.10 and 4 have compare-and-set.
+var hiveVersions = []testenv.HiveVersion{testenv.Hive12, testenv.Hive23, testenv.Hive31, testenv.Hive4}
+
+func comparesAndSets(version testenv.HiveVersion) bool {
+	return version == testenv.Hive23 || version == testenv.Hive4
+}
+
 // lockingHive returns a metastore on PostgreSQL with the whole schema. One that makes its own tables has no locks.
 func lockingHive(t *testing.T, version testenv.HiveVersion) *testenv.Hive {
 	t.Helper()
-	postgres := testenv.SharedSQL(t, "postgres")
+	postgres := testenv.Shared(t, "PostgreSQL for four metastores", func() (*testenv.SQLServer, error) {
+		return testenv.StartSQL(t.Context(), "postgres", testenv.SQLOptions{Flags: []string{"--max_connections=400"}})
+	})
 	return testenv.Shared(t, "locking Hive "+string(version), func() (*testenv.Hive, error) {
 		database := sqlschema.Database{
 			Engine: sqlschema.Engine(postgres.Engine), Host: "127.0.0.1", Port: postgres.Port, Name: postgres.NewDatabase(t), Schema: "public",
@@ -60,6 +71,16 @@ func newSandbox(t *testing.T, hive *testenv.Hive, retries int) sandbox {
 	return s
 }
 
+func onEachHive(t *testing.T, test func(t *testing.T, hive *testenv.Hive)) {
+	t.Parallel()
+	for _, version := range hiveVersions {
+		t.Run(string(version), func(t *testing.T) {
+			t.Parallel()
+			test(t, lockingHive(t, version))
+		})
+	}
+}
+
 func (s sandbox) table(name string, texts ...string) Table {
 	return Table{Database: s.db, Name: name, Columns: columns(texts...)}
 }
@@ -85,6 +106,19 @@ func (s sandbox) planned(t *testing.T, last, after Table) Change {
 	return Change{Before: stored.Describe().SpelledAs(last), After: after, UUID: stored.Metadata.UUID, AllowUnsafeColumnChanges: true}
 }
 
+// update plans and applies, and checks that the next plan is empty.
+func (s sandbox) update(t *testing.T, last, after Table) Stored {
+	t.Helper()
+	change := s.planned(t, last, after)
+	ps, err := s.CheckUpdate(t.Context(), change)
+	must(t, err)
+	must(t, ps.Err())
+	stored, err := s.Update(t.Context(), change)
+	must(t, err)
+	wantEqual(t, "differences after the update", stored.Describe().Differences(after), []string{})
+	return stored
+}
+
 func (s sandbox) wantNoLock(t *testing.T, table Table) {
 	t.Helper()
 	holders, err := s.direct.Metastore.LockHolders(t.Context(), table.Key())
@@ -97,4 +131,30 @@ func metadataFiles(t *testing.T, stored Stored) []string {
 	files, err := filepath.Glob(strings.TrimPrefix(stored.Metadata.directory(), "file:") + "/*.metadata.json")
 	must(t, err)
 	return files
+}
+
+// sparkOn returns a Spark, and the name of its Iceberg catalog on that metastore. Hive 4 has dropped
+// calls that Spark's own metastore client makes, so it gets a Spark with its own client.
+func sparkOn(t *testing.T, hive *testenv.Hive) (*testenv.Spark, string) {
+	t.Helper()
+	name, jars, session := "Spark", testenv.Jars(t, "iceberg"), lockingHive(t, testenv.Hive23)
+	if hive.Version() == testenv.Hive4 {
+		all, err := testenv.Hive4.Jars(t.Context())
+		must(t, err)
+		name, session = "Spark for Hive 4", hive
+		jars = append(jars, slices.DeleteFunc(all, func(jar string) bool { return !strings.Contains(jar, "hive-standalone-metastore-") })...)
+	}
+	spark := testenv.Shared(t, name, func() (*testenv.Spark, error) {
+		return testenv.StartSpark(t.Context(), testenv.SparkOptions{Jars: jars, Properties: map[string]string{
+			"spark.sql.extensions":                             "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions",
+			"spark.hadoop.hive.metastore.uris":                 session.URI(),
+			"spark.hadoop.iceberg.hive.lock-check-max-wait-ms": "100",
+		}})
+	})
+	catalogName := fmt.Sprint("port_", hive.Port())
+	settings := map[string]string{"": "org.apache.iceberg.spark.SparkCatalog", ".type": "hive", ".uri": hive.URI(), ".cache-enabled": "false"}
+	for _, key := range slices.Sorted(maps.Keys(settings)) {
+		spark.SQL(t, fmt.Sprintf("SET `spark.sql.catalog.%s%s`=%s", catalogName, key, settings[key]))
+	}
+	return spark, catalogName
 }

@@ -11,6 +11,56 @@ import (
 	"terraform-provider-metastore/internal/testenv"
 )
 
+func TestAccLifeOfATable(t *testing.T) {
+	onEachHive(t, func(t *testing.T, hive *testenv.Hive) {
+		s, other, ctx := newSandbox(t, hive, 0), newSandbox(t, hive, 0), t.Context()
+		first := with(s.table("Events", "id! bigint", "Who struct<name:string>", "at timestamp"), func(t *Table) {
+			t.Comment, t.PartitionBy, t.Properties = "All events", []string{"day(at)"}, map[string]string{"team": "a", "gc.enabled": "false"}
+		})
+		created := s.create(t, first)
+		wantEqual(t, "differences", created.Describe().Differences(first), []string{})
+		wantEqual(t, "the entry", []string{created.Entry.Type, created.Entry.Owner, created.Entry.Comment, created.Entry.Parameters["external.table.purge"]},
+			[]string{catalog.ExternalTable, "terraform", "All events", "false"})
+		if _, err := s.Create(ctx, first); !errors.Is(err, hmsclient.ErrExists) {
+			t.Errorf("creating it again: %v", err)
+		}
+
+		// By position, each of these types is incompatible with the one before it.
+		second := with(first, func(t *Table) {
+			t.Database, t.Name, t.Owner, t.Comment, t.Properties = other.db, "renamed", "ana", "", map[string]string{hiveEngineProperty: "false"}
+			t.Columns = columns("at timestamp", "id! bigint", "Who struct<name:string,age:int>")
+		})
+		updated := s.update(t, first, second)
+		wantEqual(t, "the entry's columns", updated.Entry.Columns,
+			[]catalog.Column{{Name: "at", Type: "timestamp"}, {Name: "id", Type: "bigint"}, {Name: "who", Type: "struct<name:string,age:int>"}})
+		parameters := updated.Entry.Parameters
+		wantEqual(t, "the entry", []string{updated.Entry.Location, parameters[previousParameter], parameters["team"], parameters["external.table.purge"]},
+			[]string{created.Entry.Location, created.MetadataFile(), "", ""})
+		wantEqual(t, "an update that changes nothing", s.update(t, second, second).MetadataFile(), updated.MetadataFile())
+
+		file, err := s.Drop(ctx, Drop{Table: second.Key(), UUID: updated.Metadata.UUID})
+		must(t, err)
+		wantEqual(t, "the file to register", file, updated.MetadataFile())
+		if _, err := s.Read(ctx, second.Key()); !errors.Is(err, hmsclient.ErrNotFound) {
+			t.Errorf("reading it after the drop: %v", err)
+		}
+		wantEqual(t, "metadata files", len(metadataFiles(t, updated)), 2)
+
+		third := with(second, func(t *Table) { t.Name, t.Location, t.Comment = "back", updated.Metadata.Location, "Back again" })
+		ps, err := s.CheckCreate(ctx, third)
+		must(t, err)
+		wantProblem(t, ps, "location: register its last metadata file")
+		ps, err = s.CheckRegister(ctx, Registration{Table: with(third, func(t *Table) { t.Columns = t.Columns[:2] }), MetadataFile: file})
+		must(t, err)
+		wantProblem(t, ps, "columns: Who would be dropped")
+		back, err := s.Register(ctx, Registration{Table: third, MetadataFile: file})
+		must(t, err)
+		wantEqual(t, "the registered table", []any{back.Metadata.UUID, back.Describe().Differences(third)}, []any{created.Metadata.UUID, []string{}})
+		s.wantNoLock(t, first)
+		s.wantNoLock(t, second)
+	})
+}
+
 func TestAccRefusalsLeaveNothingBehind(t *testing.T) {
 	t.Parallel()
 	s, ctx := newSandbox(t, lockingHive(t, testenv.Hive23), 0), t.Context()
