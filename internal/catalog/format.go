@@ -129,7 +129,7 @@ var formatAdvice = map[string]string{
 	"textfile": `Write "text".`,
 	"jsonfile": `Write "json".`,
 	"tsv":      `Write "text", with "field.delim" = "\t" in serde_parameters.`,
-	"iceberg":  "Only an engine can create an Iceberg table; import it afterwards, without a format.",
+	"iceberg":  "An Iceberg table is a metastore_iceberg_table.",
 	"delta":    "Only an engine can create a Delta table; import it afterwards, without a format.",
 }
 

@@ -28,6 +28,13 @@ func (e IcebergEntry) Validate(server Server) problem.List {
 	return ps
 }
 
+// Declarable returns the entry of a stored table without its secrets, and warns of those.
+func (e IcebergEntry) Declarable() (IcebergEntry, problem.List) {
+	var secrets leftOut
+	e.Location, e.Properties = secrets.location("location", e.Location), secrets.parameters("properties", e.Properties)
+	return e, secrets.warning(TableKey(e.Database, e.Name))
+}
+
 // MaxIcebergCopy is the length past which a parameter that only copies Iceberg's metadata is left out.
 func (s Server) MaxIcebergCopy() int {
 	const icebergsOwn = 32672

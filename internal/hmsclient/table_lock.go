@@ -33,6 +33,8 @@ const (
 	lockAcquired  = wire.I32(1)
 	lockWaiting   = wire.I32(2)
 
+	neverGivenLockID = wire.I64(-1)
+
 	listedID       = 1
 	listedDatabase = 2
 	listedTable    = 3
@@ -62,9 +64,15 @@ type Lock struct {
 	stopHeartbeats func()
 }
 
-// CanLock reports whether the server has locks. One whose SQL schema lacks their tables refuses to list them.
+// CanLock reports whether the server is seen to have locks. False does not prove that it has none: a server
+// whose SQL schema lacks their tables gives no reason for its refusals, and so looks like one with a fault.
 func (c *Client) CanLock(ctx context.Context, table catalog.Key) (bool, error) {
 	_, err := c.listLocks(ctx, table)
+	if _, refused := errors.AsType[*ServerError](err); refused {
+		// The listing may be forbidden by itself. Only a server that has locks can say that it lacks one.
+		_, err = c.Call(ctx, checkLock, wire.Args(wire.Args(neverGivenLockID)))
+		err = ignoreNotFound(err)
+	}
 	if _, refused := errors.AsType[*ServerError](err); refused {
 		return false, nil
 	}

@@ -12,6 +12,7 @@ import (
 
 // A Change is what a plan showed: the way from one declared form to another. It names no field id
 // and no file, so it can be applied to metadata that is newer than the plan, and applied twice.
+// What is empty at both ends stays as the table has it.
 type Change struct {
 	// Before is the table as it was read for the plan, with the properties and renames that were then declared.
 	Before, After Table
@@ -34,10 +35,13 @@ func (c Change) Check() problem.List {
 // Apply returns the metadata with the change made, and whether anything was left to change.
 // It refuses if someone else has changed the columns, or anything else that the change would overwrite.
 func (c Change) Apply(current Metadata) (next Metadata, changed bool, ps problem.List) {
+	stored := current.Describe()
+	if c.After.KeepsColumns {
+		c.Before.Columns, c.After.Columns = stored.Columns, stored.Columns
+	}
 	after := c.After
 	after.FormatVersion = cmp.Or(after.FormatVersion, current.FormatVersion)
-	d, ps := after.parse()
-	stored := current.Describe()
+	d, ps := after.parse(current.schema.root)
 	if ps = append(ps, c.checkBase(current, stored)...); ps.HasError() {
 		return current, false, ps
 	}
@@ -54,14 +58,14 @@ func (c Change) Apply(current Metadata) (next Metadata, changed bool, ps problem
 	}
 	// Under the new schema, the stored spec and order may already read as declared: they go by id.
 	evolved := next.Describe()
-	if governs(stored.PartitionBy, c.Before.PartitionBy, after.PartitionBy) && !SameTerms(evolved.PartitionBy, after.PartitionBy) {
+	if governs(SameTerms, stored.PartitionBy, c.Before.PartitionBy, after.PartitionBy) && !SameTerms(evolved.PartitionBy, after.PartitionBy) {
 		next.partitionBy(d.partitionBy)
 		if result := next.Describe().PartitionBy; !SameTerms(result, after.PartitionBy) {
 			ps.Errorf(problem.Path{"partition_by"}, forbiddenChange, "In format 1, partition fields keep their order and new ones come last. "+
 				"List them as %s, or set format_version = 2.", strings.Join(result, ", "))
 		}
 	}
-	if governs(stored.SortBy, c.Before.SortBy, after.SortBy) && !SameTerms(evolved.SortBy, after.SortBy) {
+	if governs(SameTerms, stored.SortBy, c.Before.SortBy, after.SortBy) && !SameTerms(evolved.SortBy, after.SortBy) {
 		next.sortBy(d.sortBy)
 	}
 	next.setProperties(c.Before, after)
@@ -83,9 +87,14 @@ func (c Change) moves(current Metadata) bool {
 	return c.After.Location != "" && !catalog.SameLocation(c.After.Location, current.Location) && !catalog.SameLocation(c.After.Location, c.Before.Location)
 }
 
-// governs is false for what someone else has changed since a plan that left it alone.
-func governs(stored, before, after []string) bool {
-	return SameTerms(stored, before) || !SameTerms(before, after)
+// governs is false for what the change leaves alone, and the table has otherwise.
+func governs(same func(a, b []string) bool, stored, before, after []string) bool {
+	return same(stored, before) || !same(before, after)
+}
+
+// overwrites is true for what the change sets, and someone else has set otherwise since the plan.
+func overwrites(same func(a, b []string) bool, stored, before, after []string) bool {
+	return !same(stored, before) && !same(stored, after) && !same(before, after)
 }
 
 const changedMeanwhile = "The table changed since the plan"
@@ -95,15 +104,11 @@ func (c Change) checkBase(current Metadata, stored Table) problem.List {
 	if ps != nil {
 		return ps
 	}
-	overwrites := func(stored, before, after []string) bool {
-		return !SameTerms(stored, before) && !SameTerms(stored, after) && !SameTerms(before, after)
-	}
 	conflicts := map[string]bool{
-		"columns": !SameColumns(stored.Columns, c.Before.Columns) && !SameColumns(stored.Columns, c.After.Columns),
-		"identifier_columns": !SameIdentifiers(stored.IdentifierColumns, c.Before.IdentifierColumns) &&
-			!SameIdentifiers(stored.IdentifierColumns, c.After.IdentifierColumns),
-		"partition_by": overwrites(stored.PartitionBy, c.Before.PartitionBy, c.After.PartitionBy),
-		"sort_by":      overwrites(stored.SortBy, c.Before.SortBy, c.After.SortBy),
+		"columns":            !SameColumns(stored.Columns, c.Before.Columns) && !SameColumns(stored.Columns, c.After.Columns),
+		"identifier_columns": overwrites(SameIdentifiers, stored.IdentifierColumns, c.Before.IdentifierColumns, c.After.IdentifierColumns),
+		"partition_by":       overwrites(SameTerms, stored.PartitionBy, c.Before.PartitionBy, c.After.PartitionBy),
+		"sort_by":            overwrites(SameTerms, stored.SortBy, c.Before.SortBy, c.After.SortBy),
 	}
 	for _, attribute := range slices.Sorted(maps.Keys(conflicts)) {
 		if conflicts[attribute] {
@@ -127,18 +132,24 @@ func checkUUID(table catalog.Key, planned, found string) (ps problem.List) {
 func (c Change) applySchema(m *Metadata, d declaration, stored Table) problem.List {
 	old := m.schema
 	e := evolution{renames: c.renames(), allowUnsafe: c.AllowUnsafeColumnChanges, formatVersion: m.FormatVersion, lastID: &m.lastColumnID}
-	root := e.evolveType(site{}, old.root, d.root)
+	s := old
+	if !c.After.KeepsColumns {
+		s.root = e.evolveType(site{}, old.root, d.root)
+	}
 	if e.problems.HasError() {
 		return e.problems
 	}
-	if s := identified(root, d.identifiers); !SameColumns(stored.Columns, c.After.Columns) || !slices.Equal(s.identifiers, old.identifiers) {
+	if governs(SameIdentifiers, stored.IdentifierColumns, c.Before.IdentifierColumns, c.After.IdentifierColumns) {
+		s = identified(s.root, d.identifiers)
+	}
+	if !SameColumns(stored.Columns, c.After.Columns) || !slices.Equal(s.identifiers, old.identifiers) {
 		m.setSchema(s)
 		m.followColumns(old)
 	}
 	return e.problems
 }
 
-// checkDependents refuses a new schema under which engines could not load a partition spec or the sort order.
+// checkDependents refuses a new schema under which engines could not load a partition spec, the sort order or the identifiers.
 func (m Metadata) checkDependents(old schema) (ps problem.List) {
 	at := problem.Path{"columns"}
 	const cleanUp = "An earlier spec stays until an engine expires its snapshots with clean_expired_metadata."
@@ -161,7 +172,12 @@ func (m Metadata) checkDependents(old schema) (ps problem.List) {
 	}
 	for _, f := range m.order {
 		if dropped(f.sourceID) {
-			ps.Errorf(at, changedMeanwhile, "Someone else has sorted the table by %s, which would be dropped. Plan again.", old.pathOf(f.sourceID))
+			ps.Errorf(at, "The sort order needs the column", "The table is sorted by %s, which would be dropped. Set sort_by without it.", old.pathOf(f.sourceID))
+		}
+	}
+	for _, id := range m.schema.identifiers {
+		if l := m.schema.root.byID(id); l == nil || l.isNullable() {
+			ps.Errorf(at, "The column identifies rows", "%s is an identifier column, so it must stay, and stay required. Set identifier_columns without it.", old.pathOf(id))
 		}
 	}
 	return ps

@@ -21,9 +21,12 @@ func (ts Tables) CheckUpdate(ctx context.Context, c Change) (problem.List, error
 	if err != nil {
 		return nil, err
 	}
-	// Only a write can tell Hive 2.3.10 from the releases before it, so a plan trusts that it is one.
-	guards := hmsclient.Guards{CompareAndSet: server.MayCompareAndSet()}
-	if guards.Lock, err = ts.Metastore.CanLock(ctx, c.Before.Key()); err != nil {
+	return ts.checkChange(ctx, c, current, server)
+}
+
+func (ts Tables) checkChange(ctx context.Context, c Change, current Stored, server catalog.Server) (problem.List, error) {
+	guards, err := ts.expectedGuards(ctx, c.Before.Key(), server)
+	if err != nil {
 		return nil, err
 	}
 	next, _, ps := c.plan(current, server, guards)
@@ -31,6 +34,12 @@ func (ts Tables) CheckUpdate(ctx context.Context, c Change) (problem.List, error
 		ps = append(ps, ts.checkDirectory(ctx, next.directory())...)
 	}
 	return ps, nil
+}
+
+// expectedGuards trusts that a Hive 2 is 2.3.10, as only a write can tell that from the releases before it.
+func (ts Tables) expectedGuards(ctx context.Context, table catalog.Key, server catalog.Server) (hmsclient.Guards, error) {
+	locks, err := ts.Metastore.CanLock(ctx, table)
+	return hmsclient.Guards{Lock: locks, CompareAndSet: server.MayCompareAndSet()}, err
 }
 
 // plan returns the metadata to commit, if a commit is needed.
@@ -49,7 +58,7 @@ func (c Change) plan(current Stored, server catalog.Server, guards hmsclient.Gua
 	}
 	ps = append(ps, c.After.checkFor(server)...)
 	ps = append(ps, checkUnencrypted(current.Metadata, current.Entry.Key())...)
-	return next, true, append(ps, checkGuards(current, server, guards)...)
+	return next, true, append(ps, checkGuards(current.Entry.Key(), current.Metadata, next, server, guards)...)
 }
 
 func (c Change) owner(entry catalog.StoredTable) string {
@@ -58,22 +67,33 @@ func (c Change) owner(entry catalog.StoredTable) string {
 
 const unsafeCommit = "The commit would not be safe"
 
-// checkGuards refuses a commit that would not exclude the engines' own. Without the property they
-// lock by default, and where the server has no locks they can only be using compare-and-set.
-func checkGuards(current Stored, server catalog.Server, guards hmsclient.Guards) (ps problem.List) {
-	const noLocks = "this server has no locks: its SQL schema lacks the transaction tables, such as HIVE_LOCKS. Add them"
-	id, mode := current.Entry.ID(), current.Metadata.Properties[lockProperty]
-	switch locks := strings.EqualFold(mode, "true"); {
-	case locks && !guards.Lock:
-		ps.Errorf(nil, unsafeCommit, "%s has %s = true, and %s.", id, lockProperty, noLocks)
-	case !locks && mode != "" && !guards.CompareAndSet:
+// checkGuards refuses a commit that would not exclude the engines' own.
+//
+// Engines lock unless they are told not to. A server that lacks the tables for locks refuses the calls in the
+// same words as one that has a passing fault, so only the table's own word shows that no engine relies on a lock.
+func checkGuards(table catalog.Key, current, next Metadata, server catalog.Server, guards hmsclient.Guards) (ps problem.List) {
+	const noLocks = "the server refuses calls about locks, as it does if its SQL schema lacks the transaction tables, such as HIVE_LOCKS"
+	switch mode := current.Properties[lockProperty]; {
+	case current.isLockless() && !guards.CompareAndSet:
 		ps.Errorf(nil, unsafeCommit, "%s has %s = false, so engines commit to it without a lock, and this %s server has no working compare-and-set. "+
-			"Use Hive 2.3.10 or 4 with direct SQL on, or stop the writers and remove the property through an engine.", id, lockProperty, server)
-	case !guards.Lock && !guards.CompareAndSet:
-		ps.Errorf(nil, unsafeCommit, "A change to %s could undo an engine's commit, as there is no working compare-and-set on this %s, and %s, "+
-			"or use Hive 2.3.10 or 4.", id, server, noLocks)
+			"Use Hive 2.3.10 or 4 with direct SQL on, or stop the writers and remove the property through an engine.", table, lockProperty, server)
+	case current.isLockless() || guards.Lock:
+	case mode != "":
+		ps.Errorf(nil, unsafeCommit, "%s has %s = true, and %s. See its log.", table, lockProperty, noLocks)
+	case !guards.CompareAndSet:
+		ps.Errorf(nil, unsafeCommit, "A change to %s could undo an engine's commit: there is no working compare-and-set on this %s, and %s. "+
+			"Add them, or use Hive 2.3.10 or 4.", table, server, noLocks)
+	case !next.isLockless():
+		ps.Errorf(nil, unsafeCommit, "Engines lock %s by default, and %s. Add them or, if every engine commits without a lock, "+
+			`say so with the property %q = "false".`, table, noLocks, lockProperty)
 	}
 	return ps
+}
+
+// isLockless reads the property as engines do: any value but true turns locks off.
+func (m Metadata) isLockless() bool {
+	mode, set := m.Properties[lockProperty]
+	return set && !strings.EqualFold(mode, "true")
 }
 
 func checkUnencrypted(m Metadata, table catalog.Key) (ps problem.List) {
@@ -126,7 +146,7 @@ func (u *update) next(ctx context.Context, entry catalog.StoredTable, guards hms
 	if !needed {
 		// A commit may have had to leave columns out of the entry.
 		columns := m.hiveColumns(entry.Columns)
-		if len(entry.Columns) >= len(columns) || checkGuards(u.current, u.server, guards).HasError() {
+		if len(entry.Columns) >= len(columns) || checkGuards(entry.Key(), m, m, u.server, guards).HasError() {
 			return nil, nil
 		}
 		entry.Columns = columns

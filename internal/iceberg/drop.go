@@ -17,6 +17,8 @@ type Drop struct {
 	UUID string
 	// Force allows it for a table that has snapshots, or whose metadata cannot be read.
 	Force bool
+	// Replaces tells that a new table is to follow, whose configuration can give the force.
+	Replaces bool
 }
 
 // CheckDrop finds nothing wrong with a table that is gone.
@@ -41,8 +43,12 @@ func (ts Tables) checkDrop(ctx context.Context, d Drop, entry catalog.StoredTabl
 	}
 	ps := checkUUID(d.Table, d.UUID, uuid)
 	if ps == nil && !d.Force && stored.Metadata.HasSnapshots() {
-		ps.Errorf(nil, "Table has data", "%s has snapshots, and only its entry says which metadata file is current (now %s). Its files stay in any case. "+
-			"To drop it, apply force_destroy = true first; to keep it, use a removed block.", d.Table, stored.MetadataFile())
+		remedy := "To drop it, apply force_destroy = true first; to keep it, use a removed block."
+		if d.Replaces {
+			remedy = "To replace it, set force_destroy = true."
+		}
+		ps.Errorf(nil, "Table has data", "%s has snapshots, and only its entry says which metadata file is current (now %s). Its files stay in any case. %s",
+			d.Table, stored.MetadataFile(), remedy)
 	}
 	return ps, nil
 }

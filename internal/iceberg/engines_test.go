@@ -1,146 +1,132 @@
-package iceberg
+package iceberg_test
 
 import (
-	"fmt"
+	"encoding/json"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
+	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/iceberg"
+	"terraform-provider-metastore/internal/provider/providertest"
 	"terraform-provider-metastore/internal/testenv"
 )
 
-// An engine is Spark or Trino, on the locking Hive 2.3.
-type engine struct {
-	name, catalog string
-	sql           func(testing.TB, string) [][]string
-	// array, entry and row make values of the three containers.
-	array, entry, row string
-}
-
-func bothEngines(t *testing.T) (sandbox, *testenv.Spark, *testenv.Trino, []engine) {
-	t.Helper()
-	hive := lockingHive(t, testenv.Hive23)
-	trino := testenv.Shared(t, "Trino", func() (*testenv.Trino, error) {
-		catalogs := testenv.TrinoCatalogs(hive)
-		catalogs["defaults"] = "connector.name=hive\nfs.hadoop.enabled=true\nhive.metastore.uri=" + hive.URI()
-		return testenv.StartTrino(t.Context(), testenv.TrinoOptions{Catalogs: catalogs})
-	})
-	spark, catalogName := sparkOn(t, hive)
-	return newSandbox(t, hive, 0), spark, trino, []engine{
-		{"Spark", catalogName, spark.SQL, "array(%s)", "map('k', %s)", "struct(%s)"},
-		{"Trino", "iceberg", trino.SQL, "ARRAY[%s]", "MAP(ARRAY['k'], ARRAY[%s])", "ROW(%s)"},
-	}
-}
-
-func column(name, text string) func(*Table) {
-	return func(t *Table) {
+// column replaces the column of a name, drops it if the text is empty, or adds one if there is none.
+func column(name, text string) func(*iceberg.Table) {
+	return func(t *iceberg.Table) {
 		t.Columns = slices.Clone(t.Columns)
-		switch at := slices.IndexFunc(t.Columns, func(c Column) bool { return c.Name == name }); {
+		switch at := slices.IndexFunc(t.Columns, func(c iceberg.Column) bool { return c.Name == name }); {
 		case at < 0:
-			t.Columns = append(t.Columns, columns(text)...)
+			t.Columns = append(t.Columns, iceberg.Columns(text)...)
 		case text == "":
 			t.Columns = slices.Delete(t.Columns, at, at+1)
 		default:
-			t.Columns[at] = columns(text)[0]
+			t.Columns[at] = iceberg.Columns(text)[0]
 		}
 	}
 }
 
 var evolutions = []struct {
 	name  string
-	edits []func(*Table)
+	edits []func(*iceberg.Table)
 }{
 	{"as created", nil},
-	{"partition in format 1", []func(*Table){func(t *Table) { t.PartitionBy = []string{"bucket(4, id)"} }}},
-	{"format 2", []func(*Table){func(t *Table) { t.FormatVersion = 2 }}},
-	{"add", []func(*Table){
+	{"partition in format 1", []func(*iceberg.Table){func(t *iceberg.Table) { t.PartitionBy = []string{"bucket(4, id)"} }}},
+	{"format 2", []func(*iceberg.Table){func(t *iceberg.Table) { t.FormatVersion = 2 }}},
+	{"add", []func(*iceberg.Table){
 		column("", "extra map<string,struct<m:int>>"), column("who", "who struct<label:string,age:int,rank:int>"), column("tags", "tags array<struct<k:int,v:string>>"),
 	}},
-	{"rename", []func(*Table){
+	{"rename", []func(*iceberg.Table){
 		column("id", "key_id! int"), column("who", "who struct<title:string,age:int,rank:int>"), column("tags", "tags array<struct<n:int,v:string>>"),
-		func(t *Table) {
+		func(t *iceberg.Table) {
 			t.PartitionBy, t.RenamedColumns = []string{"bucket(4, key_id)"}, map[string]string{"id": "key_id", "who.label": "who.title", "tags.element.k": "tags.element.n"}
 		},
 	}},
-	{"widen", []func(*Table){
+	{"widen", []func(*iceberg.Table){
 		column("key_id", "key_id! bigint"), column("price", "price decimal(12,2)"), column("ratio", "ratio! double"), column("extra", "extra map<string,struct<m:bigint>>"),
 	}},
-	{"reorder", []func(*Table){column("who", "who struct<rank:int,title:string,age:int>"), func(t *Table) { slices.Reverse(t.Columns) }}},
-	{"drop", []func(*Table){column("note", ""), column("who", "who struct<rank:int,title:string>")}},
-	{"add a dropped name, make optional and comment", []func(*Table){
+	{"reorder", []func(*iceberg.Table){column("who", "who struct<rank:int,title:string,age:int>"), func(t *iceberg.Table) { slices.Reverse(t.Columns) }}},
+	{"drop", []func(*iceberg.Table){column("note", ""), column("who", "who struct<rank:int,title:string>")}},
+	{"add a dropped name, make optional and comment", []func(*iceberg.Table){
 		column("", "note string"), column("ratio", "ratio double"), column("who", "who struct<rank:int COMMENT 'From one',title:string,age:int>"),
-		func(t *Table) { t.Columns[0].Comment, t.Comment = "Anything else", "All events" },
+		func(t *iceberg.Table) { t.Columns[0].Comment, t.Comment = "Anything else", "All events" },
 	}},
-	{"partition, sort and identify", []func(*Table){func(t *Table) {
+	{"partition, sort and identify", []func(*iceberg.Table){func(t *iceberg.Table) {
 		t.PartitionBy, t.SortBy, t.IdentifierColumns = []string{"truncate(2, note)", "bucket(4, key_id)", "month(ts)"}, []string{"price DESC"}, []string{"key_id"}
 	}}},
-	{"gzip, move and rename the table", []func(*Table){func(t *Table) {
-		t.Name, t.Location, t.Properties = "renamed", t.Location+"_moved", map[string]string{compressionProperty: "gzip"}
+	{"gzip, move and rename the table", []func(*iceberg.Table){func(t *iceberg.Table) {
+		t.Name, t.Location, t.Properties = "renamed", t.Location+"_moved", map[string]string{"write.metadata.compression-codec": "gzip"}
 	}}},
-	{"format 3", []func(*Table){func(t *Table) { t.FormatVersion = 3 }}},
+	{"format 3", []func(*iceberg.Table){func(t *iceberg.Table) { t.FormatVersion = 3 }}},
 }
 
+var registerFrom = regexp.MustCompile(`register_from = "([^"]+)"`)
+
 func TestAccEnginesAcrossEvolutions(t *testing.T) {
-	t.Parallel()
-	s, _, _, engines := bothEngines(t)
-	table := s.table("events", "id! int", "ts timestamp", "note string", "price decimal(7,2)", "ratio! float", "who struct<label:string,age:int>", "tags array<struct<k:int>>")
-	table.Location, table.FormatVersion, table.PartitionBy = "file:"+t.TempDir()+"/events", 1, []string{"day(ts)"}
-	s.create(t, table)
+	p := usualProject(t)
+	engines, w := []engine{p.trino(), p.spark(nil)}, providertest.NewWorkspace(t, providertest.Factories)
+	table := p.table("events", "id! int", "ts timestamp", "note string", "price decimal(7,2)", "ratio! float", "who struct<label:string,age:int>", "tags array<struct<k:int>>")
+	table.Location, table.FormatVersion, table.PartitionBy = "file://"+p.Dir+"/events", 1, []string{"day(ts)"}
 
 	var l ledger
-	var readings []reading
+	readings := map[string]reading{}
 	for _, step := range evolutions {
 		t.Log(step.name)
-		last := table
 		for _, edit := range step.edits {
 			edit(&table)
 		}
-		ours := s.update(t, last, table)
-		d, _ := table.parse()
-		l.follow(table.RenamedColumns, d.root)
-		for _, e := range slices.Backward(engines) {
-			l.insert(t, e, table, d.root)
+		p.write(w, map[string]providertest.Literal{"t": arguments(table)})
+		if output := w.Succeeds("apply -auto-approve", "0 destroyed"); strings.Contains(output, "No changes") {
+			t.Fatal("the step changed nothing")
 		}
-		theirs := s.read(t, table)
-		wantEqual(t, "drift after the engines wrote", theirs.Describe().Differences(table), []string{})
-		wantEqual(t, "the entry, as Spark left it", entryOf(t, ours, "current-snapshot", "snapshot-count", "num", "total"), entryOf(t, theirs, "current-snapshot", "snapshot-count", "num", "total"))
-
-		r := l.reading(d.root)
-		r.snapshot = theirs.Entry.Parameters["current-snapshot-id"]
+		ours := p.read(table.Name)
+		l.follow(table)
 		for _, e := range engines {
-			r.check(t, e, table, "")
+			l.insert(e, table)
 		}
-		readings = append(readings, r)
+		theirs := p.read(table.Name)
+		ofRows := []string{"current-snapshot", "snapshot-count", "num", "total"}
+		p.Want("the entry, as Spark left it", entryOf(ours, ofRows...), entryOf(theirs, ofRows...))
+		p.Want("drift after the engines wrote", theirs.Describe().Differences(table), []string(nil))
+
+		r := l.reading(table)
+		for _, e := range engines {
+			r.check(e, table.Name)
+		}
+		readings[theirs.Entry.Parameters["current-snapshot-id"]] = r
 	}
+	providertest.WantNoDrift(w)
 
-	theirs := s.read(t, table)
-	ps, err := s.CheckDrop(t.Context(), Drop{Table: table.Key()})
-	must(t, err)
-	wantProblem(t, ps, ": "+theirs.MetadataFile())
-	_, err = s.Drop(t.Context(), Drop{Table: table.Key()})
-	wantError(t, err, "force_destroy")
-	file, err := s.Drop(t.Context(), Drop{Table: table.Key(), Force: true})
-	must(t, err)
-	back, err := s.Register(t.Context(), Registration{Table: table, MetadataFile: file})
-	must(t, err)
-	wantEqual(t, "the entry, registered again", entryOf(t, back), entryOf(t, theirs))
-	for _, r := range readings {
+	last, declared := p.read(table.Name), arguments(table)
+	w.Fails("plan -destroy", "has snapshots", last.MetadataFile())
+	declared["force_destroy"] = true
+	p.write(w, map[string]providertest.Literal{"t": declared})
+	w.Succeeds("apply -auto-approve")
+	declared["register_from"] = registerFrom.FindStringSubmatch(w.Succeeds("destroy -auto-approve", "register_from = \"file:"))[1]
+	p.Want("tables", p.TableNames(), []string(nil))
+	p.write(w, map[string]providertest.Literal{"t": declared})
+	w.Succeeds("apply -auto-approve", "1 added")
+	p.Want("the entry, registered again", entryOf(p.read(table.Name)), entryOf(last))
+	p.Want("snapshots to travel to", len(readings), len(evolutions))
+	for snapshot, r := range readings {
 		for _, e := range engines {
-			r.check(t, e, table, "FOR VERSION AS OF "+r.snapshot)
+			r.check(e, table.Name+" FOR VERSION AS OF "+snapshot)
 		}
 	}
 }
 
 // entryOf returns what two writers must agree on, with JSON in one spelling.
-func entryOf(t *testing.T, stored Stored, ignoredPrefixes ...string) any {
-	t.Helper()
-	ignoredPrefixes = append(ignoredPrefixes, metadataParameter, previousParameter, "transient_")
+func entryOf(stored iceberg.Stored, ignoredPrefixes ...string) catalog.Fields {
+	// Trino alone sets DO_NOT_UPDATE_STATS.
+	ignoredPrefixes = append(ignoredPrefixes, "metadata_location", "previous_metadata_location", "transient_", "DO_NOT_UPDATE_STATS")
 	entry := stored.Entry.Fields
 	entry.Parameters = map[string]string{}
 	for key, value := range stored.Entry.Parameters {
-		var members object
-		if decode([]byte(value), &members) == nil {
-			value = string(encode(members))
+		var members map[string]any
+		if json.Unmarshal([]byte(value), &members) == nil {
+			value = string(providertest.Must(json.Marshal(members)))
 		}
 		if !slices.ContainsFunc(ignoredPrefixes, func(prefix string) bool { return strings.HasPrefix(key, prefix) }) {
 			entry.Parameters[key] = value
@@ -150,49 +136,119 @@ func entryOf(t *testing.T, stored Stored, ignoredPrefixes ...string) any {
 }
 
 func TestAccTablesThatEnginesMade(t *testing.T) {
-	t.Parallel()
-	s, _, _, engines := bothEngines(t)
-	for i, c := range []struct {
-		statements []string
-		want       Table
-	}{
-		{
-			[]string{
-				`CREATE TABLE %s (Id bigint NOT NULL COMMENT 'Key', ts timestamp, local timestamp_ntz, small smallint,
-					who struct<name: string NOT NULL COMMENT 'It\'s', tags: map<string, array<decimal(5, 2)>>>)
-					USING iceberg PARTITIONED BY (hours(ts), bucket(16, Id)) COMMENT 'Made'`,
-				"ALTER TABLE %s WRITE ORDERED BY small DESC NULLS FIRST, truncate(3, who.name)", "ALTER TABLE %s SET IDENTIFIER FIELDS Id",
-			},
-			Table{
-				Columns: append([]Column{{"Id", "bigint", "Key", true}}, columns("ts timestamp", "local timestamp_ntz", "small int",
-					`who struct<name:string NOT NULL COMMENT 'It\'s',tags:map<string,array<decimal(5,2)>>>`)...),
-				PartitionBy: []string{"hour(ts)", "bucket(16, Id)"}, SortBy: []string{"small DESC NULLS FIRST", "truncate(3, who.name)"}, IdentifierColumns: []string{"Id"},
-			},
-		},
-		{
-			[]string{`CREATE TABLE %s (id bigint NOT NULL, u uuid, t time(6), ts timestamp(6) with time zone, who row(name varchar))
-				COMMENT 'Made' WITH (partitioning = ARRAY['day(ts)', 'bucket(u, 8)'], sorted_by = ARRAY['id DESC NULLS LAST'])`},
-			Table{
-				Columns:     columns("id! bigint", "u uuid", "t time", "ts timestamp", "who struct<name:string>"),
-				PartitionBy: []string{"day(ts)", "bucket(8, u)"}, SortBy: []string{"id DESC"},
-			},
-		},
-	} {
-		e, want := engines[i], c.want
-		want.Database, want.Name, want.Comment, want.FormatVersion = s.db, strings.ToLower(e.name), "Made", 2
-		name := e.catalog + "." + want.Key().String()
-		for _, statement := range c.statements {
-			e.sql(t, fmt.Sprintf(statement, name))
-		}
-		stored := s.read(t, want)
-		imported := stored.Describe()
-		want.Location, want.Owner, want.Properties = imported.Location, imported.Owner, imported.Properties
-		wantEqual(t, e.name+"'s table", imported, want)
-		wantProblem(t, imported.Validate(), "")
-		wantEqual(t, "an update that changes nothing", s.update(t, want, want).MetadataFile(), stored.MetadataFile())
+	p := usualProject(t)
+	trino, spark := p.trino(), p.spark(nil)
+	spark.run(`CREATE TABLE $DB.spark (Id bigint NOT NULL COMMENT 'Key', ts timestamp, local timestamp_ntz, small smallint,
+			who struct<name: string NOT NULL COMMENT 'It\'s', tags: map<string, array<decimal(5, 2)>>>)
+			USING iceberg PARTITIONED BY (hours(ts), bucket(16, Id)) COMMENT 'Made' TBLPROPERTIES (team = 'maps', 'db.password' = 'hunter2')`,
+		"ALTER TABLE $DB.spark WRITE ORDERED BY small DESC NULLS FIRST, truncate(3, who.name)", "ALTER TABLE $DB.spark SET IDENTIFIER FIELDS Id")
+	trino.run(`CREATE TABLE $DB.trino (id bigint NOT NULL, u uuid, t time(6), ts timestamp(6) with time zone, who row(name varchar))
+			COMMENT 'Made' WITH (partitioning = ARRAY['day(ts)', 'bucket(u, 8)'], sorted_by = ARRAY['id DESC NULLS LAST'])`)
+	p.CreateTable("plain", []string{"id int"})
 
-		s.update(t, want, with(want, column("", "added int")))
-		e.sql(t, "INSERT INTO "+name+" (id, added) VALUES (1, 2)")
-		wantEqual(t, e.name+"'s rows", e.sql(t, "SELECT id, added FROM "+name), [][]string{{"1", "2"}})
+	generated := p.Workspace()
+	generated.Write("main.tfquery.hcl", p.Expand(`list "metastore_iceberg_table" "all" {
+		provider = metastore
+		config { database = "$DB" }
+	}`))
+	generated.Succeeds("query -generate-config-out=generated.tf", "Imported without its secrets")
+	generated.Succeeds("apply -auto-approve", "2 imported, 0 added, 0 changed, 0 destroyed")
+	providertest.WantNoDrift(generated)
+	if strings.Contains(generated.Read("generated.tf")+generated.Read("terraform.tfstate"), "hunter2") {
+		t.Error("a secret reached the configuration or the state")
 	}
+
+	written := func(more string) string {
+		return p.Config(`
+		import {
+		  to = metastore_iceberg_table.spark
+		  id = "$DB.spark"
+		}
+		import {
+		  to       = metastore_iceberg_table.trino
+		  identity = { database = "$DB", name = "trino" }
+		}
+		resource "metastore_iceberg_table" "spark" {
+		  database = "$DB"
+		  name     = "Spark"
+		  columns = [
+		    { name = "Id", type = "LONG", required = true, comment = "Key" }, { name = "ts", type = "timestamp", required = false },
+		    { name = "local", type = "timestamp_ntz" }, { name = "small", type = "smallint" },
+		    { name = "who", type = "struct<name: string NOT NULL COMMENT 'It\\'s', tags: map<string, array<decimal(5, 2)>>>" },` + more + `
+		  ]
+		  partition_by       = ["hours(ts)", "bucket(16, Id)"]
+		  sort_by            = ["small desc nulls first", "truncate(3, who.name)"]
+		  identifier_columns = ["Id"]
+		  properties         = { team = "maps" }
+		}
+		resource "metastore_iceberg_table" "trino" {
+		  database = "$DB"
+		  name     = "trino"
+		  comment  = "Made"
+		  columns = [
+		    { name = "id", type = "bigint", required = true }, { name = "u", type = "uuid" }, { name = "t", type = "time" },
+		    { name = "ts", type = "timestamp" }, { name = "who", type = "struct<name:string>" },` + more + `
+		  ]
+		  partition_by       = ["day(ts)", "bucket(u, 8)"]
+		  identifier_columns = []
+		}`)
+	}
+	w := p.Workspace()
+	w.Write("main.tf", written(""))
+	w.Succeeds("apply -auto-approve", "2 imported, 0 added, 0 changed, 0 destroyed")
+	before := map[string]iceberg.Stored{"spark": p.read("spark"), "trino": p.read("trino")}
+	w.Write("main.tf", written(`{ name = "added", type = "int" }`))
+	w.Succeeds("apply -auto-approve", "0 added, 2 changed")
+	for name, e := range map[string]engine{"spark": spark, "trino": trino} {
+		p.Want("what changed in "+name, p.read(name).Describe().Differences(before[name].Describe()), []string{"columns"})
+		e.run("INSERT INTO $DB." + name + " (id, added) VALUES (1, 2)")
+		e.wantRows("SELECT id, added FROM $DB."+name, "1|2")
+	}
+	providertest.WantNoDrift(w)
+}
+
+func TestAccTablesOnS3AndHDFS(t *testing.T) {
+	t.Parallel()
+	s3, hdfs := testenv.SharedS3(t), testenv.SharedHDFS(t)
+	p := newProject(t, iceberg.LocklessHive(t))
+	spark, w := p.spark(hdfs.Site()), providertest.NewWorkspace(t, providertest.Factories)
+	login := func(key testenv.S3Key) {
+		p.settings["aws"] = providertest.Literal{
+			"region": testenv.S3Region, "access_key": key.ID, "secret_key": key.Secret, "skip_credentials_validation": true, "skip_metadata_api_check": true,
+		}
+	}
+	p.settings["site_files"] = []string{hdfs.SiteFile()}
+	p.settings["storage"] = providertest.Literal{"s3": providertest.Literal{"endpoint": s3.URL(), "use_path_style": true}}
+	locations := map[string]string{"on_s3": "s3://" + testenv.S3Bucket + "/" + p.DB, "on_hdfs": hdfs.Location("/open/" + p.DB)}
+	declare := func(renames map[string]string, columns ...string) {
+		tables := map[string]providertest.Literal{}
+		for name, location := range locations {
+			table := p.table(name, columns...)
+			table.Location, table.RenamedColumns, table.Properties = location, renames, map[string]string{lockProperty: "false"}
+			tables[name] = arguments(table)
+		}
+		p.write(w, tables)
+	}
+	p.Must(hdfs.Mkdir(t.Context(), "/open"))
+	p.Must(hdfs.Chmod(t.Context(), "/open", 0o777))
+	p.settings["user"] = testenv.HDFSSuperuser
+	login(testenv.S3Writer)
+	declare(nil, "id int")
+	w.Succeeds("apply -auto-approve", "2 added")
+	for _, directory := range []string{"", "/metadata"} { // Spark is another user.
+		p.Must(hdfs.Chmod(t.Context(), "/open/"+p.DB+directory, 0o777))
+	}
+	spark.run("INSERT INTO $DB.on_s3 VALUES (1)", "INSERT INTO $DB.on_hdfs VALUES (1)")
+
+	login(testenv.S3Reader)
+	declare(map[string]string{"id": "key"}, "key bigint", "note string")
+	w.Fails("apply -auto-approve", "Cannot update table "+p.DB+".on_s3", "creating s3://")
+	login(testenv.S3Writer)
+	declare(map[string]string{"id": "key"}, "key bigint", "note string")
+	w.Succeeds("apply -auto-approve", "1 changed")
+	for name := range locations {
+		spark.run("INSERT INTO $DB." + name + " VALUES (2, 'x')")
+		spark.wantRows("SELECT * FROM $DB."+name, "1|NULL", "2|x")
+	}
+	providertest.WantNoDrift(w)
 }

@@ -2,8 +2,8 @@ package iceberg
 
 import (
 	"slices"
-	"strings"
 
+	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/problem"
 )
 
@@ -79,7 +79,10 @@ func (e *evolution) evolveField(s site) field {
 	if now.required && !f.required {
 		e.problems.Errorf(s.at("required"), forbiddenChange, "%s cannot become required, as rows may hold nulls in it. Leave it optional.", s.now.path())
 	}
-	f.name, f.required, f.comment, f.dataType = now.name, now.required, now.comment, e.evolveType(s, f.dataType, now.dataType)
+	if !catalog.SameText(f.name, now.name) {
+		f.name = now.name
+	}
+	f.required, f.comment, f.dataType = now.required, now.comment, e.evolveType(s, f.dataType, now.dataType)
 	return f
 }
 
@@ -109,24 +112,26 @@ func (e *evolution) evolveStruct(s site, old, now []field) []field {
 	return fields
 }
 
+// UnsafeColumnChange is the summary of what AllowUnsafeColumnChanges permits.
+const UnsafeColumnChange = "Unsafe column change"
+
 func (e *evolution) refuseDrop(s site, dropped field, added []field) {
-	const summary = "Unsafe column change"
 	from := append(s.old.path(), dropped.name)
 	at := slices.IndexFunc(added, func(f field) bool { return f.dataType.same(dropped.dataType) || widens(dropped.dataType, f.dataType) })
 	if at < 0 {
-		e.problems.Errorf(s.at("type"), summary, "%s would be dropped, and adding it again would not bring its values back. "+
+		e.problems.Errorf(s.at("type"), UnsafeColumnChange, "%s would be dropped, and adding it again would not bring its values back. "+
 			"To drop it, set allow_unsafe_column_changes = true; if it has a new name, say so in renamed_columns.", from)
 		return
 	}
 	to := append(s.now.path(), added[at].name)
-	e.problems.Errorf(s.at("type"), summary, "%s would be dropped with its values, and %s added empty. To rename it, add %q = %q to renamed_columns. "+
+	e.problems.Errorf(s.at("type"), UnsafeColumnChange, "%s would be dropped with its values, and %s added empty. To rename it, add %q = %q to renamed_columns. "+
 		"To drop it, set allow_unsafe_column_changes = true.", from, to, from.String(), to.String())
 }
 
 func positionsByName(fields []field) map[string]int {
 	positions := make(map[string]int, len(fields))
 	for i, f := range fields {
-		positions[strings.ToLower(f.name)] = i
+		positions[folded(f.name)] = i
 	}
 	return positions
 }

@@ -81,11 +81,9 @@ func TestAccFaultsInAnUpdate(t *testing.T) {
 	onEachHive(t, func(t *testing.T, hive *testenv.Hive) {
 		s := newSandbox(t, hive, hmsclient.DefaultRetries)
 		cutUpdates(t, s, proxy.DropReply, true)
-		if hive.Version() == testenv.Hive23 || hive.Version() == testenv.Hive31 { // One with compare-and-set, and one without.
+		if hive.Version() <= testenv.Hive23 { // One without compare-and-set, and one with.
 			cutUpdates(t, s, proxy.DropWhileWorking, true)
-			impatient := newSandbox(t, hive, 0)
-			cutUpdates(t, impatient, proxy.DropRequest, false)
-			cutUpdates(t, impatient, proxy.CutReply, false)
+			cutUpdates(t, newSandbox(t, hive, 0), proxy.CutReply, false)
 		}
 	})
 }

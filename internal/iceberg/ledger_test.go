@@ -1,4 +1,4 @@
-package iceberg
+package iceberg_test
 
 import (
 	"fmt"
@@ -6,7 +6,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"testing"
+
+	"terraform-provider-metastore/internal/hivetype"
+	"terraform-provider-metastore/internal/iceberg"
+	"terraform-provider-metastore/internal/provider/providertest"
 )
 
 // A ledger writes rows whose every value is a number of its own, and knows, by name alone, what each column must hold.
@@ -14,100 +17,111 @@ type ledger struct {
 	rows []map[string]string
 }
 
-// literal returns a value for a field, and notes its numbers in the last row.
-func (l *ledger) literal(e engine, at path, t dataType) string {
-	parts := convert(t.fields, func(f field) string {
-		if t.name == mapType && f.name == "key" {
-			return ""
-		}
-		return l.literal(e, append(slices.Clip(at), f.name), f.dataType)
-	})
-	switch t.name {
-	case listType:
-		return fmt.Sprintf(e.array, parts[0])
-	case mapType:
-		return fmt.Sprintf(e.entry, parts[1])
-	case structType:
-		if e.name == "Spark" {
-			for i, f := range t.fields {
-				parts[i] += " AS " + f.name
+// literal returns a value of a type, and notes its numbers in the last row.
+func (l *ledger) literal(e engine, path string, t hivetype.Type) string {
+	switch t.Kind {
+	case hivetype.Array:
+		return fmt.Sprintf(e.array, l.literal(e, path+".element", *t.Element))
+	case hivetype.Map:
+		return fmt.Sprintf(e.entry, l.literal(e, path+".value", *t.Element))
+	case hivetype.Struct:
+		parts := make([]string, len(t.Fields))
+		for i, f := range t.Fields {
+			if parts[i] = l.literal(e, path+"."+f.Name, f.Type); e.name == "Spark" {
+				parts[i] += " AS " + f.Name
 			}
 		}
 		return fmt.Sprintf(e.row, strings.Join(parts, ", "))
 	}
 	row := l.rows[len(l.rows)-1]
 	number := strconv.Itoa(len(l.rows)*20 + len(row))
-	switch row[at.dotted()] = number; t.name {
-	case "string":
+	switch row[path] = number; t.Kind {
+	case hivetype.String:
 		return "'" + number + "'"
-	case "timestamptz":
-		row[at.dotted()] = strconv.Itoa(len(l.rows))
+	case hivetype.Timestamp:
+		row[path] = strconv.Itoa(len(l.rows))
 		return fmt.Sprintf("TIMESTAMP '2026-01-%02d 12:00:00 UTC'", len(l.rows))
 	}
 	return number
 }
 
-func (l *ledger) insert(t *testing.T, e engine, table Table, root dataType) {
-	t.Helper()
+func (l *ledger) insert(e engine, table iceberg.Table) {
+	e.project.T.Helper()
 	l.rows = append(l.rows, map[string]string{})
-	values := convert(root.fields, func(f field) string { return l.literal(e, path{f.name}, f.dataType) })
-	e.sql(t, fmt.Sprintf("INSERT INTO %s.%s SELECT %s", e.catalog, table.Key(), strings.Join(values, ", ")))
+	values := make([]string, len(table.Columns))
+	for i, c := range table.Columns {
+		values[i] = l.literal(e, c.Name, providertest.Must(hivetype.Parse(c.Type)))
+	}
+	e.run(fmt.Sprintf("INSERT INTO $DB.%s SELECT %s", table.Name, strings.Join(values, ", ")))
+}
+
+// leaves maps the path of each single value in a table to an expression that both engines take for its number.
+func leaves(table iceberg.Table) map[string]string {
+	found := map[string]string{}
+	var enter func(path, expression string, t hivetype.Type)
+	enter = func(path, expression string, t hivetype.Type) {
+		switch t.Kind {
+		case hivetype.Array:
+			enter(path+".element", "element_at("+expression+", 1)", *t.Element)
+		case hivetype.Map:
+			enter(path+".value", "element_at("+expression+", 'k')", *t.Element)
+		case hivetype.Struct:
+			for _, f := range t.Fields {
+				enter(path+"."+f.Name, expression+"."+f.Name, f.Type)
+			}
+		case hivetype.Timestamp:
+			found[path] = "day(" + expression + ")"
+		default:
+			found[path] = "CAST(" + expression + " AS bigint)"
+		}
+	}
+	for _, c := range table.Columns {
+		enter(c.Name, c.Name, providertest.Must(hivetype.Parse(c.Type)))
+	}
+	return found
 }
 
 // follow renames and drops values as a change does.
-func (l *ledger) follow(renames map[string]string, root dataType) {
+func (l *ledger) follow(table iceberg.Table) {
+	kept := leaves(table)
 	for _, row := range l.rows {
-		for old, now := range renames {
+		for old, now := range table.RenamedColumns {
 			if value, present := row[old]; present {
 				row[now] = value
 			}
 		}
-		maps.DeleteFunc(row, func(key, _ string) bool { return root.byPath(strings.Split(key, ".")) == nil })
+		maps.DeleteFunc(row, func(path, _ string) bool { return kept[path] == "" })
 	}
 }
 
-// A reading is a query that both engines take, with its right answer.
+// A reading is a query's expressions, with the right answer.
 type reading struct {
-	expressions []string
-	rows        [][]string
-	snapshot    string
+	expressions string
+	rows        []string
 }
 
-func (l *ledger) reading(root dataType) reading {
-	r := reading{rows: make([][]string, len(l.rows))}
-	for leaf := range root.walk() {
-		if leaf.last().dataType.isContainer() || leaf.last().name == "key" {
-			continue
-		}
-		expression := leaf[0].name
-		for _, f := range leaf[1:] {
-			switch f.name {
-			case "element":
-				expression = "element_at(" + expression + ", 1)"
-			case "value":
-				expression = "element_at(" + expression + ", 'k')"
-			default:
-				expression += "." + f.name
-			}
-		}
-		if leaf.last().dataType.name == "timestamptz" {
-			expression = "day(" + expression + ")"
-		}
-		r.expressions = append(r.expressions, "CAST("+expression+" AS bigint)")
+func (l *ledger) reading(table iceberg.Table) reading {
+	found := leaves(table)
+	var expressions []string
+	rows := make([][]string, len(l.rows))
+	for _, path := range slices.Sorted(maps.Keys(found)) {
+		expressions = append(expressions, found[path])
 		for i, row := range l.rows {
-			value, written := row[leaf.path().dotted()]
+			value, written := row[path]
 			if !written {
 				value = "NULL"
 			}
-			r.rows[i] = append(r.rows[i], value)
+			rows[i] = append(rows[i], value)
 		}
+	}
+	r := reading{expressions: strings.Join(expressions, ", ")}
+	for _, row := range rows {
+		r.rows = append(r.rows, strings.Join(row, "|"))
 	}
 	return r
 }
 
-func (r reading) check(t *testing.T, e engine, table Table, clause string) {
-	t.Helper()
-	rows := e.sql(t, fmt.Sprintf("SELECT %s FROM %s.%s %s", strings.Join(r.expressions, ", "), e.catalog, table.Key(), clause))
-	slices.SortFunc(rows, slices.Compare)
-	wantEqual(t, e.name+"'s rows "+clause, rows, slices.SortedFunc(slices.Values(r.rows), slices.Compare))
+func (r reading) check(e engine, from string) {
+	e.project.T.Helper()
+	e.wantRows("SELECT "+r.expressions+" FROM $DB."+from, r.rows...)
 }

@@ -57,11 +57,11 @@ func checkProperties(ps *problem.List, properties map[string]string) {
 		case reason != "":
 			ps.Errorf(at, "Reserved property", "Remove %q: %s.", key, reason)
 		case choices != nil && !slices.Contains(choices, strings.ToLower(value)):
-			ps.Errorf(at, "Invalid property", "%s is %s, not %.200q.", key, strings.Join(choices, " or "), value)
+			ps.Errorf(at, "Invalid property", "%s is %s, not %.200q.", key, strings.Join(choices, " or "), value).DependsOn(at)
 		case slices.Contains(countProperties, key) && notCount != nil:
-			ps.Errorf(at, "Invalid property", "%s is a whole number, not %.200q.", key, value)
+			ps.Errorf(at, "Invalid property", "%s is a whole number, not %.200q.", key, value).DependsOn(at)
 		case key == metadataPathProperty && catalog.LocationScheme(value) == "":
-			ps.Errorf(at, "Invalid property", "%s is a location with a scheme, such as s3://bucket/path, not %.200q.", key, value)
+			ps.Errorf(at, "Invalid property", "%s is a location with a scheme, such as s3://bucket/path, not %.200q.", key, value).DependsOn(at)
 		}
 	}
 }

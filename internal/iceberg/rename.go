@@ -3,7 +3,6 @@ package iceberg
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"terraform-provider-metastore/internal/problem"
 )
@@ -24,8 +23,8 @@ func (c Change) renames() []rename {
 		to, _ := parsePath(c.After.RenamedColumns[key])
 		return rename{
 			key: key, applied: c.Before.RenamedColumns[key] == c.After.RenamedColumns[key],
-			fromParent: from[:len(from)-1].key(), from: strings.ToLower(from[len(from)-1]),
-			toParent: to[:len(to)-1].key(), to: strings.ToLower(to[len(to)-1]),
+			fromParent: from[:len(from)-1].key(), from: folded(from[len(from)-1]),
+			toParent: to[:len(to)-1].key(), to: folded(to[len(to)-1]),
 		}
 	})
 }

@@ -2,10 +2,9 @@ package iceberg
 
 import (
 	"context"
+	"flag"
 	"fmt"
-	"maps"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -18,18 +17,20 @@ import (
 	"terraform-provider-metastore/internal/testenv/proxy"
 )
 
-// hiveVersions has a release of each generation. Of these, 2.3.10 and 4 have compare-and-set.
-var hiveVersions = []testenv.HiveVersion{testenv.Hive12, testenv.Hive23, testenv.Hive31, testenv.Hive4}
+var everyHive = flag.Bool("every-hive", false, "commit on every release of Hive, and not just on the oldest and the newest of each mode")
 
-func comparesAndSets(version testenv.HiveVersion) bool {
-	return version == testenv.Hive23 || version == testenv.Hive4
+func hiveVersions() []testenv.HiveVersion {
+	if *everyHive {
+		return testenv.HiveVersions
+	}
+	return []testenv.HiveVersion{testenv.Hive12, testenv.Hive23, testenv.Hive42}
 }
 
 // lockingHive returns a metastore on PostgreSQL with the whole schema. One that makes its own tables has no locks.
 func lockingHive(t *testing.T, version testenv.HiveVersion) *testenv.Hive {
 	t.Helper()
-	postgres := testenv.Shared(t, "PostgreSQL for four metastores", func() (*testenv.SQLServer, error) {
-		return testenv.StartSQL(t.Context(), "postgres", testenv.SQLOptions{Flags: []string{"--max_connections=400"}})
+	postgres := testenv.Shared(t, "PostgreSQL for many metastores", func() (*testenv.SQLServer, error) {
+		return testenv.StartSQL(t.Context(), "postgres", testenv.SQLOptions{Flags: []string{"--max_connections=600"}})
 	})
 	return testenv.Shared(t, "locking Hive "+string(version), func() (*testenv.Hive, error) {
 		database := sqlschema.Database{
@@ -42,6 +43,19 @@ func lockingHive(t *testing.T, version testenv.HiveVersion) *testenv.Hive {
 			return nil, err
 		}
 		return testenv.StartHive(t.Context(), testenv.HiveOptions{Version: version, Database: postgres.JDBC(database.Name)})
+	})
+}
+
+// locklessHive returns a Hive 2.3 that has made its own tables, and that reaches S3 and HDFS.
+func locklessHive(t *testing.T) *testenv.Hive {
+	t.Helper()
+	s3, hdfs := testenv.SharedS3(t), testenv.SharedHDFS(t)
+	return testenv.Shared(t, "lockless Hive", func() (*testenv.Hive, error) {
+		options, err := s3.ForHive(t.Context(), hdfs.ForHive(testenv.HiveOptions{}))
+		if err != nil {
+			return nil, err
+		}
+		return testenv.StartHive(t.Context(), options)
 	})
 }
 
@@ -73,7 +87,7 @@ func newSandbox(t *testing.T, hive *testenv.Hive, retries int) sandbox {
 
 func onEachHive(t *testing.T, test func(t *testing.T, hive *testenv.Hive)) {
 	t.Parallel()
-	for _, version := range hiveVersions {
+	for _, version := range hiveVersions() {
 		t.Run(string(version), func(t *testing.T) {
 			t.Parallel()
 			test(t, lockingHive(t, version))
@@ -131,30 +145,4 @@ func metadataFiles(t *testing.T, stored Stored) []string {
 	files, err := filepath.Glob(strings.TrimPrefix(stored.Metadata.directory(), "file:") + "/*.metadata.json")
 	must(t, err)
 	return files
-}
-
-// sparkOn returns a Spark, and the name of its Iceberg catalog on that metastore. Hive 4 has dropped
-// calls that Spark's own metastore client makes, so it gets a Spark with its own client.
-func sparkOn(t *testing.T, hive *testenv.Hive) (*testenv.Spark, string) {
-	t.Helper()
-	name, jars, session := "Spark", testenv.Jars(t, "iceberg"), lockingHive(t, testenv.Hive23)
-	if hive.Version() == testenv.Hive4 {
-		all, err := testenv.Hive4.Jars(t.Context())
-		must(t, err)
-		name, session = "Spark for Hive 4", hive
-		jars = append(jars, slices.DeleteFunc(all, func(jar string) bool { return !strings.Contains(jar, "hive-standalone-metastore-") })...)
-	}
-	spark := testenv.Shared(t, name, func() (*testenv.Spark, error) {
-		return testenv.StartSpark(t.Context(), testenv.SparkOptions{Jars: jars, Properties: map[string]string{
-			"spark.sql.extensions":                             "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions",
-			"spark.hadoop.hive.metastore.uris":                 session.URI(),
-			"spark.hadoop.iceberg.hive.lock-check-max-wait-ms": "100",
-		}})
-	})
-	catalogName := fmt.Sprint("port_", hive.Port())
-	settings := map[string]string{"": "org.apache.iceberg.spark.SparkCatalog", ".type": "hive", ".uri": hive.URI(), ".cache-enabled": "false"}
-	for _, key := range slices.Sorted(maps.Keys(settings)) {
-		spark.SQL(t, fmt.Sprintf("SET `spark.sql.catalog.%s%s`=%s", catalogName, key, settings[key]))
-	}
-	return spark, catalogName
 }

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // maxTextBytes bounds a type, a path or a transform.
@@ -147,7 +149,10 @@ func parsePath(text string) (path, error) { return scanAll(text, (*scanner).path
 func (p path) String() string { return strings.Join(convert(p, quoteName), ".") }
 
 // key is the same for paths that engines take for one.
-func (p path) key() string { return strings.ToLower(p.String()) }
+func (p path) key() string { return path(convert(p, folded)).String() }
+
+// folded is the same for names that engines take for one, and for those that Terraform cannot tell apart.
+func folded(name string) string { return strings.ToLower(norm.NFC.String(name)) }
 
 // dotted is how Iceberg spells a path within the names of properties and partition fields.
 func (p path) dotted() string { return strings.Join(p, ".") }

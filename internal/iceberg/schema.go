@@ -5,6 +5,8 @@ import (
 	"iter"
 	"slices"
 	"strings"
+
+	"terraform-provider-metastore/internal/catalog"
 )
 
 // The types that hold others.
@@ -64,7 +66,7 @@ func (t dataType) decimal() (precision, scale int, ok bool) {
 // same compares all that can be declared, and so neither ids nor default values.
 func (t dataType) same(other dataType) bool {
 	return t.name == other.name && slices.EqualFunc(t.fields, other.fields, func(a, b field) bool {
-		return a.name == b.name && a.required == b.required && a.comment == b.comment && a.dataType.same(b.dataType)
+		return catalog.SameText(a.name, b.name) && a.required == b.required && catalog.SameText(a.comment, b.comment) && a.dataType.same(b.dataType)
 	})
 }
 
@@ -74,6 +76,10 @@ type lineage []field
 func (l lineage) last() field { return l[len(l)-1] }
 
 func (l lineage) path() path { return convert(l, func(f field) string { return f.name }) }
+
+func (l lineage) isNullable() bool {
+	return slices.ContainsFunc(l, func(f field) bool { return !f.required })
+}
 
 // shortPath leaves out the steps "element", "key" and "value", as engines allow.
 func (l lineage) shortPath() path {
@@ -115,7 +121,7 @@ func (t dataType) byID(id int) lineage {
 func (t dataType) byPath(p path) lineage {
 	var l lineage
 	for _, name := range p {
-		at := slices.IndexFunc(t.fields, func(f field) bool { return strings.EqualFold(f.name, name) })
+		at := slices.IndexFunc(t.fields, func(f field) bool { return folded(f.name) == folded(name) })
 		if at < 0 {
 			return nil
 		}

@@ -20,6 +20,8 @@ type Table struct {
 	FormatVersion   int
 	Comment         string
 	Columns         []Column
+	// KeepsColumns leaves the columns of an existing table to the engines. Columns then counts for nothing.
+	KeepsColumns bool
 	// PartitionBy holds texts such as "day(at)" and "bucket(16, id)", and SortBy such as "id DESC NULLS LAST".
 	PartitionBy, SortBy []string
 	IdentifierColumns   []string
@@ -41,7 +43,7 @@ func (t Table) Key() catalog.Key { return catalog.TableKey(t.Database, t.Name) }
 
 // Same reports whether two columns differ in spelling at most. Iceberg keeps the case of a name.
 func (c Column) Same(other Column) bool {
-	return c.Name == other.Name && c.Comment == other.Comment && c.Required == other.Required && SameType(c.Type, other.Type)
+	return catalog.SameText(c.Name, other.Name) && catalog.SameText(c.Comment, other.Comment) && c.Required == other.Required && SameType(c.Type, other.Type)
 }
 
 // SameColumns reports whether two column lists differ in spelling at most.
@@ -85,8 +87,8 @@ func (t Table) Differences(declared Table) []string {
 		"location":           declared.Location == "" || catalog.SameLocation(declared.Location, t.Location),
 		"owner":              declared.Owner == "" || declared.Owner == t.Owner,
 		"format_version":     declared.FormatVersion == 0 || declared.FormatVersion == t.FormatVersion,
-		"comment":            t.Comment == declared.Comment,
-		"columns":            SameColumns(t.Columns, declared.Columns),
+		"comment":            catalog.SameText(t.Comment, declared.Comment),
+		"columns":            declared.KeepsColumns || SameColumns(t.Columns, declared.Columns),
 		"partition_by":       SameTerms(t.PartitionBy, declared.PartitionBy),
 		"sort_by":            SameTerms(t.SortBy, declared.SortBy),
 		"identifier_columns": SameIdentifiers(t.IdentifierColumns, declared.IdentifierColumns),
@@ -141,8 +143,8 @@ func spelled[T any](stored, declared T, same func(declared, stored T) bool) T {
 
 // NewMetadata returns the first metadata of a table, which must have a location.
 func (t Table) NewMetadata() (Metadata, problem.List) {
-	t.FormatVersion = cmp.Or(t.FormatVersion, DefaultFormatVersion)
-	d, ps := t.parse()
+	t.FormatVersion, t.KeepsColumns = cmp.Or(t.FormatVersion, DefaultFormatVersion), false
+	d, ps := t.parse(dataType{})
 	if ps.HasError() {
 		return Metadata{}, ps
 	}

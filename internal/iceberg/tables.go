@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"strings"
 
 	"terraform-provider-metastore/internal/catalog"
@@ -70,26 +71,43 @@ func (ts Tables) CheckCreate(ctx context.Context, t Table) (problem.List, error)
 		return nil, err
 	}
 	m, ps := t.NewMetadata()
-	if ps = append(ps, t.checkFor(server)...); ps.HasError() || t.Location == "" {
+	if ps = append(ps, t.checkFor(server)...); ps.HasError() {
 		return ps, nil
 	}
-	return append(ps, ts.checkDirectory(ctx, m.directory())...), nil
+	if t.Location != "" {
+		ps = append(ps, ts.checkDirectory(ctx, m.directory())...)
+	}
+	guards, err := ts.expectedGuards(ctx, t.Key(), server)
+	for _, refusal := range checkGuards(t.Key(), m, m, server, guards) {
+		ps.Warnf(nil, "Later changes would be refused", "%s", refusal.Detail).DependsOn(problem.Path{"properties", problem.MapKey(lockProperty)})
+	}
+	return ps, err
+}
+
+// DefaultLocation is where Iceberg's own client puts a table of a database that has this location.
+func DefaultLocation(databaseLocation string, table catalog.Key) string {
+	return storage.Join(databaseLocation, table.Table)
 }
 
 // checkDirectory looks at a place for a table's metadata that it has not used yet. The run may still
 // make the bucket or grant access to it, so only a file system that can never be reached is an error.
 func (ts Tables) checkDirectory(ctx context.Context, directory string) (ps problem.List) {
 	for file, err := range ts.Files.List(ctx, directory) {
-		if errors.Is(err, storage.ErrUnsupported) {
-			ps.Errorf(problem.Path{"location"}, "Unreachable location", "The table's metadata cannot be written there: %v.", err)
-		} else if strings.Contains(file.Name, ".metadata.json") {
-			ps.Warnf(problem.Path{"location"}, "The location holds other metadata", "%s has %s. This table does not take that table's rows, "+
-				"and removing its orphan files would delete them. To have that table back, register its last metadata file.", directory, file.Name)
-			break
+		switch at := (problem.Path{"location"}); {
+		case errors.Is(err, storage.ErrUnsupported), errors.Is(err, storage.ErrNotDirectory):
+			ps.Errorf(at, "Unreachable location", "The table's metadata cannot be written there: %v.", err)
+		case err != nil && !errors.Is(err, fs.ErrNotExist):
+			ps.Warnf(at, "Location not checked", "Apply will fail unless the provider can write the table's metadata by then: %v.", err)
+		case isMetadataFile(file.Name):
+			ps.Warnf(at, "The location holds other metadata", "%s has %s. This table does not take that table's rows, and removing its orphan files "+
+				"would delete them. To have that table back, set register_from to its last metadata file.", directory, file.Name)
+			return ps
 		}
 	}
 	return ps
 }
+
+func isMetadataFile(name string) bool { return strings.Contains(name, ".metadata.json") }
 
 // checkFor finds what this server cannot hold or do.
 func (t Table) checkFor(server catalog.Server) problem.List {
@@ -107,7 +125,7 @@ func (ts Tables) Create(ctx context.Context, t Table) (Stored, error) {
 	if err != nil {
 		return Stored{}, err
 	}
-	t.Location = cmp.Or(t.Location, storage.Join(database.Location, strings.ToLower(t.Name)))
+	t.Location = cmp.Or(t.Location, DefaultLocation(database.Location, t.Key()))
 	m, ps := t.NewMetadata()
 	if ps.HasError() {
 		return Stored{}, ps.Err()

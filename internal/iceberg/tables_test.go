@@ -49,8 +49,8 @@ func TestAccLifeOfATable(t *testing.T) {
 		third := with(second, func(t *Table) { t.Name, t.Location, t.Comment = "back", updated.Metadata.Location, "Back again" })
 		ps, err := s.CheckCreate(ctx, third)
 		must(t, err)
-		wantProblem(t, ps, "location: register its last metadata file")
-		ps, err = s.CheckRegister(ctx, Registration{Table: with(third, func(t *Table) { t.Columns = t.Columns[:2] }), MetadataFile: file})
+		wantProblem(t, ps, "location: set register_from")
+		_, ps, err = s.CheckRegister(ctx, Registration{Table: with(third, func(t *Table) { t.Columns = t.Columns[:2] }), MetadataFile: file})
 		must(t, err)
 		wantProblem(t, ps, "columns: Who would be dropped")
 		back, err := s.Register(ctx, Registration{Table: third, MetadataFile: file})
@@ -127,18 +127,19 @@ func (s sandbox) forged(t *testing.T, name string, properties map[string]string,
 
 func TestAccUnsafeCommitsAreRefused(t *testing.T) {
 	t.Parallel()
-	lockless2 := newSandbox(t, testenv.SharedHive(t, testenv.Hive23), 0)
+	lockless2 := newSandbox(t, locklessHive(t), 0)
 	lockless3 := newSandbox(t, testenv.SharedHive(t, testenv.Hive31), 0)
-	locking3 := newSandbox(t, lockingHive(t, testenv.Hive31), 0)
+	locking1 := newSandbox(t, lockingHive(t, testenv.Hive12), 0)
 	for _, c := range []struct {
 		sandbox
 		name, key, value, want string
 	}{
-		{lockless2, "by_default", "team", "a", ""},
-		{lockless2, "locked", lockProperty, "true", ": has no locks"},
+		{lockless2, "by_default", "team", "a", ": if every engine commits without a lock"},
+		{lockless2, "unlocked", lockProperty, "false", ""},
+		{lockless2, "locked", lockProperty, "true", ": refuses calls about locks"},
 		{lockless3, "by_default", "team", "a", ": could undo an engine's commit"},
-		{locking3, "unlocked", lockProperty, "false", ": no working compare-and-set"},
-		{locking3, "encrypted", encryptionProperty, "k", ": is encrypted"},
+		{locking1, "unlocked", lockProperty, "false", ": no working compare-and-set"},
+		{locking1, "encrypted", encryptionProperty, "k", ": is encrypted"},
 	} {
 		table := c.forged(t, c.name, map[string]string{c.key: c.value})
 		change := c.planned(t, table, with(table, func(t *Table) { t.Comment = "changed" }))
@@ -149,11 +150,17 @@ func TestAccUnsafeCommitsAreRefused(t *testing.T) {
 		wantEqual(t, c.name+": whether the update was refused", []bool{err != nil, len(metadataFiles(t, c.read(t, table))) == 1}, []bool{c.want != "", c.want != ""})
 	}
 
-	ps, err := locking3.CheckCreate(t.Context(), with(locking3.table("new", "a int"), func(t *Table) { t.Properties = map[string]string{lockProperty: "false"} }))
+	ps, err := lockless2.CheckCreate(t.Context(), lockless2.table("new", "a int"))
+	must(t, err)
+	wantProblem(t, ps, ": Later changes would be refused")
+	table := lockless2.table("by_default", "a int")
+	lockless2.update(t, table, with(table, func(t *Table) { t.Properties = map[string]string{lockProperty: "false"} }))
+
+	ps, err = locking1.CheckCreate(t.Context(), with(locking1.table("new", "a int"), func(t *Table) { t.Properties = map[string]string{lockProperty: "false"} }))
 	must(t, err)
 	wantProblem(t, ps, `properties["engine.hive.lock-enabled"]: no compare-and-set`)
 
-	table := locking3.forged(t, "translated", nil, "TRANSLATED_TO_EXTERNAL")
-	_, err = locking3.Update(t.Context(), locking3.planned(t, table, with(table, func(t *Table) { t.Name = "moved" })))
+	table = locking1.forged(t, "translated", nil, "TRANSLATED_TO_EXTERNAL")
+	_, err = locking1.Update(t.Context(), locking1.planned(t, table, with(table, func(t *Table) { t.Name = "moved" })))
 	wantError(t, err, "would move its directory")
 }

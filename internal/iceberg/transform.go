@@ -107,8 +107,8 @@ func (t term) String() string {
 // termKeys returns, for each text, one that all its spellings share.
 func termKeys(texts []string) []string {
 	return convert(texts, func(text string) string {
-		if t, err := parseSortTerm(text); err == nil {
-			return strings.ToLower(t.String())
+		if t, err := parseSortTerm(folded(text)); err == nil {
+			return t.String()
 		}
 		return text
 	})

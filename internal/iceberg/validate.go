@@ -21,7 +21,7 @@ type declaration struct {
 // A finding that rests on another attribute names it in Needs.
 func (t Table) Validate() problem.List {
 	ps := t.checkEntry(catalog.Server{})
-	_, more := t.parse()
+	_, more := t.parse(dataType{})
 	return append(ps, more...)
 }
 
@@ -44,7 +44,8 @@ func (t Table) checkEntry(server catalog.Server) problem.List {
 	return ps
 }
 
-func (t Table) parse() (declaration, problem.List) {
+// parse takes the stored columns, if they are at hand, for a table that keeps them.
+func (t Table) parse(stored dataType) (declaration, problem.List) {
 	var ps problem.List
 	if t.FormatVersion < 0 || t.FormatVersion > MaxFormatVersion {
 		ps.Errorf(problem.Path{"format_version"}, "Unknown format version", "There are versions 1 to %d, and this is %d.", MaxFormatVersion, t.FormatVersion)
@@ -52,12 +53,15 @@ func (t Table) parse() (declaration, problem.List) {
 	checkProperties(&ps, t.Properties)
 	checkRenames(&ps, t.RenamedColumns)
 
-	root, columnProblems := t.parseColumns()
-	ps = append(ps, columnProblems...)
-	r := references{problems: &ps, root: root, complete: !columnProblems.HasError()}
+	r := references{problems: &ps, root: stored, complete: stored.name == structType}
+	if !t.KeepsColumns {
+		var columnProblems problem.List
+		r.root, columnProblems = t.parseColumns()
+		r.complete = !ps.Add(columnProblems)
+	}
 	r.checkMetrics(t.Properties)
 	d := declaration{
-		root:        root,
+		root:        r.root,
 		partitionBy: r.terms("partition_by", t.PartitionBy, parsePartitionTerm),
 		sortBy:      r.terms("sort_by", t.SortBy, parseSortTerm),
 		identifiers: r.identifiers(t.IdentifierColumns),
@@ -117,6 +121,10 @@ func (t Table) checkField(ps *problem.List, column problem.Path, l lineage, seen
 	seen[key] = true
 }
 
+func everyColumn(attribute string) problem.Path {
+	return problem.Path{"columns", problem.Every{}, attribute}
+}
+
 // references checks the attributes that name columns.
 type references struct {
 	problems *problem.List
@@ -126,7 +134,7 @@ type references struct {
 }
 
 func (r references) errorf(at problem.Path, summary, format string, args ...any) {
-	r.problems.Errorf(at, summary, format, args...).DependsOn(problem.Path{"columns"})
+	r.problems.Errorf(at, summary, format, args...).DependsOn(everyColumn("required"))
 }
 
 // find returns a field that has one value in a row, or nil.
@@ -188,7 +196,7 @@ func (r references) identifiers(texts []string) []path {
 		case l == nil:
 		case l.last().dataType.isContainer() || slices.Contains([]string{"float", "double", "variant"}, l.last().dataType.name):
 			r.errorf(at, summary, "%.200s has the type %.200s, which cannot identify a row.", p, l.last().dataType)
-		case slices.ContainsFunc(l, func(f field) bool { return !f.required }):
+		case l.isNullable():
 			r.errorf(at, summary, "%.200s could be null. It must be required, and so must each struct around it.", p)
 		}
 		seen[p.key()], paths = true, append(paths, p)
@@ -204,7 +212,7 @@ func checkRenames(ps *problem.List, renames map[string]string) {
 		to, toErr := parsePath(renames[old])
 		switch {
 		case fromErr != nil || toErr != nil:
-			ps.Errorf(at, summary, `Map an old path to a new one, as in "who.name" = "who.label". Put an unusual name in back-quotes.`)
+			ps.Errorf(at, summary, `Map an old path to a new one, as in "who.name" = "who.label". Put an unusual name in back-quotes.`).DependsOn(at)
 		case len(from) != len(to):
 			ps.Errorf(at, summary, "%.200s and %.200s are not in one struct, and Iceberg cannot move a field into or out of one. Give both paths in full.", from, to)
 		}

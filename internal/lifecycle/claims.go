@@ -21,7 +21,7 @@ func (s *Session) claimCreation(key catalog.Key, named bool, memory Memory, ps *
 	if named && !memory.isReplacement() && !ps.Add(s.run.Claim(key, plan.Creates)) {
 		// Some resource has it in its state and has not planned it: this one, tainted, unless a clash follows.
 		if held, tainted := s.run.Held(key); tainted {
-			memory.PlannedFrom, memory.Held = key, Held{Key: key, Origin: held.Origin}
+			memory.PlannedFrom, memory.Held = key, Held{Key: key, Origin: held.Origin, UUID: held.UUID}
 		}
 	}
 	if memory.isReplacement() {

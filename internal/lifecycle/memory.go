@@ -23,6 +23,9 @@ type Memory struct {
 	// Objects are those of a metastore_ddl.
 	Objects []ObjectGroup `json:"objects,omitzero"`
 
+	// Moved marks an Iceberg table that has come from a metastore_table, until a refresh has read its metadata.
+	Moved bool `json:"moved"`
+
 	// These two live from the plan of an update to the second plan and the Delete of a replacement.
 	PlannedFrom catalog.Key `json:"planned_from"`
 	Forced      bool        `json:"forced"`
@@ -37,6 +40,8 @@ type Held struct {
 	Catalog string         `json:"catalog"`
 	Key     catalog.Key    `json:"key"`
 	Origin  catalog.Origin `json:"origin"`
+	// UUID is that of an Iceberg table.
+	UUID string `json:"uuid,omitzero"`
 	// Newest is when the latest of the partitions was created.
 	Newest int64 `json:"newest,omitzero"`
 }

@@ -78,7 +78,7 @@ func (t tables) Refresh(ctx context.Context, prior Record[plan.Table]) (_ *Recor
 		ps, memory.Formerly = append(ps, warning...), nil
 	}
 	memory.Held, memory.RenamingTo, memory.RenamedFrom = c.holding(stored.Key(), stored.Origin), "", ""
-	t.run.Hold(plan.Held{Key: stored.Key(), Origin: stored.Origin}, memory.Formerly...)
+	t.run.Hold(plan.Held{Key: stored.Key(), Origin: stored.Origin, Iceberg: stored.IcebergMetadataFile() != ""}, memory.Formerly...)
 	return &Record[plan.Table]{prior.Value.Refreshed(stored, memory.Owned), memory}, ps
 }
 

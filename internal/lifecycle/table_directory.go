@@ -51,19 +51,28 @@ func (d *directoryIndex) read(ctx context.Context, client *hmsclient.Client, dat
 // checkDefaultLocation judges the directory that the server would choose for a new table. It must
 // be that of the table which it replaces, if any, and must not be another table's.
 func (s *Session) checkDefaultLocation(ctx context.Context, live liveServer, key catalog.Key, predecessor catalog.StoredTable, ps *problem.List) {
-	index := s.directoriesOf(ctx, live, key.Parent(), ps)
-	parent := index.parent
-	if database, planned := s.run.Planned(key.Parent()); planned && (database.Location != "" || s.run.Has(key.Parent(), plan.Creates, plan.Arrives)) {
-		parent = database.Location
-	}
+	index, parent := s.databaseDirectory(ctx, live, key.Parent(), ps)
 	warehouse, err := live.Warehouse(ctx)
 	if ps.Failed("read the server's warehouse settings", err) {
 		return
 	}
 	location := catalog.DefaultTableLocation(warehouse.TableParent(key.Parent(), parent), key)
-	if ps.Add(predecessor.CheckKeepsLocation(location)) || location == "" {
-		return
+	if !ps.Add(predecessor.CheckKeepsLocation(location)) && location != "" {
+		s.claimDirectory(ctx, live, index, key, location, ps)
 	}
+}
+
+// databaseDirectory returns where a database's tables are, and the location that the run leaves it, if that is known.
+func (s *Session) databaseDirectory(ctx context.Context, live liveServer, database catalog.Key, ps *problem.List) (*directoryIndex, string) {
+	index := s.directoriesOf(ctx, live, database, ps)
+	if planned, changes := s.run.Planned(database); changes && (planned.Location != "" || s.run.Has(database, plan.Creates, plan.Arrives)) {
+		return index, planned.Location
+	}
+	return index, index.parent
+}
+
+// claimDirectory gives a new table its default location, unless that is another's.
+func (s *Session) claimDirectory(ctx context.Context, live liveServer, index *directoryIndex, key catalog.Key, location string, ps *problem.List) {
 	for _, occupant := range index.occupants[location] {
 		// An earlier step of this apply may have moved it.
 		if now, err := live.Table(ctx, occupant.Database, occupant.Table); occupant != key && err == nil && catalog.SameLocation(location, now.AsDeclared().Location) {

@@ -30,6 +30,7 @@ func (t tables) Plan(ctx context.Context, proposal Proposal[plan.Table]) (_ Plan
 	from, _ := state.Key()
 	planned.Memory.PlannedFrom, planned.Memory.Forced = from, state.ForceDestroy.Content || p.Planned.ForceDestroy.Content
 	ps.Add(t.claimExisting(from, to, named))
+	ps.Add(t.warnOfIgnoredParameters(from, proposal.Config))
 	if state.Location.IsSet() {
 		ps.Add(t.run.Occupy(state.Location.Content, from))
 	}

@@ -39,6 +39,9 @@ type object struct {
 type Held struct {
 	Key    catalog.Key
 	Origin catalog.Origin
+	// Iceberg is set by a metastore_table that holds such a table, and UUID by a resource that has read its metadata.
+	Iceberg bool
+	UUID    string
 }
 
 // PlannedObject is what other resources need to know of an object that the run creates or changes.

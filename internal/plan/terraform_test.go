@@ -163,21 +163,30 @@ func isConfiguredOrRecorded(configured, recorded, planned reflect.Value) bool {
 	if same(planned, configured) || !configured.IsZero() && !recorded.IsZero() && same(planned, recorded) {
 		return true
 	}
-	// In a list of objects the rule holds for each attribute by itself.
-	columns, isList := planned.Interface().(plan.List[plan.Column])
-	declared, _ := configured.Interface().(plan.List[plan.Column])
-	held, _ := recorded.Interface().(plan.List[plan.Column])
+	return holdsForEach[plan.Column](configured, recorded, planned) || holdsForEach[plan.IcebergColumn](configured, recorded, planned)
+}
+
+// In a list of objects the rule holds for each attribute by itself. None of those is computed.
+func holdsForEach[Column any](configured, recorded, planned reflect.Value) bool {
+	columns, isList := planned.Interface().(plan.List[Column])
+	declared, _ := configured.Interface().(plan.List[Column])
+	held, _ := recorded.Interface().(plan.List[Column])
 	if !isList || !columns.IsSet() || len(columns.Content) != len(declared.Content) {
 		return false
 	}
 	for i, column := range columns.Content {
-		var old plan.Column
+		var old Column
 		if i < len(held.Content) {
 			old = held.Content[i].Content
 		}
-		if column.Presence != declared.Content[i].Presence || column.Content.Comment != declared.Content[i].Content.Comment ||
-			invalidPart(declared.Content[i].Content, &old, column.Content) != "" {
+		if column.Presence != declared.Content[i].Presence || invalidPart(declared.Content[i].Content, &old, column.Content) != "" {
 			return false
+		}
+		values := maps.Collect(plan.Attributes(reflect.ValueOf(column.Content)))
+		for name, value := range plan.Attributes(reflect.ValueOf(declared.Content[i].Content)) {
+			if value.IsZero() != values[name].IsZero() {
+				return false
+			}
 		}
 	}
 	return true

@@ -38,12 +38,13 @@ func New(version string) shortpath.Provider {
 // NewServer returns the provider as Terraform sees it.
 func NewServer(version string) *shortpath.Server {
 	server := shortpath.NewServer(New(version), map[string]func() resource.Resource{
-		"metastore_database":   tfcatalog.NewDatabaseResource,
-		"metastore_table":      tfcatalog.NewTableResource,
-		"metastore_view":       tfcatalog.NewViewResource,
-		"metastore_function":   tfcatalog.NewFunctionResource,
-		"metastore_partitions": tfcatalog.NewPartitionsResource,
-		"metastore_ddl":        tfcatalog.NewDDLResource,
+		"metastore_database":      tfcatalog.NewDatabaseResource,
+		"metastore_table":         tfcatalog.NewTableResource,
+		"metastore_view":          tfcatalog.NewViewResource,
+		"metastore_iceberg_table": tfcatalog.NewIcebergTableResource,
+		"metastore_function":      tfcatalog.NewFunctionResource,
+		"metastore_partitions":    tfcatalog.NewPartitionsResource,
+		"metastore_ddl":           tfcatalog.NewDDLResource,
 	})
 	server.Framework = graceful.Wrap(server.Framework)
 	return server
@@ -91,6 +92,7 @@ func (p *metastoreProvider) Resources(context.Context) []func() resource.Resourc
 		tfschema.NewSchemaResource,
 		tfcatalog.NewDatabaseResource,
 		tfcatalog.NewTableResource,
+		tfcatalog.NewIcebergTableResource,
 		tfcatalog.NewViewResource,
 		tfcatalog.NewFunctionResource,
 		tfcatalog.NewPartitionsResource,
@@ -134,6 +136,7 @@ func (p *metastoreProvider) ListResources(context.Context) []func() list.ListRes
 	return []func() list.ListResource{
 		tfcatalog.NewDatabaseList,
 		tfcatalog.NewTableList,
+		tfcatalog.NewIcebergTableList,
 		tfcatalog.NewViewList,
 		tfcatalog.NewFunctionList,
 		tfemr.NewJobTemplateList,

@@ -3,6 +3,7 @@ package tfcatalog
 import (
 	"context"
 	"iter"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/list"
@@ -45,7 +46,8 @@ func (l *catalogList) ListResourceConfigSchema(_ context.Context, _ list.ListRes
 	if l.kind != "database" {
 		attributes["database"] = schema.StringAttribute{Optional: true, MarkdownDescription: "The database to look in. By default, all."}
 	}
-	resp.Schema = schema.Schema{MarkdownDescription: "Finds each " + l.kind + ", to import it.", Attributes: attributes}
+	noun := strings.ReplaceAll(l.kind, icebergKind, "Iceberg table")
+	resp.Schema = schema.Schema{MarkdownDescription: "Finds each " + noun + ", to import it.", Attributes: attributes}
 }
 
 func (l *catalogList) List(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream) {
@@ -116,7 +118,11 @@ func (l *catalogList) findTables(ctx context.Context, q query) iter.Seq[managed.
 				return
 			}
 			for _, stored := range tables {
-				if attributes, ok := l.describe(stored, q.diags); ok && !yield(attributes) {
+				if l.kind == icebergKind {
+					if attributes, ok := l.describeIceberg(ctx, q, stored); ok && !yield(attributes) {
+						return
+					}
+				} else if attributes, ok := l.describe(stored, q.diags); ok && !yield(attributes) {
 					return
 				}
 			}
@@ -127,6 +133,10 @@ func (l *catalogList) findTables(ctx context.Context, q query) iter.Seq[managed.
 // describe returns false for a table of the other kind, and for one that no configuration could hold.
 func (l *catalogList) describe(stored catalog.StoredTable, diags *diag.Diagnostics) (plan.Table, bool) {
 	if stored.IsView() != (l.kind == "view") {
+		return plan.Table{}, false
+	}
+	if stored.IcebergMetadataFile() != "" {
+		diags.AddWarning("Left out Iceberg tables", "List them as metastore_iceberg_table, which manages their columns and properties.")
 		return plan.Table{}, false
 	}
 	declarable, _ := stored.Declarable()

@@ -11,7 +11,7 @@ import (
 	"github.com/apache/thrift/lib/go/thrift"
 )
 
-// A Fault is what goes wrong with one call. Each ends the call's connection.
+// A Fault is what goes wrong with one call. Each but [Refuse] ends the call's connection.
 type Fault string
 
 // With these faults the server never sees the call.
@@ -19,6 +19,9 @@ const (
 	DropRequest  Fault = "the connection drops before the call arrives"
 	StallRequest Fault = "the call never arrives"
 )
+
+// Refuse answers as a server does whose handler fails, and keeps the connection. The server never sees the call.
+const Refuse Fault = "the call is refused"
 
 // With these faults the server carries the call out.
 const (
@@ -51,6 +54,10 @@ func (f Fault) spoil(reply message) []byte {
 	switch f {
 	case None:
 		return reply.bytes
+	case Refuse: // The message is then the call's.
+		refusal := header(reply)
+		refusal[3] = byte(thrift.EXCEPTION)
+		return append(refusal, thrift.I32, 0, 2, 0, 0, 0, thrift.INTERNAL_ERROR, thrift.STOP)
 	case CutReply, StallReply:
 		return reply.bytes[:len(reply.bytes)/2]
 	case Garbage:

@@ -83,7 +83,7 @@ func (p *Proxy) relay(ctx context.Context, client, server *peer) bool {
 	if fault.hangs() {
 		_, _ = io.Copy(io.Discard, client) // It returns once the client gives up.
 	}
-	return err == nil && fault == None
+	return err == nil && (fault == None || fault == Refuse)
 }
 
 // deliver passes a request to the server, unless its fault is that it never arrives.
@@ -92,6 +92,8 @@ func (p *Proxy) deliver(ctx context.Context, request message, client, server *pe
 	switch fault {
 	case DropRequest, StallRequest:
 		return fault, message{}, nil
+	case Refuse:
+		return fault, request, nil
 	case DropWhileWorking:
 		_ = client.Close()
 	case Outage:

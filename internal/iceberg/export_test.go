@@ -1,0 +1,10 @@
+package iceberg
+
+// The tests that drive the resource import the provider, and so cannot be in this package. They share its servers.
+var (
+	LockingHive  = lockingHive
+	LocklessHive = locklessHive
+	EveryHive    = everyHive
+	OnEachHive   = onEachHive
+	Columns      = columns
+)

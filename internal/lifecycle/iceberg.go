@@ -1,0 +1,197 @@
+package lifecycle
+
+import (
+	"context"
+	"errors"
+
+	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/hmsclient"
+	"terraform-provider-metastore/internal/iceberg"
+	"terraform-provider-metastore/internal/plan"
+	"terraform-provider-metastore/internal/problem"
+)
+
+type icebergTables struct {
+	*Session
+}
+
+// IcebergTables returns the operations of metastore_iceberg_table.
+func (s *Session) IcebergTables() Operations[plan.IcebergTable] { return icebergTables{s} }
+
+// Iceberg returns the Iceberg tables of a metastore, with the session's view of files.
+func (s *Session) Iceberg(client *hmsclient.Client) iceberg.Tables {
+	return iceberg.Tables{Metastore: client, Files: s.files.Store, Creator: s.files.Store.Creator()}
+}
+
+func (c Connection) holdingIceberg(key catalog.Key, stored iceberg.Stored) Held {
+	held := c.holding(key, stored.Entry.Origin)
+	held.UUID = stored.Metadata.UUID
+	return held
+}
+
+func (t icebergTables) Create(ctx context.Context, config, planned plan.IcebergTable) (_ *Record[plan.IcebergTable], ps problem.List) {
+	c, ok := t.Connect(ctx, &ps)
+	if !ok {
+		return nil, ps
+	}
+	key, _ := planned.Key()
+	var stored iceberg.Stored
+	var err error
+	if planned.RegisterFrom.IsSet() {
+		stored, err = t.Iceberg(c.Client).Register(ctx, planned.Registration())
+	} else {
+		stored, err = t.Iceberg(c.Client).Create(ctx, planned.Declared())
+	}
+	if errors.Is(err, hmsclient.ErrExists) {
+		return nil, icebergTableExists(key, planned.Name.Content)
+	}
+	// A table that may exist goes into state, tainted, for the next refresh to settle.
+	if ps.Failed("create table "+key.String(), warnOfLeftLock(&ps, err)) && !hmsclient.IsUnconfirmed(err) && stored.MetadataFile() == "" {
+		return nil, ps
+	}
+	return &Record[plan.IcebergTable]{planned.Completed(stored.Describe()), Memory{Owned: config.Owns(), Held: c.holdingIceberg(key, stored)}}, ps
+}
+
+func icebergTableExists(key catalog.Key, label string) problem.List {
+	ps := alreadyExists("iceberg_table", key, label)
+	ps[0].Summary = "The table already exists"
+	return ps
+}
+
+// warnOfLeftLock returns the error of a write, unless the write was made and only its lock is left.
+func warnOfLeftLock(ps *problem.List, err error) error {
+	if left, ok := errors.AsType[*hmsclient.LockLeftError](err); ok {
+		ps.Warnf(nil, "A lock may be left", "The change is made, but %v", left.Err)
+		return nil
+	}
+	return err
+}
+
+// isNoIcebergTable is true also where a table of another kind has the name, which is then someone else's.
+func isNoIcebergTable(err error) bool {
+	return errors.Is(err, hmsclient.ErrNotFound) || errors.Is(err, iceberg.ErrNotIceberg)
+}
+
+func (t icebergTables) Refresh(ctx context.Context, prior Record[plan.IcebergTable]) (_ *Record[plan.IcebergTable], ps problem.List) {
+	key, _ := prior.Value.Key()
+	c, ok := t.connectForRefresh(ctx, key.String(), &ps)
+	if ok && t.files.Unresolved {
+		ps.Warnf(nil, "Not refreshed", "The metadata of %s was not read, because %v. This plan cannot show its drift.", key, t.unresolved)
+	}
+	if !ok || t.files.Unresolved {
+		t.run.Hold(plan.Held{Key: key})
+		return &prior, ps
+	}
+	memory := prior.Memory.applied()
+	stored, err := t.find(ctx, c, key, memory)
+	switch {
+	case memory.Moved && errors.Is(err, iceberg.ErrNotIceberg):
+		ps.Errorf(nil, "Not an Iceberg table", "%v. A moved block converts no table: remove it, and keep this one a metastore_table.", err)
+		return &prior, ps
+	case isNoIcebergTable(err):
+		return nil, ps
+	case err != nil && stored.MetadataFile() != "":
+		ps.Errorf(nil, "Cannot read the metadata of "+key.String(), "%v\n\nIf the file is lost for good, "+
+			"apply force_destroy = true and then destroy the table, both with -refresh=false.", err)
+		return &prior, ps
+	case ps.Failed("read table "+key.String(), err) || ps.Add(c.checkCatalog(memory.Held)):
+		return &prior, ps
+	}
+
+	held := c.holdingIceberg(stored.Entry.Key(), stored)
+	if was := memory.Held.UUID; was != "" && was != held.UUID {
+		ps.Warnf(nil, "Made anew by another client", "%s is now another table, whose UUID is %s. This plan is for the new one.", key, held.UUID)
+	}
+	t.run.Hold(plan.Held{Key: held.Key, Origin: held.Origin, UUID: held.UUID})
+	state := prior.Value.Refreshed(stored.Describe(), memory.Owned)
+	if memory.Moved {
+		imported, warnings := plan.ImportIcebergTable(stored.Describe())
+		imported.AllowUnsafe, imported.ForceDestroy = state.AllowUnsafe, state.ForceDestroy
+		state, ps = imported, append(ps, warnings...)
+	}
+	return &Record[plan.IcebergTable]{state, Memory{Owned: memory.Owned, Held: held}}, ps
+}
+
+// find also looks under the new name of a rename that was never confirmed.
+func (t icebergTables) find(ctx context.Context, c Connection, key catalog.Key, memory Memory) (iceberg.Stored, error) {
+	stored, err := t.Iceberg(c.Client).Read(ctx, key)
+	isHeld := func(found iceberg.Stored) bool {
+		return memory.Held.UUID == "" || memory.Held.UUID == found.Metadata.UUID
+	}
+	if memory.RenamingTo == "" || !isNoIcebergTable(err) && (err != nil || isHeld(stored)) {
+		return stored, err
+	}
+	if renamed, lookup := t.Iceberg(c.Client).Read(ctx, tableKeyOf(memory.RenamingTo)); !isNoIcebergTable(lookup) && (lookup != nil || isHeld(renamed)) {
+		return renamed, lookup
+	}
+	return stored, err
+}
+
+func (t icebergTables) Update(ctx context.Context, prior Record[plan.IcebergTable], config, planned plan.IcebergTable) (_ Record[plan.IcebergTable], ps problem.List) {
+	prior.Memory = prior.Memory.applied()
+	from, _ := prior.Value.Key()
+	memory := Memory{Owned: config.Owns(), Held: prior.Memory.Held}
+	change, writes := prior.Value.ChangeTo(config, planned, prior.Memory.Owned)
+	if !writes {
+		return Record[plan.IcebergTable]{planned, memory}, nil
+	}
+	c, ok := t.connectTo(ctx, prior.Memory.Held, &ps)
+	if !ok {
+		return prior, ps
+	}
+	to := change.After.Key()
+	change.UUID = prior.Memory.heldAs(from).UUID
+	stored, err := t.Iceberg(c.Client).Update(ctx, change)
+	if hmsclient.IsUnconfirmed(err) && to != from {
+		prior.Memory.RenamingTo = to.String()
+	}
+	if failedToChange(&ps, "update table "+from.String(), from, warnOfLeftLock(&ps, err)) {
+		return prior, ps
+	}
+	memory.Held = c.holdingIceberg(to, stored)
+	return Record[plan.IcebergTable]{planned.Completed(stored.Describe()), memory}, ps
+}
+
+func (t icebergTables) Delete(ctx context.Context, prior Record[plan.IcebergTable]) (ps problem.List) {
+	key, _ := prior.Value.Key()
+	held := prior.Memory.heldAs(key)
+	if c, ok := t.connectTo(ctx, held, &ps); ok && !ps.Add(t.checkUnclaimed(key)) {
+		ps.Add(t.dropIceberg(ctx, c, iceberg.Drop{Table: key, UUID: held.UUID, Force: prior.Value.ForceDestroy.Content || prior.Memory.Forced}))
+	}
+	return ps
+}
+
+// dropIceberg tells how to have a table back that may have had rows.
+func (s *Session) dropIceberg(ctx context.Context, c Connection, drop iceberg.Drop) (ps problem.List) {
+	file, err := s.Iceberg(c.Client).Drop(ctx, drop)
+	ps.Failed("drop table "+drop.Table.String(), warnOfLeftLock(&ps, err))
+	if file != "" && drop.Force {
+		// Terraform shows only the first of several warnings that have one summary.
+		ps.Warnf(nil, "The files of "+drop.Table.String()+" stay",
+			"To have the table back, declare it as a metastore_iceberg_table with:\n\n  register_from = %q", file)
+	}
+	return ps
+}
+
+func (t icebergTables) Import(ctx context.Context, key catalog.Key) (_ *Record[plan.IcebergTable], ps problem.List) {
+	c, ok := t.Connect(ctx, &ps)
+	if !ok {
+		return nil, ps
+	}
+	stored, err := t.Iceberg(c.Client).Read(ctx, key)
+	if errors.Is(err, iceberg.ErrNotIceberg) {
+		ps.Errorf(nil, "Not an Iceberg table", "%v. Manage it with metastore_table or metastore_view.", err)
+		return nil, ps
+	}
+	if ps.Failed("import table "+key.String(), err) {
+		return nil, ps
+	}
+	state, warnings := plan.ImportIcebergTable(stored.Describe())
+	return &Record[plan.IcebergTable]{state, Memory{Held: c.holdingIceberg(key, stored)}}, warnings
+}
+
+// MoveToIceberg takes over the record of a metastore_table. It has no server to ask, so the next refresh imports
+// the table. Nothing is owned, since the other resource set only the metastore's copy of the properties.
+func MoveToIceberg(table Record[plan.Table]) Record[plan.IcebergTable] {
+	return Record[plan.IcebergTable]{table.Value.AsIcebergTable(), Memory{Held: table.Memory.Held, Moved: true}}
+}

@@ -1,0 +1,161 @@
+package lifecycle
+
+import (
+	"context"
+
+	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/iceberg"
+	"terraform-provider-metastore/internal/plan"
+	"terraform-provider-metastore/internal/problem"
+)
+
+func (t icebergTables) Plan(ctx context.Context, proposal Proposal[plan.IcebergTable]) (_ Planned[plan.IcebergTable], ps problem.List) {
+	p := plan.ForIcebergTable(proposal.Config, proposal.State, proposal.Memory.Owned)
+	planned := Planned[plan.IcebergTable]{Value: p.Planned, Memory: proposal.Memory}
+	to, named := p.Planned.Key()
+	if named && p.Action != plan.Nothing {
+		t.run.Plan(to, plan.PlannedObject{KeysKnown: true}) // To the metastore it has no partitions.
+	}
+	if named && !proposal.Memory.isReplacement() {
+		ps.Add(t.run.Claim(to.Parent(), plan.ReliesOn))
+	}
+	if p.Action == plan.Create {
+		planned.Memory = t.claimCreation(to, named, proposal.Memory, &ps)
+		planned.Memory.Forced = planned.Memory.Forced || p.Planned.ForceDestroy.Content
+		t.checkCreate(ctx, p, planned.Memory, &ps)
+		return planned, ps
+	}
+
+	state := *proposal.State
+	from, _ := state.Key()
+	planned.Memory.PlannedFrom, planned.Memory.Forced = from, state.ForceDestroy.Content || p.Planned.ForceDestroy.Content
+	ps.Add(t.claimExisting(from, to, named))
+	if state.Location.IsSet() {
+		ps.Add(t.run.Occupy(state.Location.Content, from))
+	}
+	if ps.Add(checkMoveIsComplete(from, proposal.Memory)); p.Action == plan.Update && !ps.HasError() {
+		ps.Add(p.Warnings())
+		t.checkUpdate(ctx, p, proposal.Memory.heldAs(from), &ps)
+	}
+	return planned, ps
+}
+
+func checkMoveIsComplete(key catalog.Key, memory Memory) (ps problem.List) {
+	if memory.Moved {
+		ps.Errorf(nil, "The move needs a refresh",
+			"The state of a metastore_table lacks what the metadata of %s says. Plan with a refresh, and with the provider's settings known.", key)
+	}
+	return ps
+}
+
+// icebergForPlan is [Session.serverForPlan] for checks that read files too.
+func (s *Session) icebergForPlan(ctx context.Context, ps *problem.List) (liveServer, bool) {
+	live, ok := s.serverForPlan(ctx, ps)
+	return live, ok && !s.files.Unresolved
+}
+
+func (t icebergTables) checkCreate(ctx context.Context, p plan.IcebergPlan, memory Memory, ps *problem.List) {
+	ps.Add(p.CheckCreate())
+	live, ok := t.icebergForPlan(ctx, ps)
+	if !ok || ps.HasError() {
+		return
+	}
+	key, named := p.Planned.Key()
+	if named && key != memory.PlannedFrom && (tables{Session: t.Session}).nameIsTaken(ctx, live, key, ps) {
+		ps.Add(icebergTableExists(key, p.Planned.Name.Content))
+		return
+	}
+	if memory.isReplacement() && !memory.Forced && !plan.Maybe(p.Planned.ForceDestroy) {
+		t.checkIcebergDrop(ctx, live, iceberg.Drop{Table: memory.PlannedFrom, Replaces: true}, ps)
+	}
+	switch {
+	case p.Planned.RegisterFrom.IsSet():
+		t.checkRegistration(ctx, live, p, ps)
+	case p.Planned.RegisterFrom.IsNull():
+		declared := p.Planned.Declared()
+		if named && p.DefaultsLocation() {
+			declared.Location = t.claimIcebergDefault(ctx, live, key, ps)
+		}
+		found, err := t.Iceberg(live.Client).CheckCreate(ctx, declared)
+		ps.Add(p.Proven(found))
+		ps.Failed("check table "+key.String(), err)
+	}
+}
+
+// claimIcebergDefault returns the directory of a new table that has no location, or "" if that is not known yet.
+func (s *Session) claimIcebergDefault(ctx context.Context, live liveServer, key catalog.Key, ps *problem.List) string {
+	index, parent := s.databaseDirectory(ctx, live, key.Parent(), ps)
+	if catalog.LocationScheme(parent) == "" {
+		return ""
+	}
+	location := catalog.CanonicalLocation(iceberg.DefaultLocation(parent, key))
+	s.claimDirectory(ctx, live, index, key, location, ps)
+	return location
+}
+
+func (t icebergTables) checkRegistration(ctx context.Context, live liveServer, p plan.IcebergPlan, ps *problem.List) {
+	key, named := p.Planned.Key()
+	m, found, err := t.Iceberg(live.Client).CheckRegister(ctx, p.Planned.Registration())
+	if ps.Failed("check table "+key.String(), err) || ps.Add(p.Proven(found)) || !named {
+		return
+	}
+	for _, occupant := range t.directoriesOf(ctx, live, key.Parent(), ps).occupants[catalog.CanonicalLocation(m.Location)] {
+		if other, err := t.Iceberg(live.Client).Read(ctx, occupant); occupant != key && err == nil && other.Metadata.UUID == m.UUID {
+			ps.Errorf(problem.Path{"register_from"}, "The table is registered already",
+				"The file is metadata of %s. Under two names, each would delete the other's files as its snapshots expire. Rename that one instead.", occupant)
+		}
+	}
+}
+
+func (t icebergTables) checkUpdate(ctx context.Context, p plan.IcebergPlan, held Held, ps *problem.List) {
+	change, writes := p.Change()
+	if !writes {
+		return
+	}
+	live, ok := t.icebergForPlan(ctx, ps)
+	if !ok {
+		ps.Add(p.Proven(change.Check()))
+		return
+	}
+	from := change.Before.Key()
+	change.UUID = held.UUID
+	found, err := t.Iceberg(live.Client).CheckUpdate(ctx, change)
+	if failedToChange(ps, "read table "+from.String(), from, err) {
+		return
+	}
+	ps.Add(p.Proven(found))
+	if to, named := p.Planned.Key(); named && to != from && (tables{Session: t.Session}).nameIsTaken(ctx, live, to, ps) {
+		ps.Add(catalog.NameTaken(to))
+	}
+}
+
+func (t icebergTables) PlanDestroy(ctx context.Context, prior Record[plan.IcebergTable]) (ps problem.List) {
+	key, _ := prior.Value.Key()
+	if prior.Value.Location.IsSet() {
+		ps.Add(t.run.Occupy(prior.Value.Location.Content, key))
+	}
+	if ps.Add(t.run.Claim(key, plan.Drops)) || ps.Add(checkMoveIsComplete(key, prior.Memory)) || prior.Value.ForceDestroy.Content {
+		return ps
+	}
+	if live, ok := t.icebergForPlan(ctx, &ps); ok {
+		t.checkIcebergDrop(ctx, live, iceberg.Drop{Table: key, UUID: prior.Memory.heldAs(key).UUID}, &ps)
+	}
+	return ps
+}
+
+func (s *Session) checkIcebergDrop(ctx context.Context, live liveServer, drop iceberg.Drop, ps *problem.List) {
+	found, err := s.Iceberg(live.Client).CheckDrop(ctx, drop)
+	ps.Add(found)
+	ps.Failed("read table "+drop.Table.String(), err)
+}
+
+// warnOfIgnoredParameters is for a metastore_table that the refresh found to be an Iceberg table.
+func (s *Session) warnOfIgnoredParameters(key catalog.Key, config plan.Table) (ps problem.List) {
+	if held, _ := s.run.Held(key); held.Iceberg && (len(config.Parameters.Content) > 0 || config.Parameters.IsUnknown()) {
+		ps.Warnf(problem.Path{"parameters"}, "Engines ignore these parameters",
+			"%s is an Iceberg table. Engines read its properties from its metadata, and parameters sets only the metastore's copy. "+
+				"Declare it as a metastore_iceberg_table, with these as its properties, and carry the state over:\n\n"+
+				"  moved {\n    from = metastore_table.%[2]s\n    to   = metastore_iceberg_table.%[2]s\n  }", key, key.Table)
+	}
+	return ps
+}
