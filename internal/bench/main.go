@@ -36,6 +36,7 @@ var scenarios = []scenario{
 	{"tables", (*bench).tables},
 	{"link", (*bench).slowLink},
 	{"partitions", (*bench).partitions},
+	{"iceberg", (*bench).icebergTables},
 	{"limits", (*bench).limits},
 }
 

@@ -59,6 +59,9 @@ var oversizedInputs = []oversizedInput{
 		return failure(ddl.Parse("CREATE TABLE t (" + strings.Repeat("a int,", 1_000_000) + ")"))
 	}},
 
+	{"Iceberg metadata of 4 GiB", "limit of 128 MiB", func() error { return readMetadataOf("large.metadata.json", nil, 4<<30) }},
+	{"Iceberg metadata that unpacks to 4 GiB", "limit of 128 MiB", func() error { return readMetadataOf("packed.gz.metadata.json", gzippedZeros(4<<10), 0) }},
+
 	{"A site file of 4 GiB", "limit of 8 MiB", func() error {
 		return errors.Join(os.WriteFile("large.xml", nil, 0o600), os.Truncate("large.xml", 4<<30), failure(sitefile.Load("large.xml")))
 	}},

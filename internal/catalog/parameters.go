@@ -62,7 +62,7 @@ func ReservedParameter(key, value string) string {
 	case strings.EqualFold(key, transactionalParameter) && isTrue(value), key == "transactional_properties":
 		return "an external table cannot be transactional"
 	case key == tableTypeParameter && strings.EqualFold(value, "iceberg"):
-		return "an Iceberg table needs metadata files that only an engine can write; create it there and import it"
+		return "an Iceberg table needs metadata files; declare it as a metastore_iceberg_table"
 	case key == tableTypeParameter && strings.EqualFold(value, icebergView):
 		return "an Iceberg view needs metadata files that only an engine can write"
 	}

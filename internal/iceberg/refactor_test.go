@@ -32,8 +32,8 @@ func TestAccMovedFromATable(t *testing.T) {
 		return fmt.Sprintf("moved {\n from = metastore_table.%s\n to = metastore_iceberg_table.%[1]s\n}", name)
 	}
 	w := p.Workspace(imported("t"), imported("plain"), table("plain", `parameters = { team = "maps" }`), table("t", `parameters = { team = "maps", tier = "gold" }`))
-	output := w.Succeeds("apply -auto-approve", "Engines ignore these parameters", p.DB+".t is an Iceberg table", "2 changed")
-	p.Want("warnings about the other table", strings.Contains(output, "similar warning"), false)
+	w.Succeeds("apply -auto-approve", "Engines ignore these parameters", p.DB+".t is an Iceberg table", "2 changed")
+	p.Want("warnings in an empty plan", strings.Count(w.Succeeds("plan -json -detailed-exitcode"), " is an Iceberg table"), 1)
 	p.Want("the property that engines see", p.read("t").Metadata.Properties["team"], "")
 
 	w.Write("main.tf", p.Config(table("t", ""), moved("plain"), block("plain", "plain")))

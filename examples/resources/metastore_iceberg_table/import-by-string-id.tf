@@ -1,0 +1,4 @@
+import {
+  to = metastore_iceberg_table.events
+  id = "sales.events"
+}

@@ -1,0 +1,1 @@
+terraform import metastore_iceberg_table.events sales.events
