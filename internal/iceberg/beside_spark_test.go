@@ -131,7 +131,7 @@ func TestAccEachCallOfACommitIsCut(t *testing.T) {
 		declared := func(step int) iceberg.Table {
 			table := p.table(fmt.Sprint("t", step), fmt.Sprintf("c%d int", step), "other struct<x:int>")
 			table.Columns[0], table.Columns[step%2] = table.Columns[step%2], table.Columns[0]
-			table.RenamedColumns, table.Properties = map[string]string{fmt.Sprint("c", step-1): fmt.Sprint("c", step)}, map[string]string{lockProperty: locks}
+			table.RenamedColumns, table.Properties = map[string]string{fmt.Sprint("c", max(0, step-1)): fmt.Sprint("c", step)}, map[string]string{lockProperty: locks}
 			return table
 		}
 		p.Must(p.apply(declared(0)))

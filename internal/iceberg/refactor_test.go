@@ -9,12 +9,30 @@ import (
 
 	"terraform-provider-metastore/internal/iceberg"
 	"terraform-provider-metastore/internal/provider/providertest"
+	"terraform-provider-metastore/internal/testenv"
 )
 
 const oneColumn = `columns = [{ name = "id", type = "int" }]`
 
 func block(label, name string, lines ...string) string {
 	return fmt.Sprintf("resource \"metastore_iceberg_table\" %q {\n database = \"$DB\"\n name = %q\n%s\n}\n", label, name, strings.Join(lines, "\n"))
+}
+
+func TestAccTheExamplesApply(t *testing.T) {
+	p := usualProject(t)
+	example := func(name string) string {
+		text := providertest.Must(os.ReadFile(filepath.Join(testenv.Root(), "examples", name)))
+		return strings.NewReplacer("s3://", "file://$DIR/", "sales", "$DB_sales").Replace(string(text))
+	}
+	table := example("resources/metastore_iceberg_table/resource.tf")
+	w := p.Workspace(table)
+	if output := w.Succeeds("apply -auto-approve"); strings.Contains(output, "Warning:") {
+		t.Error(output)
+	}
+	w.Succeeds("state rm metastore_iceberg_table.events")
+	w.Write("main.tf", p.Config(table, example("resources/metastore_iceberg_table/import-by-identity.tf")))
+	w.Succeeds("apply -auto-approve", "1 imported, 0 added, 0 changed")
+	w.Succeeds("destroy -auto-approve", "2 destroyed")
 }
 
 func TestAccMovedFromATable(t *testing.T) {
