@@ -39,10 +39,30 @@ func (c TableChange) checkColumns(current StoredTable, server Server) problem.Li
 			ps.Errorf(at, "Change would misread existing files",
 				"%s The files of %s are %s. If none was written with the old columns, set allow_unsafe_column_changes.",
 				misreading, shown.ID(), shown.Storage.describe())
-			break // One shifted column shifts all that follow.
+			return ps // One shifted column shifts all that follow.
 		}
 	}
+	if shown.Storage.Serde == parquetSerde && c.merge(shown).Storage.Serde == parquetSerde {
+		edit.warnOfOldSpark(&ps, shown)
+	}
 	return ps
+}
+
+// warnOfOldSpark finds the widenings of a Parquet table that only Spark 4 reads.
+func (e columnEdit) warnOfOldSpark(ps *problem.List, shown Table) {
+	for i, old := range e.before {
+		position, survives := e.newPosition(i)
+		if !survives {
+			continue
+		}
+		from, errFrom := hivetype.Parse(old.Type)
+		to, errTo := hivetype.Parse(e.after[position].Type)
+		if errFrom == nil && errTo == nil && !hivetype.SameInParquet(from, to) {
+			ps.Warnf(problem.Path{"columns", position, "type"}, "Spark 3.5 cannot read the old files",
+				"Column %q changes from %s to %s. Spark 4 reads the existing Parquet files of %s that way, but Spark 3.5, which EMR 7 runs, "+
+					"throws on them. If it reads this table, write the old files again, or append a new column instead.", old.Name, from, to, shown.ID())
+		}
+	}
 }
 
 // checkServerAccepts compares by position and ignores names, as the server does.

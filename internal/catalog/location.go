@@ -96,3 +96,9 @@ func locationFault(text string) string {
 	}
 	return ""
 }
+
+// ValidateLocation checks a value of the attribute "location".
+func ValidateLocation(text string) (ps problem.List) {
+	checkLocation(&ps, problem.Path{"location"}, text)
+	return ps
+}

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"fmt"
 	"maps"
 
 	"terraform-provider-metastore/internal/problem"
@@ -20,10 +21,11 @@ func (c TableChange) PartitionWarnings(current StoredTable) problem.List {
 				"Set cascade to give them the new columns and the new expression.", shown.ID(), regexParameter)
 	default:
 		ps.Warnf(problem.Path{"columns"}, summary,
-			"The partitions of %s keep their old columns, so Hive reads a new column in them as NULL. Set cascade to update them too.", shown.ID())
+			"The partitions of %s keep their old columns, so Hive reads a new column in them as NULL. "+
+				"They follow only if cascade is set, or if a metastore_partition_sync of the table has %q in inherit.", shown.ID(), TraitColumns)
 	}
 	if wanted.Location != shown.Location {
-		ps.Warnf(problem.Path{"location"}, summary, "The partitions of %s keep their old locations. No file is moved.", shown.ID())
+		ps.Warnf(problem.Path{"location"}, summary, "The partitions of %s keep their old locations. No file is moved. %s", shown.ID(), inheritAdvice(TraitLocation))
 	}
 	theirs := current.SerdeParameters
 	if c.Cascades() {
@@ -31,7 +33,12 @@ func (c TableChange) PartitionWarnings(current StoredTable) problem.List {
 	}
 	if wanted.Storage != shown.Storage || !wanted.Bucketing.Same(shown.Bucketing) ||
 		!maps.Equal(theirs, changed.SerdeParameters) && wanted.Location == shown.Location {
-		ps.Warnf(nil, summary, "The partitions of %s keep their old format, serde parameters and bucketing.", shown.ID())
+		ps.Warnf(nil, summary, "The partitions of %s keep their old format, serde parameters and bucketing. %s", shown.ID(), inheritAdvice(TraitFormat))
 	}
 	return ps
+}
+
+// inheritAdvice must hold whether or not there is a sync, which Terraform plans only after its table.
+func inheritAdvice(trait Trait) string {
+	return fmt.Sprintf("They take the table's %s only if a metastore_partition_sync of it has %[1]q in inherit.", trait)
 }

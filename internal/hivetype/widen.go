@@ -78,3 +78,41 @@ func (l Layout) widensFields(from, to []Field) bool {
 	}
 	return true
 }
+
+// SameInParquet reports whether a type and one that it widens to are encoded alike in Parquet. Spark 3.5 converts nothing else.
+func SameInParquet(from, to Type) bool {
+	switch {
+	case from.Kind == Void:
+		return true
+	case from.IsPrimitive():
+		return from.parquetEncoding() == to.parquetEncoding()
+	case from.Kind != to.Kind:
+		return false
+	case from.Kind == Struct:
+		types := make(map[string]Type, len(to.Fields))
+		for _, field := range to.Fields {
+			types[strings.ToLower(field.Name)] = field.Type
+		}
+		return !slices.ContainsFunc(from.Fields, func(field Field) bool {
+			wider, kept := types[strings.ToLower(field.Name)]
+			return kept && !SameInParquet(field.Type, wider)
+		})
+	}
+	return (from.Kind != Map || SameInParquet(*from.Key, *to.Key)) && SameInParquet(*from.Element, *to.Element)
+}
+
+// parquetEncoding returns the widest type that Spark writes as it does t.
+func (t Type) parquetEncoding() string {
+	const intDigits, longDigits, mostDigits = 9, 18, 38
+	switch {
+	case t.Kind == TinyInt, t.Kind == SmallInt:
+		return string(Int)
+	case t.Kind.IsText():
+		return string(String)
+	case t.Kind == Decimal:
+		sizes := []int{intDigits, longDigits, mostDigits}
+		size, _ := slices.BinarySearch(sizes[:2], t.Precision)
+		t.Precision = sizes[size]
+	}
+	return t.String()
+}

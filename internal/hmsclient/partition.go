@@ -172,14 +172,19 @@ func (w *partitionWriter) inspect(ctx context.Context, names []string, added map
 		}
 		differing = append(differing, name)
 	}
+	return w.pending(differing, add, alter, drop), nil
+}
+
+// pending returns nil if no partition differs.
+func (w *partitionWriter) pending(differing []string, add, alter []wire.Struct, drop []string) *pendingWrite {
 	if len(differing) == 0 {
-		return nil, nil
+		return nil
 	}
 	const namesToShow = 5
 	return &pendingWrite{
 		differences: differing[:min(len(differing), namesToShow)],
 		send:        func(ctx context.Context) error { return w.send(ctx, add, alter, drop) },
-	}, nil
+	}
 }
 
 func (w *partitionWriter) newPartition(name string, declared catalog.Partition) wire.Struct {

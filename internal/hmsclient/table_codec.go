@@ -82,17 +82,13 @@ func decodeTable(raw wire.Struct) catalog.StoredTable {
 	comment := parameters[catalog.CommentParameter]
 	delete(parameters, catalog.CommentParameter)
 	stored := catalog.Stored(catalog.Table{
-		Database: raw.Text(tableDatabase),
-		Name:     raw.Text(tableName),
-		Type:     raw.Text(tableType),
-		Comment:  comment,
-		Owner:    raw.Text(tableOwner),
-		Location: storage.Text(storageLocation),
-		Storage: catalog.Storage{
-			Serde:        serde.Text(serdeClass),
-			InputFormat:  storage.Text(storageInputFormat),
-			OutputFormat: storage.Text(storageOutputFormat),
-		},
+		Database:        raw.Text(tableDatabase),
+		Name:            raw.Text(tableName),
+		Type:            raw.Text(tableType),
+		Comment:         comment,
+		Owner:           raw.Text(tableOwner),
+		Location:        storage.Text(storageLocation),
+		Storage:         decodeClasses(storage),
 		Columns:         wire.Convert(storage.List(storageColumns), decodeColumn),
 		PartitionKeys:   wire.Convert(raw.List(tablePartitionKeys), decodeColumn),
 		Parameters:      parameters,
@@ -103,6 +99,14 @@ func decodeTable(raw wire.Struct) catalog.StoredTable {
 	})
 	stored.Origin = catalog.Origin{Created: int64(wire.As[wire.I32](raw.Get(tableCreateTime))), Serial: int64(wire.As[wire.I64](raw.Get(tableSerial)))}
 	return stored
+}
+
+func decodeClasses(storage wire.Struct) catalog.Storage {
+	return catalog.Storage{
+		Serde:        storage.Struct(storageSerde).Text(serdeClass),
+		InputFormat:  storage.Text(storageInputFormat),
+		OutputFormat: storage.Text(storageOutputFormat),
+	}
 }
 
 func decodeColumn(raw wire.Struct) catalog.Column {
@@ -160,10 +164,7 @@ func patchTable(raw wire.Struct, to catalog.StoredTable) wire.Struct {
 func patchStorage(storage wire.Struct, from, to catalog.StoredTable) wire.Struct {
 	storage = patchColumns(storage, storageColumns, to.Columns)
 	storage = patchText(storage, storageLocation, to.Location)
-	storage = patchText(storage, storageInputFormat, to.Storage.InputFormat)
-	storage = patchText(storage, storageOutputFormat, to.Storage.OutputFormat)
-	serde := patchText(storage.Struct(storageSerde), serdeClass, to.Storage.Serde)
-	storage = storage.With(storageSerde, patchMap(serde, serdeParameters, to.SerdeParameters))
+	storage = patchFormat(storage, to.Storage, to.SerdeParameters)
 	if !reflect.DeepEqual(from.Bucketing, to.Bucketing) {
 		storage = withBucketing(storage, to.Bucketing)
 	}
@@ -171,6 +172,13 @@ func patchStorage(storage wire.Struct, from, to catalog.StoredTable) wire.Struct
 		storage = withSkew(storage, to.Skew)
 	}
 	return storage
+}
+
+func patchFormat(storage wire.Struct, classes catalog.Storage, settings map[string]string) wire.Struct {
+	storage = patchText(storage, storageInputFormat, classes.InputFormat)
+	storage = patchText(storage, storageOutputFormat, classes.OutputFormat)
+	serde := patchText(storage.Struct(storageSerde), serdeClass, classes.Serde)
+	return storage.With(storageSerde, patchMap(serde, serdeParameters, settings))
 }
 
 // patchColumns builds each column on the stored one of its name, which may have fields unknown here.

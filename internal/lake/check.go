@@ -14,6 +14,12 @@ import (
 
 var atLocation = problem.Path{"location"}
 
+// The summaries of the problems that say nothing of how the files fit.
+const (
+	NotChecked = "Files not checked"
+	Unreadable = "Cannot read the files"
+)
+
 // Check samples the files at a table's location, from old and new partitions, and returns what
 // Spark would get wrong in reading them as declared. The paths are those of metastore_table.
 // A location that holds nothing yet has no problem. A table that [Checkable] refuses is not looked at.
@@ -62,10 +68,11 @@ func Checkable(table catalog.Table) bool {
 
 func storageProblems(err error) problem.List {
 	var ps problem.List
-	if errors.Is(err, storage.ErrUnsupported) || errors.Is(err, storage.ErrNotDirectory) { // Spark can read a single file.
-		ps.Warnf(atLocation, "Files not checked", "The table was not held against its files: %v.", err)
+	// Spark can read a single file, and the same apply may make the bucket.
+	if errors.Is(err, storage.ErrUnsupported) || errors.Is(err, storage.ErrNotDirectory) || errors.Is(err, storage.ErrNoBucket) {
+		ps.Warnf(atLocation, NotChecked, "The table was not held against its files: %v.", err)
 	} else {
-		ps.Errorf(atLocation, "Cannot read the files", "The provider failed in %v.", err)
+		ps.Errorf(atLocation, Unreadable, "The provider failed in %v.", err)
 	}
 	return ps
 }
@@ -111,7 +118,7 @@ func checkFolders(ctx context.Context, files storage.Reader, table catalog.Table
 	}
 	declaration, err := declarationOf(ctx, files, table)
 	if err != nil {
-		ps.Warnf(problem.Path{"parameters"}, "Files not checked", "The table's Avro schema was not held against its files: %v.", err)
+		ps.Warnf(problem.Path{"parameters"}, NotChecked, "The table's Avro schema was not held against its files: %v.", err)
 		return ps
 	}
 	return append(ps, checkColumns(declaration, samples)...)
@@ -175,7 +182,7 @@ func checkFormat(format fileschema.Format, samples []*sample) problem.List {
 		case errors.Is(s.fault, fileschema.ErrDamaged):
 			found.Errorf(atLocation, "Damaged file", "%s is %v. Spark throws on it. Write it again, or move it away.", s.location, s.fault)
 		default:
-			found.Warnf(atLocation, "Files not checked", "%s was not checked, since %v.", s.location, s.fault)
+			found.Warnf(atLocation, NotChecked, "%s was not checked, since %v.", s.location, s.fault)
 		}
 		if len(found) > 0 && !slices.ContainsFunc(ps, func(p problem.Problem) bool { return p.Summary == found[0].Summary }) {
 			ps = append(ps, found...)

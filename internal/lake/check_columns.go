@@ -32,14 +32,8 @@ func declarationOf(ctx context.Context, files storage.Reader, table catalog.Tabl
 	if table.Storage.Format() != string(fileschema.Avro) {
 		return d, nil
 	}
-	setting := func(name string) string {
-		if value := cmp.Or(table.Parameters[name], table.SerdeParameters[name]); value != "none" {
-			return value
-		}
-		return ""
-	}
-	text := setting(avroLiteral)
-	if url := setting(avroURL); text == "" && url != "" {
+	text := avroSetting(table, avroLiteral)
+	if url := avroSetting(table, avroURL); text == "" && url != "" {
 		content, err := storage.ReadFile(ctx, files, url, fileschema.MaxAvroSchemaBytes)
 		if text = string(content); err != nil {
 			return d, err
@@ -162,4 +156,17 @@ func checkNearMisses(declared []hivetype.Field, merged fileschema.Schema) proble
 		}
 	}
 	return ps
+}
+
+// ReadsAlike reports whether two declarations make the same of any file.
+func ReadsAlike(a, b catalog.Table) bool {
+	return a.Storage == b.Storage && slices.EqualFunc(a.Columns, b.Columns, catalog.Column.SameShape) &&
+		avroSetting(a, avroLiteral) == avroSetting(b, avroLiteral) && avroSetting(a, avroURL) == avroSetting(b, avroURL)
+}
+
+func avroSetting(table catalog.Table, name string) string {
+	if value := cmp.Or(table.Parameters[name], table.SerdeParameters[name]); value != "none" {
+		return value
+	}
+	return ""
 }

@@ -90,6 +90,23 @@ func compareValues(a, b string) int {
 	return cmp.Or(cmp.Compare(rankA, rankB), cmp.Compare(numberA, numberB), strings.Compare(a, b))
 }
 
+// OldestFirst sorts the names of partitions by their values, so that month=9 comes before month=10.
+func OldestFirst(names []string) []string {
+	slices.SortFunc(names, func(a, b string) int {
+		for a != "" && b != "" {
+			var levelA, levelB string
+			levelA, a, _ = strings.Cut(a, "/")
+			if levelB, b, _ = strings.Cut(b, "/"); levelA != levelB {
+				_, valueA, _ := strings.Cut(levelA, "=")
+				_, valueB, _ := strings.Cut(levelB, "=")
+				return compareValues(valueA, valueB)
+			}
+		}
+		return 0
+	})
+	return names
+}
+
 // Spread returns at most count items, evenly spaced, with the first and the last among them.
 func Spread[T any](items []T, count int) []T {
 	if len(items) <= count {

@@ -51,7 +51,7 @@ func Infer(ctx context.Context, files storage.Reader, location string) (Inferred
 		samples, err = takeSamples(ctx, files, found.leaves, false)
 	}
 	if err != nil {
-		ps.Errorf(atLocation, "Cannot read the files", "The provider failed in %v.", err)
+		ps.Errorf(atLocation, Unreadable, "The provider failed in %v.", err)
 		return Inferred{}, ps
 	}
 	if tableFormat != "" {

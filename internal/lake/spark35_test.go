@@ -25,8 +25,8 @@ func randomTree(random *rand.Rand, keys []catalog.Column, parent string) (paths 
 	for range []int{80, 7, 4}[len(keys)+strings.Count(parent, "/")-1] {
 		spelled := pick(name, name, name, strings.ToUpper(name), fmt.Sprintf("%%%X%s", name[0], name[1:]))
 		directory := spelled + "=" + pick(awkwardValues[keys[0].Type]...)
-		// Two directories for one value would fail Spark's whole repair.
-		if value := (lake.Partition{Name: directory}).Values()[0]; !taken[value] {
+		// Two directories for one value would fail Spark's whole repair, and Derby overlooks a space at the end.
+		if value := strings.TrimRight((lake.Partition{Name: directory}).Values()[0], " "); !taken[value] {
 			taken[value], paths = true, append(paths, randomTree(random, keys[1:], parent+directory+"/")...)
 		}
 	}

@@ -22,6 +22,8 @@ type Memory struct {
 	Formerly []catalog.Key `json:"formerly"`
 	// Objects are those of a metastore_ddl.
 	Objects []ObjectGroup `json:"objects,omitzero"`
+	// Droppable is what the last refresh of a sync found that an apply may drop.
+	Droppable Droppable `json:"droppable"`
 
 	// Moved marks an Iceberg table that has come from a metastore_table, until a refresh has read its metadata.
 	Moved bool `json:"moved"`

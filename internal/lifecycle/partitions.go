@@ -76,13 +76,7 @@ func (p partitions) Refresh(ctx context.Context, prior Record[plan.Partitions]) 
 		p.run.HoldPartitions(held.Key, plan.HeldPartitions{Table: held.Origin, Newest: held.Newest, Unconfirmed: prior.Memory.Unconfirmed})
 		return &prior, ps
 	}
-	key := held.Key
-	table, err := c.Table(ctx, key.Database, key.Table)
-	// An apply may rename the table and end before it comes to the partitions.
-	if renamed := p.run.PresentName(key, held.Origin); renamed != key && (errors.Is(err, hmsclient.ErrNotFound) || held.Origin.Differs(table.Origin)) {
-		key = renamed
-		table, err = c.Table(ctx, key.Database, key.Table)
-	}
+	key, table, err := p.tableOnceNamed(ctx, c, held.Key, held.Origin)
 	if errors.Is(err, hmsclient.ErrNotFound) {
 		return nil, ps
 	}
@@ -99,6 +93,16 @@ func (p partitions) Refresh(ctx context.Context, prior Record[plan.Partitions]) 
 	memory := Memory{Held: c.holdingStored(table, stored), Unconfirmed: unconfirmed}
 	p.run.HoldPartitions(key, plan.HeldPartitions{Table: table.Origin, Newest: memory.Held.Newest, Unconfirmed: unconfirmed})
 	return &Record[plan.Partitions]{prior.Value.On(key).Refreshed(stored), memory}, ps
+}
+
+// tableOnceNamed follows a table to its present name. An apply may rename it, and end before it comes to the partitions.
+func (s *Session) tableOnceNamed(ctx context.Context, c Connection, key catalog.Key, origin catalog.Origin) (catalog.Key, catalog.StoredTable, error) {
+	table, err := c.Table(ctx, key.Database, key.Table)
+	if renamed := s.run.PresentName(key, origin); renamed != key && (errors.Is(err, hmsclient.ErrNotFound) || origin.Differs(table.Origin)) {
+		key = renamed
+		table, err = c.Table(ctx, key.Database, key.Table)
+	}
+	return key, table, err
 }
 
 func (c Connection) holdingStored(table catalog.StoredTable, stored map[string]catalog.Partition) Held {

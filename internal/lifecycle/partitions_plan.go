@@ -27,6 +27,7 @@ func (p partitions) Plan(ctx context.Context, proposal Proposal[plan.Partitions]
 	if named {
 		ps.Add(p.run.Claim(to, plan.ReliesOn))
 		ps.Add(p.run.ListPartitions(to, change.Listed()))
+		ps.Add(p.run.LocatePartitions(to, change.Locations()))
 	}
 	if !named || config.Entries.IsUnknown() {
 		ps.Add(p.run.ListUnknownPartitions())

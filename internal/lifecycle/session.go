@@ -34,6 +34,8 @@ type Session struct {
 
 	directories    perKey[directoryIndex]
 	partitionLocks perKey[sync.Mutex]
+	// comparisons pass from the refresh of a sync to its plan.
+	comparisons perKey[atomic.Pointer[comparison]]
 }
 
 // NewSession does not connect. While the provider's settings are unknown, connect answers with unresolved.

@@ -49,17 +49,18 @@ func (d *directoryIndex) read(ctx context.Context, client *hmsclient.Client, dat
 }
 
 // checkDefaultLocation judges the directory that the server would choose for a new table. It must
-// be that of the table which it replaces, if any, and must not be another table's.
-func (s *Session) checkDefaultLocation(ctx context.Context, live liveServer, key catalog.Key, predecessor catalog.StoredTable, ps *problem.List) {
+// be that of the table which it replaces, if any, and must not be another table's. It returns the directory, or "".
+func (s *Session) checkDefaultLocation(ctx context.Context, live liveServer, key catalog.Key, predecessor catalog.StoredTable, ps *problem.List) string {
 	index, parent := s.databaseDirectory(ctx, live, key.Parent(), ps)
 	warehouse, err := live.Warehouse(ctx)
 	if ps.Failed("read the server's warehouse settings", err) {
-		return
+		return ""
 	}
 	location := catalog.DefaultTableLocation(warehouse.TableParent(key.Parent(), parent), key)
 	if !ps.Add(predecessor.CheckKeepsLocation(location)) && location != "" {
 		s.claimDirectory(ctx, live, index, key, location, ps)
 	}
+	return location
 }
 
 // databaseDirectory returns where a database's tables are, and the location that the run leaves it, if that is known.

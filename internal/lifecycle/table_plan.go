@@ -16,7 +16,7 @@ func (t tables) Plan(ctx context.Context, proposal Proposal[plan.Table]) (_ Plan
 	to, named := p.Planned.Key()
 	if named && p.Action != plan.Nothing {
 		keys, known := p.PartitionKeys()
-		t.run.Plan(to, plan.PlannedObject{PartitionKeys: keys, KeysKnown: known, Columns: p.Columns()})
+		t.run.Plan(to, plan.PlannedObject{PartitionKeys: keys, KeysKnown: known, Columns: p.Columns(), Table: &p})
 	}
 	if named && !proposal.Memory.isReplacement() {
 		ps.Add(t.run.Claim(to.Parent(), plan.ReliesOn))
@@ -52,19 +52,22 @@ func (t tables) planCreate(ctx context.Context, p plan.TablePlan, proposal Propo
 	memory.Forced = memory.Forced || p.Planned.ForceDestroy.Content
 
 	live, ok := t.serverForPlan(ctx, ps)
-	if ps.Add(p.CheckCreate(live.Server)); !ok || ps.HasError() {
+	if ps.Add(p.CheckCreate(live.Server)); ps.HasError() {
+		return memory
+	}
+	if t.checkNewFiles(ctx, p, p.Planned.Location.Content, ps); !ok {
 		return memory
 	}
 	if named && key != memory.PlannedFrom && t.nameIsTaken(ctx, live, key, ps) {
 		ps.Add(alreadyExists(t.kind(), key, p.Planned.Name.Content))
 	} else if !t.view {
-		t.checkNewTable(ctx, live, proposal.Config, memory, ps)
+		t.checkNewTable(ctx, live, p, proposal.Config, memory, ps)
 	}
 	return memory
 }
 
 // checkNewTable finds what a new table would lose: its predecessor's partitions or directory, or another table's files.
-func (t tables) checkNewTable(ctx context.Context, live liveServer, config plan.Table, memory Memory, ps *problem.List) {
+func (t tables) checkNewTable(ctx context.Context, live liveServer, p plan.TablePlan, config plan.Table, memory Memory, ps *problem.List) {
 	var predecessor catalog.StoredTable
 	if memory.isReplacement() {
 		found, exists := t.inspect(ctx, memory.PlannedFrom, ps)
@@ -74,7 +77,7 @@ func (t tables) checkNewTable(ctx context.Context, live liveServer, config plan.
 	}
 	ps.Add(predecessor.CheckNamesItsDirectory(config.Location.Content))
 	if key, named := config.Key(); named && config.Location.IsNull() {
-		t.checkDefaultLocation(ctx, live, key, predecessor, ps)
+		t.checkNewFiles(ctx, p, t.checkDefaultLocation(ctx, live, key, predecessor, ps), ps)
 	}
 }
 
@@ -130,6 +133,7 @@ func (t tables) checkUpdate(ctx context.Context, from catalog.Key, p plan.TableP
 	if !ps.Add(change.Check(found.stored, found.live.Server)) {
 		ps.Add(found.live.CheckConstraints(ctx, change, found.stored, found.live.Server))
 	}
+	t.checkChangedFiles(ctx, p, found, ps)
 	if found.hasPartitions {
 		ps.Add(change.PartitionWarnings(found.stored))
 	}

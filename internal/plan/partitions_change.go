@@ -102,6 +102,15 @@ func (c PartitionsChange) Listed() []string {
 	return slices.Collect(maps.Keys(c.after))
 }
 
+// Locations maps each listed partition to its location, or to "" if that is left out or unknown.
+func (c PartitionsChange) Locations() map[string]string {
+	locations := make(map[string]string, len(c.after))
+	for name, entry := range c.after {
+		locations[name] = entry.partition.Location
+	}
+	return locations
+}
+
 // Dropped names, in order, the partitions that are to be dropped.
 func (c PartitionsChange) Dropped() []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(c.before)), func(name string) bool { return hasKey(c.after, name) })

@@ -53,6 +53,8 @@ type PlannedObject struct {
 	KeysKnown     bool
 	// Columns are all that a view could read, or nil if the resource does not manage them. A name or type that is not known is empty.
 	Columns []catalog.Column
+	// Table is set for a table or a view.
+	Table *TablePlan
 }
 
 // object must be called with the lock held.

@@ -14,6 +14,11 @@ type partitionClaims struct {
 	destroyed map[string]bool
 	// held sums up the states that were refreshed.
 	held HeldPartitions
+	// located has the location, or "", that some resource gives each listed partition.
+	located map[string]string
+	// swept and placed are what the table's sync may drop, and where it puts partitions.
+	swept  func(name string) bool
+	placed Placement
 }
 
 // HeldPartitions is what the states that hold partitions of a table remember, taken together.

@@ -38,13 +38,14 @@ func New(version string) shortpath.Provider {
 // NewServer returns the provider as Terraform sees it.
 func NewServer(version string) *shortpath.Server {
 	server := shortpath.NewServer(New(version), map[string]func() resource.Resource{
-		"metastore_database":      tfcatalog.NewDatabaseResource,
-		"metastore_table":         tfcatalog.NewTableResource,
-		"metastore_view":          tfcatalog.NewViewResource,
-		"metastore_iceberg_table": tfcatalog.NewIcebergTableResource,
-		"metastore_function":      tfcatalog.NewFunctionResource,
-		"metastore_partitions":    tfcatalog.NewPartitionsResource,
-		"metastore_ddl":           tfcatalog.NewDDLResource,
+		"metastore_database":       tfcatalog.NewDatabaseResource,
+		"metastore_table":          tfcatalog.NewTableResource,
+		"metastore_view":           tfcatalog.NewViewResource,
+		"metastore_iceberg_table":  tfcatalog.NewIcebergTableResource,
+		"metastore_function":       tfcatalog.NewFunctionResource,
+		"metastore_partitions":     tfcatalog.NewPartitionsResource,
+		"metastore_ddl":            tfcatalog.NewDDLResource,
+		"metastore_partition_sync": tfcatalog.NewPartitionSyncResource,
 	})
 	server.Framework = graceful.Wrap(server.Framework)
 	return server
@@ -97,6 +98,7 @@ func (p *metastoreProvider) Resources(context.Context) []func() resource.Resourc
 		tfcatalog.NewFunctionResource,
 		tfcatalog.NewPartitionsResource,
 		tfcatalog.NewDDLResource,
+		tfcatalog.NewPartitionSyncResource,
 		tfemr.NewJobTemplateResource,
 	}
 }
@@ -109,6 +111,7 @@ func (p *metastoreProvider) DataSources(context.Context) []func() datasource.Dat
 		tfcatalog.NewTableDataSource,
 		tfcatalog.NewTablesDataSource,
 		tfcatalog.NewPartitionsDataSource,
+		tfcatalog.NewFilesDataSource,
 		tfclients.NewClientConfigDataSource,
 		tfemr.NewVirtualClusterDataSource,
 		tfemr.NewSidecarPodDataSource,

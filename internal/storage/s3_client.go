@@ -148,7 +148,7 @@ func errorCode(err error) string {
 func s3Error(err error, action, resource string) error {
 	switch code := errorCode(err); {
 	case code == "NoSuchBucket":
-		return errors.New("the bucket does not exist")
+		return ErrNoBucket
 	case code == "InvalidAccessKeyId", code == "SignatureDoesNotMatch", code == "ExpiredToken", code == "InvalidToken":
 		return fmt.Errorf("%w: the server does not accept the credentials in the provider's aws settings (%s)", fs.ErrPermission, code)
 	case httpStatus(err) == http.StatusForbidden:

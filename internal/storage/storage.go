@@ -17,6 +17,8 @@ import (
 var (
 	// ErrUnsupported marks a location on a file system that cannot be reached from here.
 	ErrUnsupported = errors.New("not checked")
+	// ErrNoBucket marks a location in a bucket that does not exist, or not yet.
+	ErrNoBucket = errors.New("the bucket does not exist")
 	// ErrNotDirectory marks the listing of a file.
 	ErrNotDirectory = errors.New("it is a file, not a directory")
 )

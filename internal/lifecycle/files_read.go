@@ -1,0 +1,65 @@
+package lifecycle
+
+import (
+	"context"
+	"slices"
+
+	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/lake"
+	"terraform-provider-metastore/internal/plan"
+	"terraform-provider-metastore/internal/problem"
+)
+
+// ReadFiles answers the data source metastore_files.
+func (s *Session) ReadFiles(ctx context.Context, asked plan.Files) (_ plan.Files, ps problem.List) {
+	if s.files.Unresolved {
+		ps.Errorf(nil, "Cannot read the files yet",
+			"The provider's settings are not known until apply. Give this data source a depends_on that names what they come from.")
+		return asked, ps
+	}
+	if asked.Location.IsSet() {
+		inferred, ps := lake.Infer(ctx, s.files.Store, asked.Location.Content)
+		return withInferred(asked, inferred), ps
+	}
+
+	conn, ok := s.Connect(ctx, &ps)
+	if !ok {
+		return asked, ps
+	}
+	key := catalog.TableKey(asked.Database.Content, asked.Table.Content)
+	stored, err := conn.Table(ctx, key.Database, key.Table)
+	if ps.Failed("read table "+key.String(), err) || ps.Add(stored.CheckKind(false)) {
+		return asked, ps
+	}
+	declared := stored.AsDeclared()
+	if !lake.Checkable(declared) {
+		ps.Warnf(atTable, lake.NotChecked, "%s is not simply the files in its directories, in a format that the provider knows, so it has no mismatches.", key)
+	}
+	// A table may be empty, or have all its partitions elsewhere. What else Infer finds is about another table than this.
+	inferred, found := lake.Infer(ctx, s.files.Store, declared.Location)
+	mismatches, failures := mismatchesIn(s.files.CheckTable(ctx, conn.Client, stored, declared))
+	if ps.Add(failures); len(failures) == 0 {
+		ps.Add(slices.DeleteFunc(found, func(p problem.Problem) bool { return p.Summary != lake.Unreadable }).AsWarnings())
+	}
+	asked.Location, asked.Mismatches = plan.OptionalText(declared.Redacted().Location), plan.TextList(mismatches)
+	return withInferred(asked, inferred), ps
+}
+
+// mismatchesIn tells what a check found from what kept it from looking.
+func mismatchesIn(findings problem.List) (mismatches []string, failures problem.List) {
+	for _, p := range findings {
+		if p.Summary == lake.NotChecked || p.Summary == lake.Unreadable || len(p.Path) == 0 {
+			p.Path = atTable
+			failures = append(failures, p)
+		} else {
+			mismatches = append(mismatches, p.Path.String()+": "+p.Detail)
+		}
+	}
+	return mismatches, failures
+}
+
+func withInferred(f plan.Files, inferred lake.Inferred) plan.Files {
+	f.Format, f.Columns, f.PartitionKeys = plan.OptionalText(inferred.Format), plan.ColumnsOf(inferred.Columns), plan.ColumnsOf(inferred.PartitionKeys)
+	f.Parameters, f.Sampled = plan.TextMap(inferred.Parameters), plan.TextList(inferred.Sampled)
+	return f
+}

@@ -1,0 +1,233 @@
+package tfcatalog_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"terraform-provider-metastore/internal/hmsclient/wire"
+	"terraform-provider-metastore/internal/provider/providertest"
+	"terraform-provider-metastore/internal/testenv"
+	"terraform-provider-metastore/internal/testenv/proxy"
+)
+
+// syncOf declares metastore_partition_sync.s. table is an expression.
+func syncOf(table string, rest ...string) string {
+	return fmt.Sprintf("resource \"metastore_partition_sync\" \"s\" {\n database = \"$DB\"\n table = %s\n %s\n}", table, strings.Join(rest, "\n"))
+}
+
+const (
+	itsTable   = "metastore_table.t.name"
+	dropping   = "drop_missing = true"
+	inheritAll = `inherit = ["columns", "format", "location"]`
+	apply      = "apply -auto-approve"
+)
+
+func at(directory string) string { return `location = "file://$DIR/` + directory + `"` }
+
+func remove(l *providertest.Lake, directories ...string) {
+	for _, directory := range directories {
+		l.Must(os.RemoveAll(filepath.Join(l.Dir, directory)))
+	}
+}
+
+func wantPartitions(l *providertest.Lake, table string, names ...string) {
+	l.T.Helper()
+	l.Want("the partitions of "+table, l.PartitionNames(table), names)
+}
+
+func wantLocated(l *providertest.Lake, table, day, directory string) {
+	l.T.Helper()
+	l.Want("the location of partition "+day, l.RawPartition(table, day).Struct(6).Text(2), "file:"+l.Dir+"/"+directory)
+}
+
+func wantInStep(w *providertest.Workspace) {
+	w.Succeeds("plan -detailed-exitcode", "No changes.")
+}
+
+func TestAccCatalogPartitionSync(t *testing.T) {
+	providertest.OnEveryHive(t, func(t *testing.T, l *providertest.Lake) {
+		l.CreateDatabase()
+		l.Plant("old/d=1", "old/D=2", "old/d=3", "old/d=x", "new/d=1", "new/d=2")
+		sync := syncOf(itsTable, dropping, inheritAll)
+		w := l.Workspace(keyedTable("t", `"t"`, at("old")), sync)
+		w.Succeeds(apply, `3 to register: "d=1", "d=2", "d=3"`, `not of the key's type`, `"d=x"`)
+		wantLocated(l, "t", "2", "old/D=2")
+
+		analyse(l, "t", "1")
+		l.AddPartition("t", "4")
+		l.Plant("old/d=5")
+		remove(l, "old/d=3")
+		w.Succeeds(apply, `1 to register: \"d=5\"`, `1 to drop, for want of a directory: \"d=3\"`)
+		wantPartitions(l, "t", "d=1", "d=2", "d=4", "d=5")
+
+		changed := strings.Replace(keyedTable("t", `"renamed"`, at("new"), `serde_parameters = { "field.delim" = ";" }`),
+			`type = "int" }]`, `type = "int" }, { name = "note", type = "string" }]`, 1)
+		w.Write("main.tf", l.Config(changed, sync))
+		w.Succeeds(apply, "2 to give the table's location", "4 to give the table's columns", `no directory for "d=4", "d=5"`, "2 changed")
+		wantLocated(l, "renamed", "1", "new/d=1")
+		wantLocated(l, "renamed", "5", "old/d=5")
+		wantAnalysed(l, "renamed", "1")
+		storage := l.RawPartition("renamed", "5").Struct(6)
+		l.Want("its columns", providertest.ColumnTexts(storage.List(1)), []string{"id int", "note string"})
+		l.Want("its delimiter", storage.Struct(7).Map(3).Strings()["field.delim"], ";")
+		wantInStep(w)
+
+		w.Write("main.tf", l.Config(changed))
+		w.Succeeds(apply, "1 destroyed")
+		wantPartitions(l, "renamed", "d=1", "d=2", "d=4", "d=5")
+		l.WantPlanted("old/d=1", "old/D=2", "old/d=5", "new/d=1")
+	})
+}
+
+func TestAccSyncDropsOnlyWhatIsCertainAndShown(t *testing.T) {
+	l := lakeWithDatabase(t, testenv.Hive31)
+	createKeyedTable(l, "t", "1", "2", "3", "4", "5", "6", "7", "8")
+	l.Plant("elsewhere")
+	l.Call("alter_partition", wire.String(l.DB), wire.String("t"), providertest.SetField(wire.String("file:"+l.Dir+"/elsewhere"), 6, 2)(l.RawPartition("t", "8")))
+	remove(l, "t/d=1", "t/d=8")
+	w := l.Workspace(syncOf(`"T"`))
+	set := func(settings ...string) { w.Write("main.tf", l.Config(syncOf(`"T"`, settings...))) }
+	w.Succeeds(apply)
+	wantInStep(w)
+
+	set(dropping)
+	w.Succeeds(apply, `1 to drop, for want of a directory: "d=1"`)
+	wantPartitions(l, "t", "d=2", "d=3", "d=4", "d=5", "d=6", "d=7", "d=8")
+
+	// One more goes between the plan and its apply.
+	remove(l, "t/d=2")
+	w.Succeeds("plan -out=saved")
+	remove(l, "t/d=3")
+	w.Fails("apply saved", "Too many partitions to drop", "The plan no longer holds")
+	w.Fails("plan", "2 of the 7 partitions", "set max_drop = 2")
+	set(dropping, "max_drop = 3")
+	w.Succeeds("plan -out=saved")
+	remove(l, "t/d=4")
+	l.Plant("t/d=3")
+	w.Succeeds("apply saved")
+	wantPartitions(l, "t", "d=3", "d=4", "d=5", "d=6", "d=7", "d=8")
+
+	// A new resource has no refresh behind it.
+	w.Succeeds(apply+" -replace=metastore_partition_sync.s", "Partitions are dropped by the next apply")
+	w.Succeeds("plan -out=saved", `\"d=4\"`)
+	l.Must(os.Rename(l.Dir+"/t", l.Dir+"/unmounted"))
+	w.Succeeds("apply saved", "No partition is dropped")
+	w.Succeeds("plan -detailed-exitcode", "No partition is dropped")
+	l.Must(os.WriteFile(l.Dir+"/t", []byte("a file"), 0o644))
+	w.Fails("plan", "Cannot compare the partitions", l.DB+"/t: it is a file")
+	w.Succeeds("destroy -auto-approve", "1 destroyed")
+	wantPartitions(l, "t", "d=3", "d=4", "d=5", "d=6", "d=7", "d=8")
+}
+
+func TestAccSyncLeavesListedPartitionsAlone(t *testing.T) {
+	l := lakeWithDatabase(t, testenv.Hive31)
+	createKeyedTable(l, "t", "1", "2", "3")
+	listed, after := partitionsOf("p", `"t"`, 1), "depends_on = [metastore_partitions.p]"
+	w := l.Workspace(listed, syncOf(`"t"`, dropping, after))
+	w.Succeeds(apply)
+	remove(l, "t/d=1", "t/d=2")
+	w.Succeeds(apply, `1 to drop, for want of a directory: \"d=2\"`)
+	wantPartitions(l, "t", "d=1", "d=3")
+	wantInStep(w)
+
+	syncFirst := strings.Replace(listed, "\n}", "\n depends_on = [metastore_partition_sync.s]\n}", 1)
+	w.Write("main.tf", l.Config(syncFirst, syncOf(`"t"`, dropping)))
+	w.Fails("plan", "A sync would change listed partitions", "depends_on")
+	located := strings.Replace(partitionsOf("p", `"t"`, 3), "{}", "{ "+at("elsewhere")+" }", 1)
+	w.Write("main.tf", l.Config(located, syncOf(`"t"`, inheritAll)))
+	failsInAnyOrder(w, "Two locations for one partition")
+}
+
+func TestAccSyncFollowsItsTable(t *testing.T) {
+	l := lakeWithDatabase(t, testenv.Hive31)
+	l.Plant("t/d=1/h=1", "t/d=1/h=2", "u/d=7/h=1")
+	table := keyedTable("t", `"t"`, "force_destroy = true")
+	w := l.Workspace(table, syncOf(itsTable))
+	w.Succeeds(apply)
+	wantPartitions(l, "t", "d=1")
+
+	w.Write("main.tf", l.Config(keyedTable("t", `"t"`, "force_destroy = true", `comment = "new"`), syncOf(itsTable)))
+	w.Succeeds("plan", "0 to add, 1 to change")
+	table = strings.Replace(table, `"d", type = "int" }`, `"d", type = "int" }, { name = "h", type = "int" }`, 1)
+	w.Write("main.tf", l.Config(table, syncOf(itsTable)))
+	w.Succeeds(apply, "1 added, 1 changed, 1 destroyed")
+	wantPartitions(l, "t", "d=1/h=1", "d=1/h=2")
+
+	late := strings.Replace(table, "force_destroy", "location = terraform_data.late.output\n force_destroy", 1)
+	w.Write("main.tf", l.Config(unknownUntilApply("late", "file://$DIR/u"), late, syncOf(itsTable)))
+	w.Succeeds(apply)
+	wantPartitions(l, "t", "d=1/h=1", "d=1/h=2", "d=7/h=1")
+
+	l.Plant("u/d=8/h=1")
+	w.Succeeds("plan -out=saved")
+	awaitNextSecond()
+	l.DropTable("t")
+	createKeyedTable(l, "t")
+	w.Fails("apply saved", "The plan is stale")
+	wantPartitions(l, "t")
+}
+
+func TestAccSyncRefusesWhatCannotWork(t *testing.T) {
+	l := lakeWithDatabase(t, testenv.Hive31)
+	l.CreateTable("flat", []string{"id int"})
+	l.CreateTable("delta", []string{"id int"}, providertest.SetParameters(map[string]string{"table_type": "delta"}))
+	w := l.Workspace()
+	for wanted, config := range map[string]string{
+		"has no partition keys":      syncOf(`"flat"`),
+		"in its own Delta metadata":  syncOf(`"delta"`),
+		`"owner" is not one of`:      syncOf(`"flat"`, `inherit = ["owner"]`),
+		"cannot be -1":               syncOf(`"flat"`, "max_drop = -1"),
+		"gs://lake/t: not checked: ": keyedTable("t", `"t"`, `location = "gs://lake/t"`) + "\n" + syncOf(itsTable),
+	} {
+		w.Write("main.tf", l.Config(config))
+		w.Fails("plan", wanted)
+	}
+}
+
+func TestAccSyncRegistersAwkwardValuesAtTheirDirectories(t *testing.T) {
+	t.Parallel()
+	l := providertest.NewLake(t, hiveOnPostgreSQL(t, testenv.Hive4))
+	l.CreateDatabase()
+	values := map[string]string{
+		"a": "a", "a ": "a ", "a%3db": "a=b", "a:b": "a:b", "a%2Fb": "a/b", "100%": "100%", "a#b?": "a#b?", `'"`: `'"`, "a%0Ab": "a\nb",
+		"\u00e9": "\u00e9", "e\u0301": "e\u0301", "😀": "😀", "__HIVE_DEFAULT_PARTITION__": "__HIVE_DEFAULT_PARTITION__",
+	}
+	for directory := range values {
+		l.Plant("t/D=" + directory)
+	}
+	w := l.Workspace(strings.Replace(keyedTable("t", `"t"`), `"d", type = "int"`, `"d", type = "string"`, 1), syncOf(itsTable, dropping, inheritAll))
+	w.Succeeds(apply)
+	for directory, value := range values {
+		wantLocated(l, "t", value, "t/D="+directory)
+	}
+	wantInStep(w)
+}
+
+func TestAccSyncResumesAndKeepsItsStateSmall(t *testing.T) {
+	l := lakeWithDatabase(t, testenv.Hive31)
+	const partitions = 310 // Two batches.
+	createKeyedTable(l, "t")
+	for day := range partitions {
+		l.Must(os.Mkdir(fmt.Sprintf("%s/t/d=%d", l.Dir, day), 0o755))
+	}
+	link, adds := proxy.New(t, l.Hive), new(atomic.Int64)
+	link.Intercept(func(call proxy.Call) proxy.Fault {
+		if call.Method == "add_partitions_req" && adds.Add(1) > 1 {
+			return proxy.DropRequest
+		}
+		return proxy.None
+	})
+	w := l.Workspace()
+	w.Write("main.tf", strings.Replace(l.Config(syncOf(`"t"`)), l.Hive.URI(), link.URI(), 1))
+	w.Fails(apply, "Cannot sync the partitions")
+	link.Intercept(func(proxy.Call) proxy.Fault { return proxy.None })
+	w.Succeeds(apply, "10 to register")
+	l.Want("the number of partitions", len(l.PartitionNames("t")), partitions)
+	if state := w.Read("terraform.tfstate"); strings.Contains(state, "d=") || len(state) > 2000 {
+		t.Errorf("the state is:\n%s", state)
+	}
+}
