@@ -74,7 +74,7 @@ func exampleIn(l *providertest.Lake, pattern string) (text string) {
 
 func TestAccExamplesOfResourcesApplyAndImport(t *testing.T) {
 	t.Parallel()
-	for kind, label := range map[string]string{"database": "$DB", "table": "trips", "view": "takings", "function": "mask", "partitions": "trips"} {
+	for kind, label := range map[string]string{"database": "$DB", "table": "trips", "view": "takings", "function": "mask", "partitions": "trips", "partition_sync": "trips"} {
 		t.Run(kind, func(t *testing.T) {
 			l, folder := providertest.LakeOn(t, testenv.Hive31), "resources/metastore_"+kind
 			w := l.Workspace(exampleIn(l, folder+"/resource*.tf"))

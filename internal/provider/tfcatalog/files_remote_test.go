@@ -2,14 +2,8 @@ package tfcatalog_test
 
 import (
 	"fmt"
-	"net/http"
-	"net/http/httptest"
-	"net/http/httputil"
-	"net/url"
 	"path/filepath"
-	"slices"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -28,10 +22,8 @@ type remoteLake struct {
 	// confDir holds the rendered files.
 	confDir string
 
-	// The provider reaches S3 through endpoint, which notes the prefixes that are listed.
-	endpoint string
-	mu       sync.Mutex
-	listed   []string
+	// The provider reaches S3 through it.
+	watch *testenv.S3Watch
 }
 
 func startRemoteLake(t *testing.T) *remoteLake {
@@ -54,33 +46,16 @@ output "result" {
 		ConfDir: w.Dir, Properties: map[string]string{"spark.hadoop.dfs.replication": "1"},
 	})))
 
-	forward := httputil.NewSingleHostReverseProxy(providertest.Must(url.Parse(r.s3.URL())))
-	front := httptest.NewServer(http.HandlerFunc(func(reply http.ResponseWriter, request *http.Request) {
-		if query := request.URL.Query(); query.Has("list-type") {
-			r.mu.Lock()
-			r.listed = append(r.listed, query.Get("prefix"))
-			r.mu.Unlock()
-		}
-		forward.ServeHTTP(reply, request)
-	}))
-	t.Cleanup(front.Close)
-	r.endpoint = front.URL
+	r.watch = r.s3.Watch()
+	t.Cleanup(r.watch.Close)
 	return r
-}
-
-func (r *remoteLake) takeListed() (listed []string) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	listed, r.listed = r.listed, nil
-	slices.Sort(listed)
-	return listed
 }
 
 func (r *remoteLake) settings(key testenv.S3Key) string {
 	return fmt.Sprintf(`
   site_files = [%q]
   aws        = { region = %q, access_key = %q, secret_key = %q, skip_metadata_api_check = true }
-  storage    = { s3 = { endpoint = %q, use_path_style = true } }`, filepath.Join(r.confDir, "hdfs-site.xml"), testenv.S3Region, key.ID, key.Secret, r.endpoint)
+  storage    = { s3 = { endpoint = %q, use_path_style = true } }`, filepath.Join(r.confDir, "hdfs-site.xml"), testenv.S3Region, key.ID, key.Secret, r.watch.URL)
 }
 
 // write has Spark write the rows from one id to before another, in six partitions.
@@ -137,10 +112,10 @@ func TestAccLakeOnS3AndHDFS(t *testing.T) {
 			wantInStep(w)
 
 			if name == "S3" {
-				r.takeListed()
+				r.watch.TakeListed()
 				w.Write("main.tf", configWith(l, r.settings(testenv.S3Reader), syncOf(`"trips"`, dropping, inheritAll), forgetting("metastore_table.t")))
 				w.Succeeds("plan", "0 to change")
-				l.Want("what a check lists", r.takeListed(), []string{"adopted/new/", "adopted/new/Day=2026-01-01/", "adopted/new/Day=2026-01-02/"})
+				l.Want("what a check lists", r.watch.TakeListed(), []string{"adopted/new/", "adopted/new/Day=2026-01-01/", "adopted/new/Day=2026-01-02/"})
 				w.Write("main.tf", configWith(l, r.settings(testenv.S3Stranger), syncOf(`"trips"`, dropping), forgetting("metastore_table.t")))
 				w.Fails("plan", "Error: Cannot compare", root+"/new", "s3:ListBucket")
 				w.Write("main.tf", configWith(l, r.settings(testenv.S3Reader), inferredTable("trips", root+"/old", root+"/new")))

@@ -112,7 +112,8 @@ func TestAccSyncDropsOnlyWhatIsCertainAndShown(t *testing.T) {
 	wantPartitions(l, "t", "d=3", "d=4", "d=5", "d=6", "d=7", "d=8")
 
 	// A new resource has no refresh behind it.
-	w.Succeeds(apply+" -replace=metastore_partition_sync.s", "Partitions are dropped by the next apply")
+	w.Succeeds("state rm metastore_partition_sync.s")
+	w.Succeeds(apply, "Partitions are dropped by the next apply")
 	w.Succeeds("plan -out=saved", `\"d=4\"`)
 	l.Must(os.Rename(l.Dir+"/t", l.Dir+"/unmounted"))
 	w.Succeeds("apply saved", "No partition is dropped")

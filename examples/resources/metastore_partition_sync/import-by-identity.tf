@@ -1,0 +1,4 @@
+import {
+  to       = metastore_partition_sync.trips
+  identity = { database = "sales", table = "trips" }
+}

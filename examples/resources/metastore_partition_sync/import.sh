@@ -1,0 +1,1 @@
+terraform import metastore_partition_sync.trips sales.trips
