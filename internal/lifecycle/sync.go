@@ -31,7 +31,7 @@ func (s partitionSync) isSameTable(state plan.PartitionSync, memory Memory, to c
 }
 
 // notCompared is the drift of a table whose comparison failed. The plan then reports why: an error in
-// the refresh would also stop the plan that mends the location, or destroys the resource.
+// the refresh would also stop the plan that mends the location, or removes the resource.
 const notCompared = "The partitions could not be compared with their directories"
 
 func (s partitionSync) Refresh(ctx context.Context, prior Record[plan.PartitionSync]) (_ *Record[plan.PartitionSync], ps problem.List) {

@@ -120,7 +120,7 @@ func TestAccSyncDropsOnlyWhatIsCertainAndShown(t *testing.T) {
 	w.Succeeds("plan -detailed-exitcode", "No partition is dropped")
 	l.Must(os.WriteFile(l.Dir+"/t", []byte("a file"), 0o644))
 	w.Fails("plan", "Cannot compare the partitions", l.DB+"/t: it is a file")
-	w.Succeeds("destroy -auto-approve", "1 destroyed")
+	w.Succeeds("destroy -auto-approve -refresh=false", "1 destroyed")
 	wantPartitions(l, "t", "d=3", "d=4", "d=5", "d=6", "d=7", "d=8")
 }
 
