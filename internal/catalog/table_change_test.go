@@ -25,7 +25,8 @@ func TestColumnChanges(t *testing.T) {
 		want          []string
 	}{
 		{"parquet", "ID integer; city string; zone string; tip double", nil},
-		{"parquet", "id bigint; city string", nil},
+		{"orc", "id bigint; city string", nil},
+		{"parquet", "id bigint; city string", []string{"columns[0].type", "Spark 3.5"}},
 		{"parquet", "id int; town string; city string; zone string", nil},
 		{"parquet", "id int; zone string; city string", nil},
 		{"parquet", "id int; town string; zone string", []string{"columns[1].name", `"city" would be renamed "town"`}},

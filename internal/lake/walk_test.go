@@ -147,3 +147,10 @@ func BenchmarkWalk(b *testing.B) {
 		})
 	}
 }
+
+func TestPartitionsAreSampledInTheOrderOfTheirValues(t *testing.T) {
+	want := []string{"y=__HIVE_DEFAULT_PARTITION__/m=1", "y=9/m=9", "y=9/m=10", "y=10/m=2", "y=x/m=1"}
+	if got := lake.OldestFirst(slices.Sorted(slices.Values(want))); !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
