@@ -53,7 +53,7 @@ func kindsOf(s *Session, update *lakeUpdate) map[ddl.Kind]objectKind {
 	return map[ddl.Kind]objectKind{
 		ddl.Database: resourceKind[plan.Database]{databases{Session: s, within: update}, databaseTranslation{}},
 		ddl.Table:    resourceKind[plan.Table]{tables{Session: s, within: update}, tableTranslation{}},
-		ddl.View:     viewKind{resourceKind[plan.Table]{tables{Session: s, view: true, within: update}, tableTranslation{}}, s},
+		ddl.View:     viewKind{resourceKind[plan.Table]{tables{Session: s, view: true, onlyHive: true, within: update}, tableTranslation{}}, s},
 		ddl.Function: resourceKind[plan.Function]{s.Functions(), functionTranslation{}},
 	}
 }

@@ -14,8 +14,10 @@ import (
 // To a metastore a view is a table with a query and no storage, so the two share their operations.
 type tables struct {
 	*Session
-	view   bool
-	within *lakeUpdate
+	view bool
+	// onlyHive is set where a view in Trino's form is another kind of object, as it is to SQL files.
+	onlyHive bool
+	within   *lakeUpdate
 }
 
 // Tables returns the operations of metastore_table.
@@ -29,6 +31,14 @@ func (t tables) kind() string {
 		return "view"
 	}
 	return "table"
+}
+
+func (t tables) checkKind(stored catalog.StoredTable) (ps problem.List) {
+	if t.onlyHive && stored.IsTrinoView() {
+		ps.Errorf(nil, "Not a plain view", `%s is stored in Trino's form. Manage it with metastore_view and dialect = "trino".`, stored.ID())
+		return ps
+	}
+	return stored.CheckKind(t.view)
 }
 
 func (t tables) Create(ctx context.Context, config, planned plan.Table) (_ *Record[plan.Table], ps problem.List) {
@@ -64,7 +74,7 @@ func (t tables) Refresh(ctx context.Context, prior Record[plan.Table]) (_ *Recor
 		}
 	}
 	// An object of the other kind under this name is someone else's.
-	if errors.Is(err, hmsclient.ErrNotFound) || err == nil && stored.CheckKind(t.view).HasError() {
+	if errors.Is(err, hmsclient.ErrNotFound) || err == nil && t.checkKind(stored).HasError() {
 		return nil, ps
 	}
 	if ps.Failed("read "+t.kind()+" "+key.String(), err) || ps.Add(c.checkCatalog(memory.Held)) {
@@ -125,7 +135,7 @@ func (t tables) Import(ctx context.Context, key catalog.Key) (_ *Record[plan.Tab
 		return nil, ps
 	}
 	stored, err := c.Table(ctx, key.Database, key.Table)
-	if ps.Failed("import "+t.kind()+" "+key.String(), err) || ps.Add(stored.CheckKind(t.view)) {
+	if ps.Failed("import "+t.kind()+" "+key.String(), err) || ps.Add(t.checkKind(stored)) {
 		return nil, ps
 	}
 	state, warnings := plan.ImportTable(stored)
