@@ -34,6 +34,8 @@ type scenario struct {
 
 var scenarios = []scenario{
 	{"tables", (*bench).tables},
+	{"sql", (*bench).sqlFiles},
+	{"sql-create", (*bench).creatingFromFiles},
 	{"link", (*bench).slowLink},
 	{"partitions", (*bench).partitions},
 	{"iceberg", (*bench).icebergTables},
