@@ -222,7 +222,11 @@ func (d *lakeDraft) checkDrop(ctx context.Context, kinds map[ddl.Kind]objectKind
 		ps.Add(d.claimPartitionDrops(m, *prior))
 		ps.Add(kinds[m.Kind].planDrop(ctx, *prior, d.switchesFor(m.id)))
 	}
-	d.report.about(nil, ps)
+	var statement ddl.Position
+	if d.sql != nil { // A destroy reads no file.
+		statement = d.sql.Dropped[m.id]
+	}
+	d.report.at(statement, ps...)
 }
 
 // explain says what Terraform's summary of one changed resource does not.

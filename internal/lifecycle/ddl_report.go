@@ -40,22 +40,28 @@ var inLakeTerms = strings.NewReplacer(
 
 // about adds problems at their places in the statements of o, which may be nil, and reports whether one is an error.
 func (r *lakeReport) about(o *ddl.Object, ps problem.List) bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
 	for _, p := range ps {
-		line := reportLine{Problem: p}
-		if line.Detail = inLakeTerms.Replace(p.Detail); o != nil {
-			line.at = o.Position(p.Path)
+		var at ddl.Position
+		if o != nil {
+			at = o.Position(p.Path)
 		}
-		r.lines, r.errors = append(r.lines, line), r.errors || !p.Warning
+		r.at(at, p)
 	}
 	return ps.HasError()
 }
 
-// inFiles adds what the reader of SQL has found, and reports whether any of it is an error.
-func (r *lakeReport) inFiles(findings ddl.Findings) (wrong bool) {
+// at adds problems at one place, which may be none.
+func (r *lakeReport) at(position ddl.Position, ps ...problem.Problem) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	for _, p := range ps {
+		p.Detail = inLakeTerms.Replace(p.Detail)
+		r.lines, r.errors = append(r.lines, reportLine{p, position}), r.errors || !p.Warning
+	}
+}
+
+// inFiles adds what the reader of SQL has found, and reports whether any of it is an error.
+func (r *lakeReport) inFiles(findings ddl.Findings) bool {
 	for _, f := range findings {
 		p := problem.Problem{Summary: "Invalid SQL", Detail: f.Message, Warning: f.Warning}
 		switch {
@@ -66,10 +72,9 @@ func (r *lakeReport) inFiles(findings ddl.Findings) (wrong bool) {
 		case f.Warning:
 			p.Summary = "Doubtful SQL"
 		}
-		r.lines, wrong = append(r.lines, reportLine{p, f.Position}), wrong || !f.Warning
+		r.at(f.Position, p)
 	}
-	r.errors = r.errors || wrong
-	return wrong
+	return findings.Err() != nil
 }
 
 // add adds problems of the resource as a whole, and reports whether one is an error.

@@ -90,6 +90,23 @@ func TestAccExamplesOfResourcesApplyAndImport(t *testing.T) {
 	}
 }
 
+func TestAccExampleOfSQLFilesAppliesAndImports(t *testing.T) {
+	l, folder := providertest.LakeOn(t, testenv.Hive31), "resources/metastore_ddl/"
+	w := l.Workspace()
+	w.Write("sales.sql", exampleIn(l, folder+"sql/sales.sql"))
+	// The provider of a test does not run in the workspace.
+	w.Write("lake.tf", strings.Replace(exampleIn(l, folder+"resource.tf"), "${path.module}/sql", w.Dir, 1))
+	if output := w.Succeeds("apply -auto-approve"); strings.Contains(output, "Warning:") {
+		t.Error(output)
+	}
+	l.WantColumns("takings", "day date", "total decimal(20,2)")
+	for _, form := range []string{"string-id", "identity"} {
+		w.Succeeds("state rm metastore_ddl.lake")
+		w.Write("import.tf", exampleIn(l, folder+"import-by-"+form+".tf"))
+		w.Succeeds("apply -auto-approve", "1 imported, 0 added, 0 changed, 0 destroyed")
+	}
+}
+
 func TestAccExamplesOfDataSourcesAndQueriesRun(t *testing.T) {
 	l := providertest.LakeOn(t, testenv.Hive31)
 	w := l.Workspace(exampleIn(l, "resources/metastore_view/resource.tf"))

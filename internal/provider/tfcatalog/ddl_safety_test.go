@@ -149,3 +149,24 @@ func TestAccDDLTakesOverFromTheLakeModule(t *testing.T) {
 	s.WantParameters("trips", map[string]string{"tier": "gold"})
 	s.wantEmptyPlan()
 }
+
+func TestAccDDLReadsInBulk(t *testing.T) {
+	s := newSQLLake(providertest.LakeOn(t, testenv.Hive31))
+	link, statements := proxy.New(t, s.Hive), []string{sqlFares, sqlTrips, sqlZones}
+	for i := range 30 {
+		statements = append(statements, fmt.Sprintf("CREATE TABLE t%d (id int)", i))
+	}
+	s.CreateDatabase()
+	s.file("a.sql", statements...)
+	s.Write("main.tf", fmt.Sprintf("provider \"metastore\" {\n uris = [%q]\n max_connections = 1\n}\n", link.URI())+s.Expand(s.ddlBlock("")))
+	readsOfTables := func() []int {
+		calls := link.TakeTraffic().Calls
+		return []int{calls["get_table_req"], calls["get_table_objects_by_name_req"]}
+	}
+	s.Succeeds("plan -out=saved")
+	s.Want("single and bulk reads to plan the creates", readsOfTables(), []int{0, 0})
+	s.Succeeds("apply saved")
+	readsOfTables()
+	s.wantEmptyPlan()
+	s.Want("single and bulk reads of an empty plan", readsOfTables(), []int{0, 1})
+}

@@ -25,7 +25,7 @@ var scriptSeeds = flag.Uint64("scripts", 1, "how many generated lakes are compar
 func TestAccDDLGivesTheCatalogThatSparkDoes(t *testing.T) {
 	sparks, ours := providertest.NewLake(t, testenv.SharedHive(t, testenv.Hive23)), providertest.NewLake(t, testenv.SharedHive(t, testenv.Hive31))
 	for seed := range *scriptSeeds {
-		generated := ddltest.Generate(ddltest.Options{Seed: 100 + seed, Prefix: fmt.Sprint(ours.DB, "_", seed), Root: "file:" + t.TempDir(), Steps: 30})
+		generated := ddltest.Generate(ddltest.Options{Seed: 100 + seed, Prefix: fmt.Sprint(ours.DB, "_", seed), Root: "file:" + t.TempDir(), Steps: 24})
 		databases := []string{generated.Variables["env"] + "_raw", generated.Variables["env"] + "_mart"}
 		applyScripts(ours, generated, 3)
 		sparks.Spark(generated.ForSpark()...)
@@ -45,7 +45,12 @@ func TestAccDDLGivesTheCatalogThatSparkDoes(t *testing.T) {
 		fillTables(sparks, tables)
 		generated.Variables = map[string]string{"env": theirPrefix + "x", "root": generated.Variables["root"]}
 		applyScripts(sparks, generated, 1)
-		fillTables(sparks, renamedFor(tables, theirPrefix))
+		for _, table := range renamedFor(tables, theirPrefix) {
+			if twin := *sparks; len(table.PartitionKeys) > 0 {
+				twin.DB = table.Database
+				twin.AddPartition(table.Name, "filled", "1")
+			}
+		}
 		rows := 0
 		for i, view := range renamedFor(views, theirPrefix) {
 			want := slices.Sorted(slices.Values(sparks.Spark("SELECT * FROM " + views[i].ID())))

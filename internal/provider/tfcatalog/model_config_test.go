@@ -10,6 +10,7 @@ import (
 type modelConfig struct {
 	tables     []tableBlock
 	partitions []partitionsBlock
+	lake       lakeBlock
 	// once holds the moved, removed and import blocks that the next successful apply uses up.
 	once []string
 	// unknown names the attribute that is not known until apply, as "address.attribute".
@@ -31,6 +32,7 @@ type partitionsBlock struct {
 
 func (c modelConfig) clone() modelConfig {
 	c.tables, c.partitions, c.once = slices.Clone(c.tables), slices.Clone(c.partitions), slices.Clone(c.once)
+	c.lake = c.lake.clone()
 	return c
 }
 
@@ -82,7 +84,7 @@ func (c modelConfig) String() string {
 		fmt.Fprintf(&text, "%s database = \"$DB\"\n name = %s\n columns = [{ name = \"id\", type = %s }]\n parameters = { note = %s }\n",
 			opening(t.address), quoted("name", t.name), quoted("type", "INT"), quoted("note", t.comment))
 		if t.view {
-			text.WriteString(" sql = \"SELECT 1 AS id\"\n}\n")
+			text.WriteString(" sql = \"SELECT CAST(1 AS int) AS id\"\n}\n")
 			continue
 		}
 		if t.location != "" {
@@ -102,12 +104,13 @@ func (c modelConfig) String() string {
 		fmt.Fprintf(&text, "%s database = \"$DB\"\n table = %s\n partitions = %s\n}\n",
 			opening(p.address), table, c.late(p.address, "partitions", "{ "+strings.Join(entries, ", ")+" }"))
 	}
-	return text.String() + strings.Join(c.once, "\n")
+	return text.String() + c.lakeText() + strings.Join(c.once, "\n")
 }
 
-// startingConfig has two partitioned tables, one at its default location, a view, and three resources of partitions.
+// startingConfig has two partitioned tables, one at its default location, a view, three resources of partitions, and a file of SQL.
 func startingConfig() modelConfig {
 	return modelConfig{
+		lake: startingLake(),
 		tables: []tableBlock{
 			{address: "metastore_table.first", name: "a", force: true},
 			{address: "metastore_table.second", name: "b", location: "elsewhere"},

@@ -34,7 +34,9 @@ func plainEdit(name string, safe bool, edit func(c *modelConfig, n choice)) mode
 	}}
 }
 
-var modelEdits = []modelEdit{
+var modelEdits = slices.Concat(resourceEdits, lakeEdits)
+
+var resourceEdits = []modelEdit{
 	plainEdit("change a parameter", true, func(c *modelConfig, n choice) { pick(c.tables, n[0]).comment += "x" }),
 	plainEdit("switch force_destroy", true, func(c *modelConfig, n choice) { pick(c.tables, n[0]).force = n[1]%2 == 0 }),
 	plainEdit("rename", false, func(c *modelConfig, n choice) { pick(c.tables, n[0]).name = *pick(modelNames, n[1]) }),
@@ -205,5 +207,7 @@ func (c *modelConfig) makeUnknown(n choice) {
 	c.unknown = pick(c.tables, n[0]).address + "." + *pick([]string{"name", "type", "note", "key"}, n[1])
 	if n[2]%3 == 0 {
 		c.unknown = pick(c.partitions, n[0]).address + ".partitions"
+	} else if n[2]%6 == 1 {
+		c.unknown = c.lake.address + ".empty"
 	}
 }

@@ -49,7 +49,7 @@ func startModelRun(t *testing.T, hive *testenv.Hive) *modelRun {
 	l.CreateDatabase()
 	s := &modelRun{other: &otherClient{Lake: l}, config: startingConfig(), listed: map[string]map[string]bool{}}
 	s.w = providertest.NewWorkspace(t, providertest.Factories)
-	s.w.Write("main.tf", l.Config(s.config.String()))
+	s.write(s.config)
 	s.w.Succeeds("apply -auto-approve")
 	s.other.count()
 	s.noteListed(s.config)
@@ -85,8 +85,8 @@ func (s *modelRun) take(step modelStep) (string, error) {
 	if s.interfere(step, beforePlan) || edit.usesOtherClient {
 		s.other.count()
 	}
-	s.w.Write("main.tf", s.other.Config(next.String()))
-	fmt.Fprintf(&s.log, "\n# %v\n%v\n", step, next)
+	s.write(next)
+	fmt.Fprintf(&s.log, "\n# %v\n%v\n%s", step, next, next.lake.script())
 
 	atPlan, state := s.other.seen, readModelState(s.w)
 	planOutput, ok := s.terraform("plan -json -out=saved" + options + " " + arguments)
@@ -118,7 +118,7 @@ func (s *modelRun) take(step modelStep) (string, error) {
 	}
 	s.config, s.disturbed = goal, s.disturbed || !ok || !edit.safe
 	if ok {
-		s.config.once = nil
+		s.config.once, s.config.lake.forget = nil, nil
 		return applied, s.checkNextPlan(arguments, !maps.Equal(atPlan, atApply))
 	}
 	return judgeFailedApply(step, planOutput, applyOutput, !maps.Equal(atPlan, atApply))
@@ -130,7 +130,7 @@ func (s *modelRun) interfere(step modelStep, now moment) bool {
 	}
 	s.disturbed = true
 	n := step.otherChoice
-	pick(interferences, n[0]).act(s.other, *pick(modelNames[:4], n[1]), fmt.Sprint(1+n[2]%4))
+	pick(interferences, n[0]).act(s.other, *pick([]string{"a", "b", "c", "d", "x"}, n[1]), fmt.Sprint(1+n[2]%4))
 	return true
 }
 
@@ -179,6 +179,7 @@ func checkNothingLost(before, after census, doomed map[string]bool, config model
 type heldObject struct {
 	ID         string
 	Partitions map[string]any
+	Objects    map[string]any
 }
 
 func (h heldObject) tableName() string {
@@ -227,6 +228,9 @@ func (s *modelRun) shownAsDropped(planOutput []byte, state map[string]heldObject
 		}
 		if held.Partitions == nil && action != "update" && strings.HasPrefix(address, "metastore_") {
 			doomed[seen.markOf(held.tableName(), "")] = true
+		}
+		for _, name := range leavingTheFiles(held, next) {
+			doomed[seen.markOf(name, "")] = true
 		}
 		for name := range held.Partitions {
 			if s.listed[address][name] && (action == "replace" || isGivenUp(held.tableName(), name, address, state, next)) {

@@ -219,7 +219,7 @@ func TestAccDDLDropsOnlyThePartitionsThatItAdded(t *testing.T) {
 	dropPartition("b")
 	s.Want("the diff", s.markedLines(), []string{s.Expand("+ PARTITION (`day` = 'b') LOCATION 'file:$DIR/b'")})
 	s.file("c.sql", "DROP TABLE trips")
-	s.refuses("Table has partitions")
+	s.refuses("Table has partitions", "c.sql:1:1: ")
 	dropPartition("job")
 	s.Succeeds("plan -out=saved", "Objects are dropped")
 	s.AddPartition("trips", "late")

@@ -1,0 +1,4 @@
+import {
+  to       = metastore_ddl.lake
+  identity = { databases = "sales" }
+}

@@ -1,0 +1,1 @@
+terraform import metastore_ddl.lake sales,finance
