@@ -35,7 +35,7 @@ type scenario struct {
 var scenarios = []scenario{
 	{"tables", (*bench).tables},
 	{"sql", (*bench).sqlFiles},
-	{"sql-create", (*bench).creatingFromFiles},
+	{"sql-large", (*bench).manySQLFiles},
 	{"link", (*bench).slowLink},
 	{"partitions", (*bench).partitions},
 	{"iceberg", (*bench).icebergTables},

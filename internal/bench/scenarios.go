@@ -90,7 +90,7 @@ func (b *bench) partitions(ctx context.Context) error {
 		return err
 	}
 	defer postgres.Stop()
-	database, err := b.createSchema(ctx, postgres)
+	database, err := b.createSchema(ctx, postgres, "4.0.0")
 	if err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,22 +13,22 @@ import (
 	"terraform-provider-metastore/internal/testenv"
 )
 
-// writeFiles writes the lake's script into a new folder, with a file for each statement.
-func (l lake) writeFiles(parent string) (folder string, err error) {
-	if folder, err = os.MkdirTemp(parent, "sql-"); err != nil {
-		return "", err
-	}
+// writeFiles writes the lake's script into a folder, with a file for each statement.
+func (l lake) writeFiles(folder string) error {
 	for i, statement := range strings.Split(l.createScript(), ";\n") {
 		if err := os.WriteFile(filepath.Join(folder, fmt.Sprint(i, ".sql")), []byte(statement), 0o644); err != nil {
-			return "", err
+			return err
 		}
 	}
-	return folder, nil
+	return nil
 }
 
 // asFiles prepares a lake of that size as one metastore_ddl, and returns its folder too.
 func (b *bench) asFiles(ctx context.Context, m metastore, database string, count int) (subject, string, error) {
-	folder, err := lake{database, b.dir, count}.writeFiles(b.dir)
+	folder, err := os.MkdirTemp(b.dir, "sql-")
+	if err == nil {
+		err = lake{database, b.dir, count}.writeFiles(folder)
+	}
 	if err != nil {
 		return subject{}, "", err
 	}
@@ -35,62 +36,86 @@ func (b *bench) asFiles(ctx context.Context, m metastore, database string, count
 	return s, folder, err
 }
 
-// sqlFiles plans a lake of SQL files against terraform_data, over a slow link, and at five times the size.
-func (b *bench) sqlFiles(ctx context.Context) error {
-	const count = 2000
-	m, err := startMetastore(ctx, testenv.HiveOptions{JVMFlags: []string{"-Xmx3g"}})
+// onPostgreSQL measures on a Hive 2.3, which spark-sql can use, with a database in which thousands of tables are no burden.
+func (b *bench) onPostgreSQL(ctx context.Context, work func(metastore) error) error {
+	postgres, err := testenv.StartSQL(ctx, "postgres", testenv.SQLOptions{})
+	if err != nil {
+		return err
+	}
+	defer postgres.Stop()
+	database, err := b.createSchema(ctx, postgres, "2.3.0")
+	if err != nil {
+		return err
+	}
+	m, err := startMetastore(ctx, testenv.HiveOptions{Database: database})
 	if err != nil {
 		return err
 	}
 	defer m.stop()
-	floor, err := b.terraform(ctx, "200 tables, terraform_data", m, lake{tables: 200}.withTerraformData())
-	if err != nil {
-		return err
-	}
-	small, folder, err := b.asFiles(ctx, m, "small", count)
-	if err != nil {
-		return err
-	}
-	plans := map[string]cost{}
-	createAndPlan := func(s subject) error {
-		costs, err := b.takeAll(ctx, s, create, check)
-		plans[s.name] = costs[check]
-		return err
-	}
-	for _, s := range []subject{floor, small} {
-		if err := createAndPlan(s); err != nil {
+	return work(m)
+}
+
+const sqlTables = 2000
+
+// sqlFiles holds a lake of SQL files against terraform_data and spark-sql, and against itself over a slow link.
+func (b *bench) sqlFiles(ctx context.Context) error {
+	return b.onPostgreSQL(ctx, func(m metastore) error {
+		// A fresh JVM is slow, which would count against whichever subject came first.
+		warmUp, _, errWarmUp := b.asFiles(ctx, m, "warm_up", sqlTables/10)
+		warmUp.name = "Warming the metastore up"
+		floor, errFloor := b.terraform(ctx, "200 tables, terraform_data", m, lake{tables: 200}.withTerraformData())
+		ours, folder, errOurs := b.asFiles(ctx, m, "provider", sqlTables)
+		script, errScript := b.spark("2000 tables, spark-sql", m, lake{"spark", b.dir, sqlTables})
+		err := errors.Join(errWarmUp, errFloor, errOurs, errScript)
+		take := func(s subject, what step) (c cost) {
+			if err == nil {
+				c, err = b.take(ctx, s, what)
+			}
+			return c
+		}
+		take(warmUp, create)
+		take(floor, create)
+		created, floorPlan, near := take(ours, create), take(floor, check), take(ours, check)
+		m.link.SetRoundTrip(50 * time.Millisecond)
+		far := take(subject{ours.name + ", 50 ms away", ours.link, ours.command}, check)
+		m.link.SetRoundTrip(0)
+		scripted := take(script, create)
+		if err != nil {
 			return err
 		}
-	}
-	near := plans[small.name]
-	b.report.atMost("SQL files, empty plan of 2,000: CPU over 200 terraform_data's", ratio(near.cpu, plans[floor.name].cpu), 1.5)
+		marked, err := linesMarkedForAColumn(ctx, ours, filepath.Join(folder, "1000.sql"))
+		b.report.atMost("SQL files, empty plan of 2,000: CPU over 200 terraform_data's", ratio(near.cpu, floorPlan.cpu), 1.5)
+		b.report.atMost("SQL files, empty plan of 2,000, 50 ms away: wall time over that nearby", ratio(far.wall, near.wall), 1.25)
+		b.report.atLeast("SQL files, creating 2,000: spark-sql's wall time over ours", ratio(scripted.wall, created.wall), 3)
+		b.report.target("SQL files: lines that one new column marks", float64(marked), "exactly 1", marked == 1)
+		return err
+	})
+}
 
-	m.link.SetRoundTrip(50 * time.Millisecond)
-	far, err := b.take(ctx, subject{small.name + ", 50 ms away", small.link, small.command}, check)
-	if err != nil {
-		return err
-	}
-	m.link.SetRoundTrip(0)
-	b.report.atMost("SQL files, empty plan of 2,000, 50 ms away: wall time over that nearby", ratio(far.wall, near.wall), 1.25)
-
-	marked, err := linesMarkedForAColumn(ctx, small, filepath.Join(folder, "1000.sql"))
-	if err != nil {
-		return err
-	}
-	b.report.target("SQL files: lines that one new column marks", float64(marked), "exactly 1", marked == 1)
-
-	large, _, err := b.asFiles(ctx, m, "large", 5*count)
-	if err != nil {
-		return err
-	}
-	if err := createAndPlan(large); err != nil {
-		return err
-	}
-	plan := plans[large.name]
-	b.report.atMost("SQL files, empty plan of 10,000: CPU over that of 2,000", ratio(plan.cpu, near.cpu), 6)
-	b.report.atMost("SQL files, empty plan of 10,000: the provider's memory in MB", plan.childMemory, 500)
-	b.report.atMost("SQL files, empty plan of 10,000: Terraform's memory in MB", plan.memory, 500)
-	return nil
+// manySQLFiles plans a lake, and again once it has grown to five times the size.
+func (b *bench) manySQLFiles(ctx context.Context) error {
+	return b.onPostgreSQL(ctx, func(m metastore) error {
+		s, folder, err := b.asFiles(ctx, m, "growing", sqlTables)
+		if err != nil {
+			return err
+		}
+		small, err := b.takeAll(ctx, s, create, check)
+		if err != nil {
+			return err
+		}
+		if err := (lake{"growing", b.dir, 5 * sqlTables}).writeFiles(folder); err != nil {
+			return err
+		}
+		s.name = "10000 tables, metastore_ddl"
+		large, err := b.takeAll(ctx, s, create, check)
+		if err != nil {
+			return err
+		}
+		b.report.atMost("SQL files, empty plan of 10,000: CPU over that of 2,000", ratio(large[check].cpu, small[check].cpu), 6)
+		b.report.atMost("SQL files, empty plan of 10,000: the provider's memory in MB", large[check].childMemory, 500)
+		b.report.atMost("SQL files, empty plan of 10,000: Terraform's memory in MB", large[check].memory, 500)
+		return nil
+	})
 }
 
 var markedLine = regexp.MustCompile(`(?m)^ +[-+] `)
@@ -111,36 +136,4 @@ func linesMarkedForAColumn(ctx context.Context, s subject, file string) (int, er
 		return 0, fmt.Errorf("the plan shows no change (%w):\n%s", err, output)
 	}
 	return len(markedLine.FindAll(output, -1)), nil
-}
-
-// creatingFromFiles compares metastore_ddl with spark-sql, which runs the same statements.
-func (b *bench) creatingFromFiles(ctx context.Context) error {
-	const count = 2000
-	m, err := startMetastore(ctx, testenv.HiveOptions{})
-	if err != nil {
-		return err
-	}
-	defer m.stop()
-	// A fresh JVM is slow, which would count against whichever subject came first.
-	warmUp, _, err := b.asFiles(ctx, m, "warm_up", count/10)
-	if err != nil {
-		return err
-	}
-	warmUp.name = "Warming the metastore up"
-	ours, _, err := b.asFiles(ctx, m, "provider", count)
-	if err != nil {
-		return err
-	}
-	script, err := b.spark("2000 tables, spark-sql", m, lake{"spark", b.dir, count})
-	if err != nil {
-		return err
-	}
-	costs := map[string]cost{}
-	for _, s := range []subject{warmUp, ours, script} {
-		if costs[s.name], err = b.take(ctx, s, create); err != nil {
-			return err
-		}
-	}
-	b.report.atLeast("SQL files, creating 2,000: spark-sql's wall time over ours", ratio(costs[script.name].wall, costs[ours.name].wall), 3)
-	return nil
 }

@@ -121,11 +121,11 @@ func (b *bench) provider(ctx context.Context, name string, m metastore, resource
 	return b.terraform(ctx, name, m, b.providerBlocks(fmt.Sprintf("uris = [%q]", m.link.URI()))+resources)
 }
 
-// createSchema has the provider make a database for Hive 4.
-func (b *bench) createSchema(ctx context.Context, postgres *testenv.SQLServer) (*testenv.JDBCDatabase, error) {
+// createSchema has the provider make a database for that release of Hive.
+func (b *bench) createSchema(ctx context.Context, postgres *testenv.SQLServer, version string) (*testenv.JDBCDatabase, error) {
 	s, err := b.terraform(ctx, "Schema", metastore{}, b.providerBlocks(postgres.ProviderSetting("metastore"))+`
 resource "metastore_schema" "this" {
-  version         = "4.0.0"
+  version         = "`+version+`"
   create_database = true
 }
 `)
