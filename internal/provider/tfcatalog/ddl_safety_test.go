@@ -170,3 +170,16 @@ func TestAccDDLReadsInBulk(t *testing.T) {
 	s.wantEmptyPlan()
 	s.Want("single and bulk reads of an empty plan", readsOfTables(), []int{0, 1})
 }
+
+func TestAccDDLIsHeldAgainstTheDataFiles(t *testing.T) {
+	s := newSQLLake(lakeWithDatabase(t, testenv.Hive31))
+	plantParquet(s.Lake, "t", newTrip{2, "Oslo"})
+	plantParquet(s.Lake, "odd", oddTrip{"3"})
+	s.Write("main.tf", configWith(s.Lake, "storage = {}", s.ddlBlock("")))
+	s.file("a.sql", "CREATE TABLE t (\n  id int,\n  city int\n) STORED AS PARQUET")
+	s.refuses("Column does not match the files", "a.sql:3:3: ", "/t/part-0")
+	s.file("a.sql", "CREATE TABLE t (id int, city string) STORED AS PARQUET")
+	s.applies("1 added")
+	s.file("b.sql", "ALTER TABLE t SET LOCATION 'file://$DIR/odd'")
+	s.refuses("a.sql:1:17: ", "/odd/part-0")
+}
