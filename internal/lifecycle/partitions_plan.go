@@ -49,6 +49,10 @@ func (p partitions) Plan(ctx context.Context, proposal Proposal[plan.Partitions]
 		case !named || p.staysOn(from, to):
 			change = proposal.State.ChangeTo(config, memory.Unconfirmed)
 			p.claimDrops(from, change, &ps)
+			if !named || config.Entries.IsUnknown() {
+				// If they prove unchanged there is no update, so nothing would put back what another resource drops.
+				ps.Add(p.run.ListPartitions(from, proposal.State.Except(change.Dropped())))
+			}
 			if !named {
 				ps.Warnf(problem.Path{"table"}, "The partitions' table is not known yet",
 					"If it proves to be another table than %s, and not its new name, the partitions are added to it and then dropped from %[1]s.", from)

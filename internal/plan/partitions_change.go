@@ -92,6 +92,15 @@ func (p Partitions) ChangeTo(config Partitions, unconfirmed bool) PartitionsChan
 	return PartitionsChange{before: before, after: after, forgotten: len(recorded) - len(before)}
 }
 
+// Except names the partitions of a state, but for the given ones.
+func (p Partitions) Except(names []string) []string {
+	set := partitionSetOf(p.Entries)
+	for _, name := range names {
+		delete(set, name)
+	}
+	return slices.Collect(maps.Keys(set))
+}
+
 // ByName returns what must happen to each partition that differs.
 func (c PartitionsChange) ByName() map[string]catalog.PartitionChange {
 	return c.before.changesTo(c.after)

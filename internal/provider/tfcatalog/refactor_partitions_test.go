@@ -33,6 +33,23 @@ func TestAccCatalogPartitionsAreSplitAndMergedByTheRecipe(t *testing.T) {
 	providertest.WantNoDrift(w)
 }
 
+func TestAccPartitionsThatMayStillBeListedAreNotDropped(t *testing.T) {
+	l := lakeWithDatabase(t, testenv.Hive23)
+	createKeyedTable(l, "t")
+	w := l.Workspace(partitionsOf("early", `"t"`, 1, 2), partitionsOf("late", `"t"`, 2))
+	w.Succeeds("apply -auto-approve", "Partitions listed twice")
+
+	unknownMap := `resource "metastore_partitions" "late" {
+	  database   = "$DB"
+	  table      = "t"
+	  partitions = { (terraform_data.late.output) = {} }
+	}`
+	w.Write("main.tf", l.Config(unknownUntilApply("late", "d=2"), unknownMap))
+	failsInAnyOrder(w, "drops partitions that another lists", "d=2")
+	w.Write("main.tf", l.Config(unknownUntilApply("late", "t"), partitionsOf("late", "terraform_data.late.output", 2)))
+	failsInAnyOrder(w, "drops partitions that another lists", "d=2")
+}
+
 func TestAccCatalogPartitionsOfAMistypedTableStay(t *testing.T) {
 	l := lakeWithDatabase(t, testenv.Hive23)
 	createKeyedTable(l, "trips")
