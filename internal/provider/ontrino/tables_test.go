@@ -62,3 +62,47 @@ resource "metastore_table" "regex" {
 	l.inTrino("ANALYZE lake.$DB.csv")
 	providertest.WantNoDrift(w)
 }
+
+func readsSyncedPartitions(t *testing.T, s stack) {
+	l := s.newLake(t)
+	table := fmt.Sprintf(`
+resource "metastore_table" "trips" {
+  database       = metastore_database.db.name
+  name           = "trips"
+  location       = %q
+  format         = "parquet"
+  columns        = [{ name = "id", type = "bigint" }]
+  partition_keys = [{ name = "day", type = "date" }, { name = "city", type = "string" }]
+}`, s.s3.Location("$DB/trips"))
+	const sync = `
+resource "metastore_partition_sync" "trips" {
+  database     = metastore_table.trips.database
+  table        = metastore_table.trips.name
+  drop_missing = true
+}`
+	write := func(rows string) {
+		l.inSpark("CREATE TABLE $DB.writer (id bigint, day date, city string) USING parquet PARTITIONED BY (day, city) LOCATION '" + s.s3.Location("$DB/trips") + "'")
+		l.inSpark("INSERT INTO $DB.writer VALUES " + rows)
+		l.inSpark("DROP TABLE $DB.writer")
+	}
+	const query = "SELECT * FROM lake.$DB.trips ORDER BY id"
+	w := l.applied(table)
+	write("(1, date'2026-01-01', 'a/b: é'), (2, date'2026-01-01', NULL)")
+	l.trinoAnswers(query)
+
+	w.Write("main.tf", l.config(table, sync))
+	w.Succeeds(apply, "1 added")
+	l.trinoAnswers(query, "1|2026-01-01|a/b: é", "2|2026-01-01|NULL")
+
+	write("(3, date'2026-01-02', '50% = half')")
+	l.Must(s.s3.Remove(t.Context(), l.DB+"/trips/day=2026-01-01/city=__HIVE_DEFAULT_PARTITION__"))
+	w.Succeeds(apply, "1 changed")
+	l.trinoAnswers(query, "1|2026-01-01|a/b: é", "3|2026-01-02|50% = half")
+	l.trinoAnswers(`SELECT count(*) FROM lake.$DB."trips$partitions"`, "2")
+
+	// Trino's own sync finds nothing left to do.
+	before := l.PartitionNames("trips")
+	l.inTrino("CALL lake.system.sync_partition_metadata('$DB', 'trips', 'FULL')")
+	l.Want("partitions after Trino's sync", l.PartitionNames("trips"), before)
+	providertest.WantNoDrift(w)
+}

@@ -21,6 +21,7 @@ func TestAccTrino(t *testing.T) {
 	s := startStack(t)
 	for name, test := range map[string]func(*testing.T, stack){
 		"reads every format":                readsEveryFormat,
+		"reads synced partitions":           readsSyncedPartitions,
 		"logs in with Kerberos":             logsInWithKerberos,
 		"reads a view through its changes":  readsAViewThroughItsChanges,
 		"has its own views imported":        hasItsOwnViewsImported,
