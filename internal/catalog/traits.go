@@ -41,7 +41,7 @@ func (t StoredTable) TableFormat() string {
 
 // IsPlainTable reports whether t is a table whose entry says all that it takes to read its files.
 func (t StoredTable) IsPlainTable() bool {
-	return !t.IsView() && t.TableFormat() == "" && !t.isTransactional()
+	return (t.Type == ExternalTable || t.Type == ManagedTable) && t.TableFormat() == "" && !t.isTransactional()
 }
 
 // EngineOwnsColumns reports whether commits or syncs rewrite the table's columns.

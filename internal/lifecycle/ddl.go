@@ -15,8 +15,8 @@ import (
 // A lake of SQL files is one resource with many objects. The files ddl_*.go have its operations:
 //
 //   - A member is an object of the state, held as a statement (members).
-//   - A draft pairs the files' objects with the members, and says what becomes of each (draft, draft_views).
-//   - A plan checks a draft (plan), and an apply makes one again and carries it out (apply).
+//   - A draft pairs the files' objects with the members, and says what becomes of each (draft*, trial).
+//   - A plan checks a draft (plan, check), and an apply makes one again and carries it out (apply).
 //   - Both hand each object to the operations of its own resource (kind, translations, view), and
 //     see to a table's partitions and constraints themselves.
 type sqlLakes struct {

@@ -2,18 +2,14 @@ package lifecycle
 
 import (
 	"context"
-	"errors"
-	"maps"
 	"runtime"
 	"slices"
-	"strings"
 
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/ddl"
 	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
-	"terraform-provider-metastore/internal/sqlfolder"
 )
 
 // A lakeDraft says what becomes of each object of a lake. Making one claims nothing and writes nothing.
@@ -79,141 +75,6 @@ func (d *lakeDraft) changeOf(step *objectStep) objectChange {
 	return change
 }
 
-// standIn fills a variable that is not known until apply. Whatever it shows up in is not known either.
-const standIn = "not_known_until_apply"
-
-func hasStandIn(text string) bool { return strings.Contains(text, standIn) }
-
-func withoutStandIns(findings ddl.Findings) ddl.Findings {
-	return slices.DeleteFunc(findings, func(f ddl.Finding) bool { return hasStandIn(f.Message) })
-}
-
-// read returns false if the files cannot be read at all.
-func (d *lakeDraft) read() bool {
-	orStandIn := func(value plan.Text) string {
-		if value.IsUnknown() {
-			return standIn
-		}
-		return value.Content
-	}
-	options := ddl.Options{
-		Variables: map[string]string{}, Database: orStandIn(d.arguments.Database),
-		SkipUnsupported: d.arguments.SkipUnsupported.Content, DeferTableChecks: true,
-	}
-	for name, value := range d.arguments.Variables.Content {
-		options.Variables[name] = orStandIn(value)
-	}
-	sql, findings, err := sqlfolder.Read(plan.Texts(d.arguments.Paths), options)
-	d.sql = sql
-	d.report.inFiles(withoutStandIns(findings))
-	return !d.report.add(pathProblems(err))
-}
-
-func pathProblems(err error) (ps problem.List) {
-	if joined, ok := err.(interface{ Unwrap() []error }); ok { //nolint:errorlint // Only the outermost error is a list.
-		for _, each := range joined.Unwrap() {
-			ps.Add(pathProblems(each))
-		}
-	} else if err != nil {
-		at := problem.Path{"paths"}
-		if wrong, ok := errors.AsType[*sqlfolder.PathError](err); ok {
-			at = at.To(wrong.Index)
-		}
-		ps.Errorf(at, "Cannot read the SQL files", "%v.", err)
-	}
-	return ps
-}
-
-// pair gives each declared object its member, and finds the members that are left over.
-func (d *lakeDraft) pair() {
-	d.stepOf = make(map[string]*objectStep, len(d.sql.Objects))
-	add := func(id string, declared *ddl.Object) {
-		if d.stepOf[id] == nil {
-			d.stepOf[id] = &objectStep{id: id, declared: declared, held: d.held[id]}
-			d.steps = append(d.steps, d.stepOf[id])
-		}
-	}
-	for _, o := range d.sql.Objects {
-		add(o.ID(), o)
-	}
-	for _, id := range d.sql.Unread() {
-		add(id, nil)
-	}
-	leaving := maps.Clone(d.held)
-	maps.DeleteFunc(leaving, func(id string, _ *member) bool { return d.stepOf[id] != nil })
-	for _, rename := range d.findRenames() {
-		step := d.stepOf[rename.To]
-		if step.held, d.renames = d.held[rename.From], append(d.renames, step); rename.Displaces {
-			step.displaced = d.held[rename.To]
-		}
-		if successor := d.stepOf[rename.From]; successor != nil {
-			successor.held, successor.reusesName = nil, true
-		}
-		delete(leaving, rename.From)
-	}
-	d.checkRenamed(leaving)
-	for _, id := range d.sql.Skipped {
-		if m := leaving[id]; m != nil {
-			d.forgotten = append(d.forgotten, m)
-			delete(leaving, id)
-		}
-	}
-	drops, forgotten := droppable(leaving.sorted(), d.forget)
-	d.drops, d.forgotten = drops, append(d.forgotten, forgotten...)
-}
-
-func (d *lakeDraft) findRenames() []plan.Rename {
-	formerly := plan.FormerIDs(d.arguments.Renames())
-	maps.DeleteFunc(formerly, func(id string, _ []string) bool { return d.sql.Object(id) == nil })
-	for _, o := range d.sql.Objects {
-		for _, id := range slices.Backward(o.FormerIDs) {
-			formerly[o.ID()] = append(formerly[o.ID()], id)
-		}
-	}
-	d.notFormerly = map[string][]string{}
-	for _, to := range slices.Sorted(maps.Keys(formerly)) {
-		for _, from := range formerly[to] {
-			d.notFormerly[from] = append(d.notFormerly[from], to)
-		}
-	}
-	return plan.Renaming{
-		Formerly:   formerly,
-		IsHeld:     func(id string) bool { return d.held[id] != nil },
-		IsDeclared: func(id string) bool { return d.stepOf[id] != nil },
-		CanBecome: func(from, to string) bool {
-			return d.held[from].Kind == d.sql.Object(to).Kind && !slices.Contains(d.held[from].NotFormerly, to)
-		},
-		Displaces: func(from, to string) bool {
-			return slices.Contains(d.sql.Object(to).FormerIDs, from) && d.held[from].Listed && d.mayDrop(d.held[to])
-		},
-	}.Renames()
-}
-
-func (d *lakeDraft) mayDrop(m *member) bool {
-	drops, _ := droppable([]*member{m}, d.forget)
-	return len(drops) > 0
-}
-
-// checkRenamed keeps a slip in the renamed argument from dropping what was to be renamed.
-func (d *lakeDraft) checkRenamed(leaving members) {
-	renames := d.arguments.Renames()
-	var ps problem.List
-	for _, from := range slices.Sorted(maps.Keys(renames)) {
-		m, to := leaving[from], renames[from]
-		if m == nil || slices.Contains(m.NotFormerly, to) || d.sql.IsUnread(to) {
-			continue
-		}
-		reason := "the files do not declare the new name"
-		if o := d.sql.Object(to); o != nil && o.Kind != m.Kind {
-			reason = "the files declare that as another kind of object"
-		} else if o != nil {
-			reason = "the lake has another object of that name; remove that one first, in an apply of its own"
-		}
-		ps.Errorf(problem.Path{"renamed"}, "Cannot rename", "%s cannot become %s: %s. To drop %[1]s, take it out of renamed.", from, to, reason)
-	}
-	d.report.add(ps)
-}
-
 // complete works out each step. It returns the context in which reads are answered from the snapshot.
 func (d *lakeDraft) complete(ctx context.Context) context.Context {
 	ctx = d.snapshot.Within(ctx)
@@ -262,17 +123,18 @@ func (d *lakeDraft) parallelism() int {
 	return 1
 }
 
-// settle works out the step from a member. It returns false if that is of another kind, and must make room.
+// settle works out the step from a member. It returns false if that is of another kind:
+// then it makes room or, if it may not be dropped, the step goes by what the server has.
 func (d *lakeDraft) settle(kinds map[ddl.Kind]objectKind, step *objectStep) bool {
 	prior, ps := step.held.recall()
 	if d.report.about(step.declared, ps) {
 		return true
 	}
 	if prior.Value.Kind != step.declared.Kind {
-		if step.held, step.displaced = nil, step.held; !d.mayDrop(step.displaced) {
-			d.report.about(step.declared, otherKind(step.id, string(prior.Value.Kind)))
-			return true
+		if d.mayDrop(step.held) {
+			step.displaced = step.held
 		}
+		step.held = nil
 		return false
 	}
 	step.prior = prior

@@ -33,6 +33,8 @@ var inLakeTerms = strings.NewReplacer(
 	"apply force_destroy = true first", "list it in force_destroy (and apply that, before a destroy)",
 	"set force_destroy = true", "list it in force_destroy",
 	"set allow_unsafe_column_changes", "list the table in allow_unsafe_column_changes",
+	"Write type = ", "Give it the type ",
+	"Write format = ", "Give it the format ",
 	"to keep it, use a removed block", "to keep it, list it in forget",
 	"stop managing the database with a removed block", "list the database in forget",
 	"Remove that too, or have it refer to the name of the metastore_database that it belongs in", "Remove that too, or list the database in forget",

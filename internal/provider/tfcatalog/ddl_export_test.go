@@ -53,6 +53,17 @@ func TestAccExportLeavesOutWhatNoFileCanSay(t *testing.T) {
 	if t.Failed() {
 		t.Log(messages)
 	}
+
+	// What leaves the files is dropped only once an apply has found it there.
+	file := l.Expand("sql/$DB/views/counted.sql")
+	script := w.Read(file)
+	w.Write(file, "")
+	w.Succeeds("plan", "Objects stay in the metastore")
+	w.Write(file, script)
+	w.Succeeds("apply -auto-approve -refresh=false", "1 changed")
+	w.Write(file, "")
+	w.Succeeds("apply -auto-approve", "Objects are dropped")
+	l.Want("tables", l.TableNames(), []string{"dangling", "delta", "over_dangling", "plain", "presto"})
 }
 
 func TestExportRefusesBadArguments(t *testing.T) {

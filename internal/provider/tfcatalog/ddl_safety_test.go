@@ -87,6 +87,9 @@ func TestAccDDLImportTouchesOnlyWhatTheFilesDeclare(t *testing.T) {
 
 	s.Succeeds("import metastore_ddl.lake " + strings.ToUpper(s.DB))
 	s.Succeeds("plan -destroy", "Objects stay in the metastore")
+	s.file("b.sql", "CREATE VIEW undeclared AS SELECT id FROM ours")
+	s.refuses("b.sql:1:13: The metastore has $DB.undeclared as a table")
+	s.file("b.sql")
 	s.applies("+ `note` string", "Objects stay in the metastore", "$DB, $DB.undeclared leaving the state")
 	s.WantColumns("ours", "id int", "note string")
 	s.WantParameters("ours", map[string]string{"theirs": "kept", "comment": "Theirs"})

@@ -1,0 +1,57 @@
+package lifecycle
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"terraform-provider-metastore/internal/ddl"
+	"terraform-provider-metastore/internal/plan"
+	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/sqlfolder"
+)
+
+// standIn fills a variable that is not known until apply. Whatever it shows up in is not known either.
+const standIn = "not_known_until_apply"
+
+func hasStandIn(text string) bool { return strings.Contains(text, standIn) }
+
+func withoutStandIns(findings ddl.Findings) ddl.Findings {
+	return slices.DeleteFunc(findings, func(f ddl.Finding) bool { return hasStandIn(f.Message) })
+}
+
+// read returns false if the files cannot be read at all.
+func (d *lakeDraft) read() bool {
+	orStandIn := func(value plan.Text) string {
+		if value.IsUnknown() {
+			return standIn
+		}
+		return value.Content
+	}
+	options := ddl.Options{
+		Variables: map[string]string{}, Database: orStandIn(d.arguments.Database),
+		SkipUnsupported: d.arguments.SkipUnsupported.Content, DeferTableChecks: true,
+	}
+	for name, value := range d.arguments.Variables.Content {
+		options.Variables[name] = orStandIn(value)
+	}
+	sql, findings, err := sqlfolder.Read(plan.Texts(d.arguments.Paths), options)
+	d.sql = sql
+	d.report.inFiles(withoutStandIns(findings))
+	return !d.report.add(pathProblems(err))
+}
+
+func pathProblems(err error) (ps problem.List) {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok { //nolint:errorlint // Only the outermost error is a list.
+		for _, each := range joined.Unwrap() {
+			ps.Add(pathProblems(each))
+		}
+	} else if err != nil {
+		at := problem.Path{"paths"}
+		if wrong, ok := errors.AsType[*sqlfolder.PathError](err); ok {
+			at = at.To(wrong.Index)
+		}
+		ps.Errorf(at, "Cannot read the SQL files", "%v.", err)
+	}
+	return ps
+}
