@@ -192,6 +192,9 @@ func checkSkew(ps *problem.List, s *Skew, references columnReferences) {
 var javaClassPattern = regexp.MustCompile(`^[\pL_$][\pL\pN_$]*(\.[\pL_$][\pL\pN_$]*)+$`)
 
 func checkStorage(ps *problem.List, s Storage) {
+	if s.Format() != "" { // Most of a lake, and the pattern is slow.
+		return
+	}
 	for attribute, class := range s.byAttribute() {
 		if class != "" && !javaClassPattern.MatchString(class) {
 			ps.Errorf(problem.Path{attribute}, "Invalid class name",

@@ -45,7 +45,7 @@ func summary(t *testing.T, lake *Lake) string {
 		}
 	}
 	text := strings.Join(strings.Fields(strings.Join(statements, "; ")), " ")
-	return strings.NewReplacer("( ", "(", " )", ")", "CREATE EXTERNAL TABLE ", "", "`default`.", "", " STORED AS TEXTFILE", "", "`", "").Replace(text)
+	return strings.NewReplacer("( ", "(", ", )", ")", " )", ")", "CREATE EXTERNAL TABLE ", "", "`default`.", "", " STORED AS TEXTFILE", "", "`", "").Replace(text)
 }
 
 func assertLake(t *testing.T, want string, texts ...string) {

@@ -37,7 +37,7 @@ func Parse(text string) ([]catalog.Table, error) {
 func ParseStatement(text string) (*Object, error) {
 	f := newFolding(Options{})
 	f.typedViews = true
-	f.readAll([]File{{Text: text}})
+	f.readAll([]File{{Text: beforeQuery(text, ",\n)", "\n)")}})
 	if err := f.findings.sorted().Err(); err != nil {
 		return nil, err
 	}

@@ -9,7 +9,17 @@ import (
 // Objects that differ only in how they were written have the same one, and [ParseStatement] reads it
 // back. An owner and partitions follow as ALTERs, and a view has its column types in comments.
 // SQL cannot say who owns a function, so that is left out.
-func (o *Object) Statement() string { return o.render(true) }
+// Unlike in SQL, a comma follows the last item of a list too, so that a new item is one line of a diff.
+func (o *Object) Statement() string { return beforeQuery(o.render(true), "\n)", ",\n)") }
+
+// beforeQuery replaces text in all of a statement but a view's query.
+func beforeQuery(statement, text, by string) string {
+	end := strings.Index(statement, "\nAS\n")
+	if end < 0 {
+		end = len(statement)
+	}
+	return strings.ReplaceAll(statement[:end], text, by) + statement[end:]
+}
 
 // Script returns the object as a file for people to keep. It lacks a view's types, which would go stale.
 func (o *Object) Script() string { return o.render(false) + ";\n" }

@@ -50,7 +50,7 @@ CREATE FUNCTION f AS 'F'; CREATE VIEW calls AS SELECT a FROM t WHERE f(a)`, "ALT
 func TestViewStatement(t *testing.T) {
 	o := mustRead(t, "create table t (a int); create view v (X comment 'c') comment 'v' as select A from t").Object("default.v")
 	const query = "SELECT\n  a\nFROM `default`.t"
-	if want := "CREATE VIEW `default`.`v` (\n  `x` /* int */ COMMENT 'c'\n)\nCOMMENT 'v'\nAS\n" + query; o.Statement() != want {
+	if want := "CREATE VIEW `default`.`v` (\n  `x` /* int */ COMMENT 'c',\n)\nCOMMENT 'v'\nAS\n" + query; o.Statement() != want {
 		t.Errorf("got\n%s\nwant\n%s", o.Statement(), want)
 	}
 	if want := "SELECT `a` AS `x` FROM (\n" + query + "\n) `v`"; o.ExpandedSQL != want {

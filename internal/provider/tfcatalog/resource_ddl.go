@@ -46,7 +46,7 @@ func ddlSchema() schema.Schema {
 			"force_destroy": ids("The ids of the tables that may be dropped or replaced while they have partitions which the files do not add."),
 			"forget":        ids("The ids of the objects that stay in the metastore when they leave the files, or when this resource is destroyed."),
 			"objects": computedTextMap("Each object's statement in one canonical spelling, with a column on each line, by its id: " +
-				"`database`, `database.name` or, for a function, `database.name()`."),
+				"`database`, `database.name` or, for a function, `database.name()`. It is for diffs, not for an engine: a comma follows the last item of a list too."),
 		},
 	}
 }

@@ -103,14 +103,13 @@ func TestAccCatalogDDL(t *testing.T) {
 
 	s.file("more.hql", sqlShout, sqlFares, strings.Replace(sqlZones, "id int,", "id int, area double,", 1))
 	s.refuses("more.hql:3:", "list the table in allow_unsafe_column_changes")
-	s.configure(`allow_unsafe_column_changes = ["$DB.zones"]`)
-	s.file("more.hql", sqlShout, sqlFares, strings.Replace(sqlZones, "id int,", "id int, area string,", 1))
+	s.file("more.hql", sqlShout, sqlFares, strings.Replace(sqlZones, "name string", "name string, area string", 1))
 	s.Want("the diff of a new column", s.markedLines(), []string{"+ `area` string,"})
 	s.applies("1 changed")
-	s.WantColumns("zones", "id int", "area string", "name string")
+	s.WantColumns("zones", "id int", "name string", "area string")
 
 	s.AlterTable("zones", providertest.SetParameters(map[string]string{"team": "other"}))
-	s.Want("the diff of drift", s.markedLines(), []string{"- 'team' = 'other'", "+ 'team' = 'maps'"})
+	s.Want("the diff of drift", s.markedLines(), []string{"- 'team' = 'other',", "+ 'team' = 'maps',"})
 	s.DropTable("fares")
 	s.applies("1 changed")
 	s.WantParameters("zones", map[string]string{"team": "maps", "theirs": "kept"})
