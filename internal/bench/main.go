@@ -39,6 +39,8 @@ var scenarios = []scenario{
 	{"link", (*bench).slowLink},
 	{"partitions", (*bench).partitions},
 	{"iceberg", (*bench).icebergTables},
+	{"sync", (*bench).syncBesideMSCK},
+	{"sync-scale", (*bench).syncAtScale},
 	{"limits", (*bench).limits},
 }
 

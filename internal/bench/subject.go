@@ -135,13 +135,17 @@ resource "metastore_schema" "this" {
 	return postgres.JDBC("metastore"), testenv.Run(s.command(ctx, create))
 }
 
-// spark prepares a script for each step, which Spark's own spark-sql runs with its default JVM settings.
 func (b *bench) spark(name string, m metastore, l lake) (subject, error) {
+	return b.sparkScripts(name, m, map[step]string{create: l.createScript(), check: l.checkScript(), destroy: l.dropScript()})
+}
+
+// sparkScripts prepares a script for each step, which Spark's own spark-sql runs with its default JVM settings.
+func (b *bench) sparkScripts(name string, m metastore, scripts map[step]string) (subject, error) {
 	dir, err := os.MkdirTemp(b.dir, "spark-")
 	if err != nil {
 		return subject{}, err
 	}
-	for what, script := range map[step]string{create: l.createScript(), check: l.checkScript(), destroy: l.dropScript()} {
+	for what, script := range scripts {
 		if err := os.WriteFile(filepath.Join(dir, string(what)), []byte(script), 0o644); err != nil {
 			return subject{}, err
 		}

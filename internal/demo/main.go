@@ -1,5 +1,6 @@
 // Command demo goes from an empty PostgreSQL to tables in a running metastore with examples/quickstart,
-// then shows drift and its repair. It fails if a step does not end as it says. Run it with `make demo`.
+// then shows drift and its repair, and a table that follows its files.
+// It fails if a step does not end as it says. Run it with `make demo`.
 package main
 
 import (
@@ -25,12 +26,14 @@ func main() {
 	}
 }
 
+var trips = catalog.TableKey("rides", "trips")
+
 type demo struct {
 	// dir holds a copy of the example, its state and the tables' files.
-	dir, plugins   string
-	database       *testenv.SQLServer
-	hive           *testenv.Hive
-	schema, tables *module
+	dir, plugins          string
+	database              *testenv.SQLServer
+	hive                  *testenv.Hive
+	schema, tables, files *module
 }
 
 func run(plugins string) (err error) {
@@ -60,6 +63,8 @@ func run(plugins string) (err error) {
 		{"Change the table behind Terraform's back", d.meddle},
 		{"Plan: the drift shows, and the other team's parameter is left alone", func(ctx context.Context) error { return d.tables.plan(ctx, true) }},
 		{"Apply: the drift is repaired", d.repair},
+		{"Start from files: examples/quickstart/files infers their table and registers its partitions", d.adoptFiles},
+		{"A new directory shows as drift, and an apply registers it", d.addDirectory},
 		{"Destroy: the metadata goes and the files stay", d.destroy},
 	}
 	for i, step := range steps {
@@ -118,14 +123,14 @@ func (d *demo) applyTables(ctx context.Context) (err error) {
 	return d.tables.change(ctx, "apply")
 }
 
-// withTable reads rides.trips as another client of the metastore would.
-func (d *demo) withTable(ctx context.Context, use func(*hmsclient.Client, catalog.StoredTable) error) error {
+// withTable reads a table as another client of the metastore would.
+func (d *demo) withTable(ctx context.Context, key catalog.Key, use func(*hmsclient.Client, catalog.StoredTable) error) error {
 	client, err := hmsclient.New(hmsclient.Config{URIs: []string{d.hive.URI()}})
 	if err != nil {
 		return err
 	}
 	defer client.Close()
-	table, err := client.Table(ctx, "rides", "trips")
+	table, err := client.Table(ctx, key.Database, key.Table)
 	if err != nil {
 		return err
 	}
@@ -134,7 +139,7 @@ func (d *demo) withTable(ctx context.Context, use func(*hmsclient.Client, catalo
 
 func (d *demo) meddle(ctx context.Context) error {
 	fmt.Println("Another client rewrites the comment, sets team = billing, and adds audited = yes.")
-	return d.withTable(ctx, func(client *hmsclient.Client, stored catalog.StoredTable) error {
+	return d.withTable(ctx, trips, func(client *hmsclient.Client, stored catalog.StoredTable) error {
 		before, _ := stored.Declarable()
 		after := before
 		after.Comment = "Do not use"
@@ -148,7 +153,7 @@ func (d *demo) repair(ctx context.Context) error {
 	if err := d.tables.change(ctx, "apply"); err != nil {
 		return err
 	}
-	return d.withTable(ctx, func(_ *hmsclient.Client, table catalog.StoredTable) error {
+	return d.withTable(ctx, trips, func(_ *hmsclient.Client, table catalog.StoredTable) error {
 		comment, team, audited := table.Comment, table.Parameters["team"], table.Parameters["audited"]
 		fmt.Printf("\nThe metastore now holds the comment %q, team = %s and audited = %s.\n", comment, team, audited)
 		if comment != "One row for each trip" || team != "rides" || audited != "yes" {

@@ -137,3 +137,22 @@ check "files" {
 		w.Fails("plan", wanted)
 	}
 }
+
+func TestAccTablesInSQLFilesAreCheckedAndSynced(t *testing.T) {
+	l := lakeWithDatabase(t, testenv.Hive31)
+	plantParquet(l, "old/d=1", oldTrip{1})
+	plantParquet(l, "new/d=1", oldTrip{2})
+	w := l.Workspace()
+	w.Write("main.tf", configWith(l, "storage = {}", `resource "metastore_ddl" "lake" { paths = ["t.sql"] }`,
+		syncOf(`"t"`, inheritAll, "depends_on = [metastore_ddl.lake]")))
+	declare := func(kind, directory string) {
+		w.Write("t.sql", l.Expand("CREATE EXTERNAL TABLE $DB.t (\n id "+kind+"\n) PARTITIONED BY (d int) STORED AS PARQUET LOCATION 'file://$DIR/"+directory+"';"))
+	}
+	declare("string", "old")
+	w.Fails("plan", "Column does not match the files", "t.sql:2", "/old/d=1/part-0")
+	for _, directory := range []string{"old", "new"} {
+		declare("int", directory)
+		w.Succeeds(apply)
+		wantLocated(l, "t", "1", directory+"/d=1")
+	}
+}

@@ -11,6 +11,7 @@ type modelConfig struct {
 	tables     []tableBlock
 	partitions []partitionsBlock
 	lake       lakeBlock
+	syncs      []syncBlock
 	// once holds the moved, removed and import blocks that the next successful apply uses up.
 	once []string
 	// unknown names the attribute that is not known until apply, as "address.attribute".
@@ -33,6 +34,7 @@ type partitionsBlock struct {
 func (c modelConfig) clone() modelConfig {
 	c.tables, c.partitions, c.once = slices.Clone(c.tables), slices.Clone(c.partitions), slices.Clone(c.once)
 	c.lake = c.lake.clone()
+	c.syncs = slices.Clone(c.syncs)
 	return c
 }
 
@@ -104,10 +106,10 @@ func (c modelConfig) String() string {
 		fmt.Fprintf(&text, "%s database = \"$DB\"\n table = %s\n partitions = %s\n}\n",
 			opening(p.address), table, c.late(p.address, "partitions", "{ "+strings.Join(entries, ", ")+" }"))
 	}
-	return text.String() + c.lakeText() + strings.Join(c.once, "\n")
+	return text.String() + c.syncBlocks() + c.lakeText() + strings.Join(c.once, "\n")
 }
 
-// startingConfig has two partitioned tables, one at its default location, a view, three resources of partitions, and a file of SQL.
+// startingConfig has two partitioned tables, one at its default location, a view, three resources of partitions, a sync, and a file of SQL.
 func startingConfig() modelConfig {
 	return modelConfig{
 		lake: startingLake(),
@@ -121,5 +123,6 @@ func startingConfig() modelConfig {
 			{address: "metastore_partitions.late", table: "metastore_table.first", days: []int{3}},
 			{address: "metastore_partitions.other", table: "metastore_table.second", days: []int{1}},
 		},
+		syncs: []syncBlock{{address: "metastore_partition_sync.follows", table: "metastore_table.first", drops: true, inherits: true}},
 	}
 }

@@ -34,7 +34,7 @@ func plainEdit(name string, safe bool, edit func(c *modelConfig, n choice)) mode
 	}}
 }
 
-var modelEdits = slices.Concat(resourceEdits, lakeEdits)
+var modelEdits = slices.Concat(resourceEdits, lakeEdits, syncEdits)
 
 var resourceEdits = []modelEdit{
 	plainEdit("change a parameter", true, func(c *modelConfig, n choice) { pick(c.tables, n[0]).comment += "x" }),
@@ -51,6 +51,7 @@ var resourceEdits = []modelEdit{
 	plainEdit("remove a table with its partitions", false, func(c *modelConfig, n choice) {
 		address := c.removeTable(n[0]).address
 		c.partitions = slices.DeleteFunc(c.partitions, func(p partitionsBlock) bool { return p.table == address })
+		c.removeSyncs(address)
 	}),
 	plainEdit("remove a table from under its partitions", false, func(c *modelConfig, n choice) {
 		removed := c.removeTable(n[0])
@@ -169,6 +170,11 @@ func (c *modelConfig) removePartitions(n int) partitionsBlock {
 }
 
 func (c *modelConfig) repoint(from, to string) {
+	for i := range c.syncs {
+		if c.syncs[i].table == from {
+			c.syncs[i].table = to
+		}
+	}
 	for i := range c.partitions {
 		if c.partitions[i].table == from {
 			c.partitions[i].table = to
@@ -209,5 +215,7 @@ func (c *modelConfig) makeUnknown(n choice) {
 		c.unknown = pick(c.partitions, n[0]).address + ".partitions"
 	} else if n[2]%6 == 1 {
 		c.unknown = c.lake.address + ".empty"
+	} else if n[2]%6 == 2 {
+		c.unknown = pick(c.syncs, n[0]).address + ".drop_missing"
 	}
 }

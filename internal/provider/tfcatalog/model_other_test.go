@@ -25,6 +25,9 @@ type sighting struct {
 	table, partition string
 	tableMark        string
 	rows, location   string
+	// directories are those in a table's location, joined by spaces.
+	directories   string
+	lostDirectory bool
 }
 
 // A census has the objects by their marks.
@@ -50,7 +53,8 @@ func (o *otherClient) count() census {
 			o.Call("alter_table_with_environment_context", db, wire.String(name), table, keepStatistics)
 		}
 		parameters := table.Map(9).Strings()
-		found[parameters["mark"]] = sighting{table: name, rows: parameters["numRows"], location: table.Struct(7).Text(2)}
+		directories, _ := directoriesIn(table.Struct(7).Text(2))
+		found[parameters["mark"]] = sighting{table: name, rows: parameters["numRows"], location: table.Struct(7).Text(2), directories: strings.Join(directories, " ")}
 		if len(table.List(8).Structs()) == 0 {
 			continue
 		}
@@ -60,9 +64,10 @@ func (o *otherClient) count() census {
 				unmarked = append(unmarked, partition)
 			}
 			own := partition.Map(7).Strings()
+			_, hasDirectory := directoriesIn(partition.Struct(6).Text(2))
 			found[own["mark"]] = sighting{
 				table: name, partition: "d=" + partition.List(1).Strings()[0], tableMark: parameters["mark"],
-				rows: own["numRows"], location: partition.Struct(6).Text(2),
+				rows: own["numRows"], location: partition.Struct(6).Text(2), lostDirectory: !hasDirectory,
 			}
 		}
 		if len(unmarked) > 0 {
@@ -113,6 +118,8 @@ var interferences = []struct {
 		o.create(name)
 	}},
 	{"drops a partition", func(o *otherClient, name, day string) { o.dropPartition(name, day) }},
+	{"adds a directory", (*otherClient).addDirectory},
+	{"removes a directory", (*otherClient).removeDirectory},
 	{"makes a partition anew", func(o *otherClient, name, day string) {
 		if o.dropPartition(name, day) {
 			awaitNextSecond()

@@ -2,6 +2,7 @@ package tfcatalog_test
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -39,7 +40,7 @@ const (
 )
 
 var (
-	brokenProtocol = regexp.MustCompile(`bug in the provider|Provider produced|panic|Cannot (read|create|update|drop|change|add)`)
+	brokenProtocol = regexp.MustCompile(`bug in the provider|Provider produced|panic|Cannot (read|create|update|drop|change|add|sync|compare)`)
 	saysStale      = regexp.MustCompile(`The plan is stale|The plan no longer holds|Table has partitions`)
 	warnsOfStop    = regexp.MustCompile(`the apply will stop here|No such table`)
 )
@@ -49,6 +50,7 @@ func startModelRun(t *testing.T, hive *testenv.Hive) *modelRun {
 	l.CreateDatabase()
 	s := &modelRun{other: &otherClient{Lake: l}, config: startingConfig(), listed: map[string]map[string]bool{}}
 	s.w = providertest.NewWorkspace(t, providertest.Factories)
+	l.Plant("a/d=4")
 	s.write(s.config)
 	s.w.Succeeds("apply -auto-approve")
 	s.other.count()
@@ -105,6 +107,7 @@ func (s *modelRun) take(step modelStep) (string, error) {
 		goal = modelConfig{serial: next.serial}
 	}
 	doomed := s.shownAsDropped(planOutput, state, goal, atPlan)
+	sweptBySyncs(doomed, state, goal, atPlan)
 	s.noteListed(next)
 
 	atApply := atPlan
@@ -119,7 +122,7 @@ func (s *modelRun) take(step modelStep) (string, error) {
 	s.config, s.disturbed = goal, s.disturbed || !ok || !edit.safe
 	if ok {
 		s.config.once, s.config.lake.forget = nil, nil
-		return applied, s.checkNextPlan(arguments, !maps.Equal(atPlan, atApply))
+		return applied, s.checkNextPlan(arguments, planOutput, atApply, !maps.Equal(atPlan, atApply))
 	}
 	return judgeFailedApply(step, planOutput, applyOutput, !maps.Equal(atPlan, atApply))
 }
@@ -134,9 +137,12 @@ func (s *modelRun) interfere(step modelStep, now moment) bool {
 	return true
 }
 
-func (s *modelRun) checkNextPlan(arguments string, changedSincePlan bool) error {
+func (s *modelRun) checkNextPlan(arguments string, planOutput []byte, before census, changedSincePlan bool) error {
 	if changedSincePlan || arguments == "-destroy" {
 		return nil
+	}
+	if err := cmp.Or(s.catchUp(planOutput, before), s.checkSynced()); err != nil {
+		return err
 	}
 	if output, empty := s.terraform("plan -detailed-exitcode"); !empty {
 		return fmt.Errorf("the plan after a successful apply is not empty:\n%s", output)
@@ -160,7 +166,8 @@ func judgeFailedApply(step modelStep, planOutput, applyOutput []byte, changedSin
 func checkNothingLost(before, after census, doomed map[string]bool, config modelConfig) error {
 	for mark, was := range before {
 		is, exists := after[mark]
-		asConfigured := slices.ContainsFunc(config.tables, func(t tableBlock) bool { return t.name == is.table && t.location == path.Base(is.location) })
+		asConfigured := slices.ContainsFunc(config.tables, func(t tableBlock) bool { return t.name == is.table && t.location == path.Base(is.location) }) ||
+			config.isInherited(is, after)
 		if !doomed[mark] && !doomed[was.tableMark] && (!exists || is.rows != was.rows || is.location != was.location && !asConfigured) {
 			return fmt.Errorf("the plan did not show that %+v would become %+v", was, is)
 		}
@@ -226,7 +233,7 @@ func (s *modelRun) shownAsDropped(planOutput []byte, state map[string]heldObject
 		if message.Type != "planned_change" || !slices.Contains([]string{"delete", "replace", "update"}, action) {
 			continue
 		}
-		if held.Partitions == nil && action != "update" && strings.HasPrefix(address, "metastore_") {
+		if held.Partitions == nil && action != "update" && strings.HasPrefix(address, "metastore_") && !strings.HasPrefix(address, "metastore_partition_sync") {
 			doomed[seen.markOf(held.tableName(), "")] = true
 		}
 		for _, name := range leavingTheFiles(held, next) {
