@@ -70,7 +70,7 @@ type properties interface {
 }
 
 func holdsForAll(t *testing.T, property func(properties, *rapid.T)) {
-	for name, s := range map[string]properties{"table": tables, "view": views, "database": databases, "partitions": partitions, "function": functions, "iceberg": icebergTables} {
+	for name, s := range map[string]properties{"table": tables, "view": views, "database": databases, "partitions": partitions, "sync": partitionSyncs, "function": functions, "iceberg": icebergTables} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			rapid.Check(t, func(t *rapid.T) { property(s, t) })

@@ -40,8 +40,8 @@ func TestLocationsThatCannotBeRead(t *testing.T) {
 		{"file://tmp/lake", nil, "three slashes"},
 		{"file:lake", nil, "not absolute"},
 		{"", nil, "not absolute"},
-		{"s3n://key:hidden@bucket/path", nil, "holds credentials"},
-		{"s3n://key:hidden/hidden@bucket/path", nil, "holds credentials"},
+		{"s3n://key:hidden@bucket/path", storage.ErrUnsupported, "holds credentials"},
+		{"s3n://key:hidden/hidden@bucket/path", storage.ErrUnsupported, "holds credentials"},
 	} {
 		_, err := sizes(t.Context(), storage.New(storage.Config{}), c.location)
 		if wantError(t, err, c.kind, c.says); strings.Contains(err.Error(), "hidden") {

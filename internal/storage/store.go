@@ -82,7 +82,7 @@ func (c creator) Create(ctx context.Context, file string, content []byte) error 
 func (s *Store) at(ctx context.Context, doing, location string, operation func(fileSystem, place) error) error {
 	p := parsePlace(location)
 	if strings.Contains(p.authority, ":") && strings.Contains(location, "@") && !hasPort(p.authority) {
-		return fmt.Errorf("%s a location on %s: it holds credentials; give them to the provider instead", doing, p.scheme)
+		return fmt.Errorf("%s a location on %s: %w: it holds credentials; give them to the provider instead", doing, p.scheme, ErrUnsupported)
 	}
 	files, p, err := s.route(p)
 	if err == nil {

@@ -143,7 +143,7 @@ func TestAccTablesInSQLFilesAreCheckedAndSynced(t *testing.T) {
 	plantParquet(l, "old/d=1", oldTrip{1})
 	plantParquet(l, "new/d=1", oldTrip{2})
 	w := l.Workspace()
-	w.Write("main.tf", configWith(l, "storage = {}", `resource "metastore_ddl" "lake" { paths = ["t.sql"] }`,
+	w.Write("main.tf", configWith(l, "storage = {}", `resource "metastore_ddl" "lake" { paths = [abspath("t.sql")] }`,
 		syncOf(`"t"`, inheritAll, "depends_on = [metastore_ddl.lake]")))
 	declare := func(kind, directory string) {
 		w.Write("t.sql", l.Expand("CREATE EXTERNAL TABLE $DB.t (\n id "+kind+"\n) PARTITIONED BY (d int) STORED AS PARQUET LOCATION 'file://$DIR/"+directory+"';"))

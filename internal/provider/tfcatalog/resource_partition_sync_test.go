@@ -8,7 +8,11 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-log/tflogtest"
+
 	"terraform-provider-metastore/internal/hmsclient/wire"
+	"terraform-provider-metastore/internal/provider"
 	"terraform-provider-metastore/internal/provider/providertest"
 	"terraform-provider-metastore/internal/testenv"
 	"terraform-provider-metastore/internal/testenv/proxy"
@@ -231,4 +235,39 @@ func TestAccSyncResumesAndKeepsItsStateSmall(t *testing.T) {
 	if state := w.Read("terraform.tfstate"); strings.Contains(state, "d=") || len(state) > 2000 {
 		t.Errorf("the state is:\n%s", state)
 	}
+}
+
+func TestAccSyncLogsItsProgress(t *testing.T) {
+	l := lakeWithDatabase(t, testenv.Hive31)
+	createKeyedTable(l, "t")
+	l.Plant("t/d=1", "t/d=2")
+	var log strings.Builder
+	driver := providertest.Driver{NewServer: func() tfprotov6.ProviderServer { return provider.NewServer("test") }}
+	l.Must(driver.Apply(tflogtest.RootLogger(t.Context(), &log), providertest.Literal{"uris": []string{l.Hive.URI()}},
+		[]providertest.Declaration{{Address: "metastore_partition_sync.s", Config: providertest.Literal{"database": l.DB, "table": "t"}}}))
+	if !providertest.Saying(`"Registering partitions"`, `"of":2,"partitions":2,"table":"`+l.DB+`.t"`).MatchString(log.String()) {
+		t.Errorf("the log is:\n%s", &log)
+	}
+}
+
+func TestAccSyncSeesNoDriftInWhatSparkWrites(t *testing.T) {
+	l := lakeWithDatabase(t, testenv.Hive23)
+	for name, format := range map[string]string{
+		"hive": "STORED AS PARQUET", "source": "USING parquet", "placeholder": "USING json",
+		"csv": "ROW FORMAT SERDE 'org.apache.hadoop.hive.serde2.OpenCSVSerde'",
+	} {
+		l.Spark(fmt.Sprintf("CREATE TABLE $DB.%s (id int) %s PARTITIONED BY (Day int) LOCATION 'file:$DIR/%[1]s'", name, format),
+			"INSERT INTO $DB."+name+" PARTITION (Day = 1) VALUES (7)", "ANALYZE TABLE $DB."+name+" PARTITION (Day = 1) COMPUTE STATISTICS NOSCAN")
+	}
+	w := l.Workspace(syncOf("each.key", `for_each = toset(["hive", "source", "placeholder", "csv"])`, dropping, inheritAll))
+	if output := w.Succeeds(apply); strings.Contains(output, "Warning") {
+		t.Error(output)
+	}
+
+	// Spark keeps the real location of this one in a parameter.
+	l.Must(os.CopyFS(l.Dir+"/placeholder/Day=2", os.DirFS(l.Dir+"/placeholder/Day=1")))
+	w.Succeeds(apply, "1 changed")
+	l.Spark("REFRESH TABLE $DB.placeholder", "MSCK REPAIR TABLE $DB.csv")
+	l.WantRows("SELECT * FROM $DB.placeholder ORDER BY Day", "7|1", "7|2")
+	wantInStep(w)
 }
