@@ -86,7 +86,7 @@ var (
 
 func isArgument(config, name any) bool {
 	table, isTable := config.(plan.Table)
-	return name != "id" && (!isTable || table.View && slices.Contains(viewAttributes, name) || !table.View && !slices.Contains(onlyOfViews, name))
+	return name != "id" && name != "drift" && (!isTable || table.View && slices.Contains(viewAttributes, name) || !table.View && !slices.Contains(onlyOfViews, name))
 }
 
 // vagueForms returns the configuration blurred at random, and with each argument in turn unknown.

@@ -18,10 +18,14 @@ func (c modelConfig) syncedName(s syncBlock) string {
 	return c.tableName(partitionsBlock{table: s.table})
 }
 
+// syncBlocks come after all else, which may declare their table by its name alone.
 func (c modelConfig) syncBlocks() (text string) {
-	var lists []string
+	others := strings.Fields(c.lake.address)
 	for _, p := range c.partitions {
-		lists = append(lists, p.address)
+		others = append(others, p.address)
+	}
+	for _, t := range c.tables {
+		others = append(others, t.address)
 	}
 	for _, s := range c.syncs {
 		table, inherit := fmt.Sprintf("%q", s.table), "[]"
@@ -32,7 +36,7 @@ func (c modelConfig) syncBlocks() (text string) {
 			inherit = `["columns", "format", "location"]`
 		}
 		text += fmt.Sprintf("%s database = \"$DB\"\n table = %s\n drop_missing = %s\n max_drop = 9\n inherit = %s\n depends_on = [%s]\n}\n",
-			opening(s.address), table, c.late(s.address, "drop_missing", fmt.Sprint(s.drops)), inherit, strings.Join(lists, ", "))
+			opening(s.address), table, c.late(s.address, "drop_missing", fmt.Sprint(s.drops)), inherit, strings.Join(others, ", "))
 	}
 	return text
 }
