@@ -74,7 +74,7 @@ func (b *bench) withSyncLake(ctx context.Context, use func(syncLake) error) erro
 		return err
 	}
 	defer postgres.Stop()
-	database, err := b.createSchema(ctx, postgres)
+	database, err := b.createSchema(ctx, postgres, "4.0.0")
 	if err != nil {
 		return err
 	}
