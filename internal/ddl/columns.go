@@ -74,6 +74,9 @@ func (d *definition) columnType() string {
 		return ""
 	}
 	written := d.text[first.start:d.skipType()]
+	if strings.ContainsAny(written, `'"`) && !d.trino && d.mayBeIceberg() {
+		return d.withFieldComments(first.start, first.start+len(written))
+	}
 	if canonical, ok := d.types[written]; ok && !d.trino {
 		return canonical
 	}

@@ -53,7 +53,9 @@ var (
 	timestampPattern   = regexp.MustCompile(`\btimestamp\b:?`)
 	typeWordPattern    = regexp.MustCompile("(?:`[^`]*`|[\\pL\\pN_]+)(?: ?:)?|'[^']*'")
 	typeSpacePattern   = regexp.MustCompile(` ?([<>(),:]) ?`)
-	fieldNotePattern   = regexp.MustCompile(`(?i) comment ' *'`)
+	fieldNotePattern   = regexp.MustCompile(`(?i) ?\bcomment ?' *'`)
+	// unquotedPattern finds the string literals of a tidied type, and what lies between them.
+	unquotedPattern = regexp.MustCompile(`'(?:[^'\\]|\\.)*'|[^']+`)
 )
 
 func (d *definition) mayBeIceberg() bool {
@@ -80,11 +82,33 @@ func icebergSpelling(text string) string {
 		}
 		return strings.ToLower(word)
 	})
-	return strings.ReplaceAll(typeSpacePattern.ReplaceAllString(text, "$1"), ">not null", "> not null")
+	return strings.NewReplacer(">not null", "> not null", ")not null", ") not null").Replace(typeSpacePattern.ReplaceAllString(text, "$1"))
+}
+
+// withFieldComments spells a type whose fields have comments. Unlike a metastore, Iceberg keeps those.
+func (d *definition) withFieldComments(start, end int) string {
+	const mark = "\x00"
+	text := icebergSpelling(fieldNotePattern.ReplaceAllString(strings.Join(strings.Fields(d.blanked(start, end)), " "), mark))
+	s := scanner{excerpt: d.excerpt, pos: start}
+	for t := s.next(); t.kind != endOfText && t.start < end; t = s.next() {
+		if t.kind == stringLiteral {
+			text = strings.Replace(text, mark, textClause(" comment", unquoteString(t.text)), 1)
+		}
+	}
+	return text
 }
 
 // sparkType spells a type of the table's dialect as Spark does.
 func (t *IcebergTable) sparkType(text string) string {
+	return unquotedPattern.ReplaceAllStringFunc(text, func(part string) string {
+		if part[0] == '\'' {
+			return part
+		}
+		return t.sparkTimestamps(part)
+	})
+}
+
+func (t *IcebergTable) sparkTimestamps(text string) string {
 	const zoned = "timestamp_ltz"
 	text = zonedPattern.ReplaceAllString(text, zoned)
 	if t.zoneless {
@@ -108,7 +132,7 @@ func (d *definition) storedBy() {
 }
 
 const icebergAdvice = "an Iceberg table needs metadata files; read the file with metastore_ddl, " +
-	"or let an engine create it there and import it"
+	"or declare it as a metastore_iceberg_table"
 
 // finishIceberg leaves the columns in the object's table, so that ALTER treats both kinds alike.
 func (d *definition) finishIceberg() {
@@ -141,8 +165,26 @@ func (d *definition) finishIceberg() {
 	if format := d.storage.storedAs.Format(); format != "" {
 		d.table.Parameters[writeFormatProperty] = format
 	}
+	d.takePrintedOrder()
 	d.settleParameters()
 	d.object.Kind, d.table.PartitionKeys, d.table.Bucketing, d.table.SerdeParameters = Iceberg, nil, nil, nil
+}
+
+// takePrintedOrder reads the two properties that SHOW CREATE TABLE prints in place of statements.
+func (d *definition) takePrintedOrder() {
+	const order, identifiers = "sort-order", "identifier-fields"
+	t, parameters := d.iceberg(), d.table.Parameters
+	if fields := parameters[order]; fields != "" {
+		d.within(fields, d.object.placeOf(problem.Path{"parameters", problem.MapKey(order)}), func(s *scanner) string {
+			s.looseList(func() { t.SortBy = append(t.SortBy, s.sortField()) })
+			return ""
+		})
+	}
+	if names := strings.Trim(parameters[identifiers], "[] "); names != "" {
+		t.IdentifierColumns = each(strings.Split(names, ","), strings.TrimSpace)
+	}
+	delete(parameters, order)
+	delete(parameters, identifiers)
 }
 
 // settleIceberg moves what the statements said from the object's table to its Iceberg table.
@@ -237,7 +279,7 @@ func (t *IcebergTable) render() string {
 
 func renderIcebergColumn(c IcebergColumn) string {
 	text := c.Type
-	if parsed, err := hivetype.Parse(text); err == nil {
+	if parsed, err := hivetype.Parse(text); err == nil && !strings.Contains(text, "'") {
 		text = parsed.SQL()
 	}
 	if c.Required {

@@ -47,3 +47,15 @@ func TestIcebergMigrations(t *testing.T) {
 		t.Errorf("renamed %v", got)
 	}
 }
+
+func TestIcebergKeepsFieldCommentsAndReadsSparksPrintedOrder(t *testing.T) {
+	lake := mustRead(t, `CREATE TABLE e (id int NOT NULL, s STRUCT<Tag: DECIMAL(5, 2) NOT NULL COMMENT 'It\'s; A  timestamp', at: TIMESTAMP COMMENT "">)
+		TBLPROPERTIES ('table_type' = 'ICEBERG', 'sort-order' = 'id DESC NULLS LAST, bucket(4, id) ASC NULLS FIRST', 'identifier-fields' = '[id]')`)
+	summary(t, lake)
+	got := lake.Object("default.e").Iceberg
+	if diff := cmp.Diff(
+		[]any{`struct<Tag:decimal(5,2) not null comment 'It\'s\073 A  timestamp',at:timestamp_ntz>`, []string{"id DESC NULLS LAST", "bucket(4, id) ASC NULLS FIRST"}, []string{"id"}, 0},
+		[]any{got.Columns[1].Type, got.SortBy, got.IdentifierColumns, len(got.Properties)}); diff != "" {
+		t.Error(diff)
+	}
+}

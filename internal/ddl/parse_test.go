@@ -191,7 +191,7 @@ func TestErrors(t *testing.T) {
 		{table + "PARTITIONED BY (days(a))", "is a transform"},
 		{table + "CLUSTERED BY (b) INTO 2 BUCKETS", "line 2, column 1: unknown column"},
 		{table + "TBLPROPERTIES ('a'='b', 'external.table.purge'='true')", "line 2, column 25: reserved parameter"},
-		{table + "TBLPROPERTIES ('table_type'='ICEBERG')", "create it there and import it"},
+		{table + "TBLPROPERTIES ('table_type'='ICEBERG')", "declare it as a metastore_iceberg_table"},
 		{table + "USING delta", "line 2, column 1: only Spark can set up a table USING delta"},
 		{table + "USING parquet STORED AS ORC", "USING cannot stand beside"},
 		{table + "USING parquet CLUSTERED BY (a) INTO 2 BUCKETS", "needs a LOCATION"},

@@ -153,6 +153,17 @@ func (m Metadata) hiveColumns(stored []catalog.Column) []catalog.Column {
 	})
 }
 
+// EntryColumns returns the declared columns in the types of a metastore. A type that cannot be read is empty.
+func (t Table) EntryColumns() []catalog.Column {
+	return convert(t.Columns, func(c Column) catalog.Column {
+		parsed, err := parseType(c.Type)
+		if err != nil {
+			parsed = dataType{}
+		}
+		return catalog.Column{Name: c.Name, Type: hiveType(parsed, plainTimestamp), Comment: c.Comment}
+	})
+}
+
 // hiveNames holds the nearest Hive type for each that Hive lacks or spells otherwise.
 var hiveNames = map[string]string{
 	"long": "bigint", "time": "string", "uuid": "string", "fixed": "binary", "geometry": "binary", "geography": "binary",

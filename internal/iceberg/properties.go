@@ -28,6 +28,8 @@ func reservedProperty(key, value string) string {
 	switch key {
 	case "format-version":
 		return "it is the format_version attribute; set that instead"
+	case "sort-order", "identifier-fields":
+		return "Spark only shows the sort_by and identifier_columns attributes under such names; set those instead"
 	case "uuid", tableTypeParameter, storageHandlerParameter:
 		return "every commit sets it"
 	case nameMappingProperty:

@@ -104,8 +104,8 @@ var (
 	quotedName = regexp.MustCompile("^(?:`(?:[^`]|``)+`|\"(?:[^\"]|\"\")+\")")
 	quotedText = regexp.MustCompile(`(?s)^(?:'(?:[^'\\]|\\.|'')*'|"(?:[^"\\]|\\.)*")`)
 
-	textEscapes   = strings.NewReplacer(`\`, `\\`, `'`, `\'`, "\n", `\n`, "\r", `\r`, "\t", `\t`)
-	textUnescapes = []string{`\\`, `\`, `\'`, `'`, `\"`, `"`, `\n`, "\n", `\r`, "\r", `\t`, "\t"}
+	textEscapes = strings.NewReplacer(`\`, `\\`, `'`, `\'`, "\n", `\n`, "\r", `\r`, "\t", `\t`)
+	textEscape  = regexp.MustCompile(`\\(?:[\\'"nrt]|[01][0-7]{2}|u[[:xdigit:]]{4})|''`)
 )
 
 // name reads a bare name, or one in Spark's back-quotes or Trino's double quotes.
@@ -130,7 +130,15 @@ func (s *scanner) text() string {
 		return ""
 	}
 	s.rest = s.rest[len(quoted):]
-	return strings.NewReplacer(append([]string{quoted[:1] + quoted[:1], quoted[:1]}, textUnescapes...)...).Replace(quoted[1 : len(quoted)-1])
+	return textEscape.ReplaceAllStringFunc(quoted[1:len(quoted)-1], func(escape string) string {
+		if escape == "''" && quoted[0] == '\'' || escape == `\"` {
+			return escape[1:]
+		}
+		if value, _, _, err := strconv.UnquoteChar(escape, '\''); err == nil {
+			return string(value)
+		}
+		return escape
+	})
 }
 
 // A path names a column, or a field within one.
@@ -146,7 +154,7 @@ func (s *scanner) path() path {
 
 func parsePath(text string) (path, error) { return scanAll(text, (*scanner).path) }
 
-func (p path) String() string { return strings.Join(convert(p, quoteName), ".") }
+func (p path) String() string { return strings.Join(convert(p, QuoteName), ".") }
 
 // key is the same for paths that engines take for one.
 func (p path) key() string { return path(convert(p, folded)).String() }
@@ -157,7 +165,8 @@ func folded(name string) string { return strings.ToLower(norm.NFC.String(name)) 
 // dotted is how Iceberg spells a path within the names of properties and partition fields.
 func (p path) dotted() string { return strings.Join(p, ".") }
 
-func quoteName(name string) string {
+// QuoteName spells a column's name as a path.
+func QuoteName(name string) string {
 	if strings.TrimFunc(name, isWordCharacter) == "" && strings.Trim(name, "0123456789") != "" {
 		return name
 	}

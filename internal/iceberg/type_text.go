@@ -130,7 +130,7 @@ func (s *scanner) spatial(word string) dataType {
 func (t dataType) String() string {
 	switch t.family() {
 	case structType:
-		return "struct<" + strings.Join(convert(t.fields, func(f field) string { return quoteName(f.name) + ":" + f.spelling() }), ",") + ">"
+		return "struct<" + strings.Join(convert(t.fields, func(f field) string { return QuoteName(f.name) + ":" + f.spelling() }), ",") + ">"
 	case listType:
 		return "array<" + t.fields[0].spelling() + ">"
 	case mapType:

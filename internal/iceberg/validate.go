@@ -29,13 +29,7 @@ func (t Table) Validate() problem.List {
 // and its properties there at each commit, so one that does not fit would fail them all.
 func (t Table) checkEntry(server catalog.Server) problem.List {
 	entry := catalog.IcebergEntry{Database: t.Database, Name: t.Name, Location: t.Location, Owner: t.Owner, Comment: t.Comment, Properties: t.Properties}
-	entry.Columns = convert(t.Columns, func(c Column) catalog.Column {
-		parsed, err := parseType(c.Type)
-		if err != nil {
-			parsed = dataType{}
-		}
-		return catalog.Column{Name: c.Name, Type: hiveType(parsed, plainTimestamp), Comment: c.Comment}
-	})
+	entry.Columns = t.EntryColumns()
 	ps := entry.Validate(server)
 	if t.Location != "" && catalog.LocationScheme(t.Location) == "" && !ps.HasError() {
 		ps.Errorf(problem.Path{"location"}, "Invalid location",

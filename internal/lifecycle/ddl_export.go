@@ -142,6 +142,10 @@ func (s *lakeSurvey) find(ctx context.Context, kinds lakeTrial, key catalog.Key)
 		}
 	}
 	found, ps := kinds[kind].find(ctx, key)
+	if kind == ddl.Iceberg && ps.HasError() { // The rest of a lake needs no access to files.
+		s.leaveOut(id, ps[0].Detail)
+		return
+	}
 	if found != nil && kind == ddl.Table {
 		var err error
 		found.Value.Constraints, err = statedConstraints(ctx, s.Client, key, nil)

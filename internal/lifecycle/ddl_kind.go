@@ -54,6 +54,7 @@ func kindsOf(s *Session, update *lakeUpdate) map[ddl.Kind]objectKind {
 		ddl.Database: resourceKind[plan.Database]{databases{Session: s, within: update}, databaseTranslation{}},
 		ddl.Table:    resourceKind[plan.Table]{tables{Session: s, within: update}, tableTranslation{}},
 		ddl.View:     viewKind{resourceKind[plan.Table]{tables{Session: s, view: true, onlyHive: true, within: update}, tableTranslation{}}, s},
+		ddl.Iceberg:  newIcebergKind(s),
 		ddl.Function: resourceKind[plan.Function]{s.Functions(), functionTranslation{}},
 	}
 }
@@ -62,6 +63,9 @@ func kindsOf(s *Session, update *lakeUpdate) map[ddl.Kind]objectKind {
 func kindOfStored(stored catalog.StoredTable) (ddl.Kind, bool) {
 	if stored.IsView() {
 		return ddl.View, stored.IsPlainView()
+	}
+	if stored.IcebergMetadataFile() != "" {
+		return ddl.Iceberg, true
 	}
 	return ddl.Table, stored.IsPlainTable()
 }

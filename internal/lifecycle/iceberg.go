@@ -49,7 +49,7 @@ func (t icebergTables) Create(ctx context.Context, config, planned plan.IcebergT
 	if ps.Failed("create table "+key.String(), warnOfLeftLock(&ps, err)) && !hmsclient.IsUnconfirmed(err) && stored.MetadataFile() == "" {
 		return nil, ps
 	}
-	return &Record[plan.IcebergTable]{planned.Completed(stored.Describe()), Memory{Owned: config.Owns(), Held: c.holdingIceberg(key, stored)}}, ps
+	return &Record[plan.IcebergTable]{planned.Completed(stored.Describe()), Memory{Owned: config.Owns(nil), Held: c.holdingIceberg(key, stored)}}, ps
 }
 
 func icebergTableExists(key catalog.Key, label string) problem.List {
@@ -130,7 +130,7 @@ func (t icebergTables) find(ctx context.Context, c Connection, key catalog.Key, 
 func (t icebergTables) Update(ctx context.Context, prior Record[plan.IcebergTable], config, planned plan.IcebergTable) (_ Record[plan.IcebergTable], ps problem.List) {
 	prior.Memory = prior.Memory.applied()
 	from, _ := prior.Value.Key()
-	memory := Memory{Owned: config.Owns(), Held: prior.Memory.Held}
+	memory := Memory{Owned: config.Owns(nil), Held: prior.Memory.Held}
 	change, writes := prior.Value.ChangeTo(config, planned, prior.Memory.Owned)
 	if !writes {
 		return Record[plan.IcebergTable]{planned, memory}, nil

@@ -14,7 +14,7 @@ func (t icebergTables) Plan(ctx context.Context, proposal Proposal[plan.IcebergT
 	planned := Planned[plan.IcebergTable]{Value: p.Planned, Memory: proposal.Memory}
 	to, named := p.Planned.Key()
 	if named && p.Action != plan.Nothing {
-		t.run.Plan(to, plan.PlannedObject{KeysKnown: true}) // To the metastore it has no partitions.
+		t.run.Plan(to, plan.PlannedObject{KeysKnown: true, Columns: p.Columns()}) // To the metastore it has no partitions.
 	}
 	if named && !proposal.Memory.isReplacement() {
 		ps.Add(t.run.Claim(to.Parent(), plan.ReliesOn))

@@ -69,10 +69,14 @@ func declaredIcebergColumns(columns List[IcebergColumn]) []iceberg.Column {
 	})
 }
 
-// icebergTableOf is the reverse of [IcebergTable.Declared], for a stored table.
-func icebergTableOf(t iceberg.Table) IcebergTable {
+// IcebergTableOf is the reverse of [IcebergTable.Declared].
+func IcebergTableOf(t iceberg.Table) IcebergTable {
 	if textcheck.HasCredentials(t.Location) {
 		t.Location = ""
+	}
+	var version Integer
+	if t.FormatVersion != 0 {
+		version = Set(int64(t.FormatVersion))
 	}
 	return IcebergTable{
 		Database:      Set(t.Database),
@@ -80,7 +84,7 @@ func icebergTableOf(t iceberg.Table) IcebergTable {
 		Comment:       OptionalText(t.Comment),
 		Owner:         OptionalText(t.Owner),
 		Location:      OptionalText(t.Location),
-		FormatVersion: Set(int64(t.FormatVersion)),
+		FormatVersion: version,
 		Columns: ListOf(t.Columns, func(c iceberg.Column) Value[IcebergColumn] {
 			column := IcebergColumn{Name: Set(c.Name), Type: Set(c.Type), Comment: OptionalText(c.Comment)}
 			if c.Required {
@@ -99,7 +103,7 @@ func icebergTableOf(t iceberg.Table) IcebergTable {
 func ImportIcebergTable(stored iceberg.Table) (IcebergTable, problem.List) {
 	entry, warnings := catalog.IcebergEntry{Database: stored.Database, Name: stored.Name, Location: stored.Location, Properties: stored.Properties}.Declarable()
 	stored.Properties = entry.Properties
-	return icebergTableOf(stored).withDefaults(), warnings
+	return IcebergTableOf(stored).withDefaults(), warnings
 }
 
 // AsIcebergTable returns the state in which a table moves to the other type of resource. A refresh must complete it.
@@ -149,17 +153,17 @@ func (t IcebergTable) AsConfiguration() (IcebergTable, problem.List) {
 
 // Refreshed returns a state brought in line with the stored table.
 func (t IcebergTable) Refreshed(stored iceberg.Table, owned Ownership) IcebergTable {
-	return icebergRules.refresh(t, icebergTableOf(stored), owned).withDefaults()
+	return icebergRules.refresh(t, IcebergTableOf(stored), owned).withDefaults()
 }
 
 // Completed returns a planned table with what the plan left open, as it is now stored.
 func (t IcebergTable) Completed(stored iceberg.Table) IcebergTable {
-	return Set(t).filled(Set(icebergTableOf(stored))).Content
+	return Set(t).filled(Set(IcebergTableOf(stored))).Content
 }
 
 // Owns returns what a configuration owns once it has been applied.
-func (t IcebergTable) Owns() Ownership {
-	return icebergRules.claim(t, nil, false)
+func (t IcebergTable) Owns(previous Ownership) Ownership {
+	return icebergRules.claim(t, previous, false)
 }
 
 // Validate checks a configuration against Iceberg's specification, and against what every server needs.

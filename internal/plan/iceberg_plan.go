@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/iceberg"
 	"terraform-provider-metastore/internal/problem"
 )
@@ -68,6 +69,17 @@ func (t IcebergTable) asNew() IcebergTable {
 		unknownIfNull(list)
 	}
 	return t.withDefaults()
+}
+
+// Columns returns what a view could read of the table, or nil if its columns are not managed. A name or type that is not known is empty.
+func (p IcebergPlan) Columns() []catalog.Column {
+	switch columns := p.Planned.Columns; {
+	case columns.IsNull():
+		return nil
+	case columns.IsUnknown():
+		return make([]catalog.Column, 1)
+	}
+	return p.Planned.Declared().EntryColumns()
 }
 
 // DefaultsLocation reports whether a new table is known to go in its database's directory.

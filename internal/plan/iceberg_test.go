@@ -52,7 +52,7 @@ func (w icebergWorld) apply(config plan.IcebergTable) world[plan.IcebergTable] {
 			w.metadata, _, _ = change.Apply(w.metadata)
 		}
 	}
-	w.name, w.owner, w.owned = declared.Name, cmp.Or(declared.Owner, "terraform"), config.Owns()
+	w.name, w.owner, w.owned = declared.Name, cmp.Or(declared.Owner, "terraform"), config.Owns(nil)
 	w.recorded = new(p.Planned.Completed(w.stored()).Refreshed(w.stored(), w.owned))
 	return w
 }
