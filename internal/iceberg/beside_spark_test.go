@@ -121,7 +121,7 @@ func TestAccEngineCommitsFirst(t *testing.T) {
 	p.wantNoLock("t")
 }
 
-// Each change renames the table and a column, and moves that column, which takes the metastore two writes.
+// Each change renames the table and swaps its columns, which takes the metastore two writes.
 func TestAccEachCallOfACommitIsCut(t *testing.T) {
 	t.Parallel()
 	for locks, fault := range map[string]proxy.Fault{"true": proxy.DropReply, "false": proxy.DropRequest} {
@@ -129,13 +129,13 @@ func TestAccEachCallOfACommitIsCut(t *testing.T) {
 		p.settings["retries"] = 0
 		spark := p.spark(nil)
 		declared := func(step int) iceberg.Table {
-			table := p.table(fmt.Sprint("t", step), fmt.Sprintf("c%d int", step), "other struct<x:int>")
+			table := p.table(fmt.Sprint("t", step), "id int", "other struct<x:int>")
 			table.Columns[0], table.Columns[step%2] = table.Columns[step%2], table.Columns[0]
-			table.RenamedColumns, table.Properties = map[string]string{fmt.Sprint("c", max(0, step-1)): fmt.Sprint("c", step)}, map[string]string{lockProperty: locks}
+			table.Properties = map[string]string{lockProperty: locks}
 			return table
 		}
 		p.Must(p.apply(declared(0)))
-		spark.run("INSERT INTO $DB.t0 (c0) VALUES (7)")
+		spark.run("INSERT INTO $DB.t0 (id) VALUES (7)")
 
 		var cuts []string
 		for step := 1; ; step++ {
@@ -156,8 +156,7 @@ func TestAccEachCallOfACommitIsCut(t *testing.T) {
 			}
 			cuts = append(cuts, fmt.Sprint(cut.Load(), " ", map[bool]string{true: "(overcome)", false: "(failed)"}[err == nil]))
 			p.wantNoLock(declared(step-1).Name, declared(step).Name)
-			name := p.TableNames()[0]
-			spark.wantRows("SELECT c"+name[1:]+" FROM $DB."+name, "7")
+			spark.wantRows("SELECT id FROM $DB."+p.TableNames()[0], "7")
 
 			p.Must(p.apply(declared(step)))
 			p.wantEmptyPlan(declared(step))

@@ -144,12 +144,10 @@ func (u *update) next(ctx context.Context, entry catalog.StoredTable, guards hms
 		return nil, ps.Err()
 	}
 	if !needed {
-		// A commit may have had to leave columns out of the entry.
-		columns := m.hiveColumns(entry.Columns)
-		if len(entry.Columns) >= len(columns) || checkGuards(entry.Key(), m, m, u.server, guards).HasError() {
+		if !u.current.EntryLacksColumns() || checkGuards(entry.Key(), m, m, u.server, guards).HasError() {
 			return nil, nil
 		}
-		entry.Columns = columns
+		entry.Columns = m.hiveColumns(entry.Columns)
 		return &entry, nil
 	}
 

@@ -117,7 +117,9 @@ func (s sandbox) read(t *testing.T, table Table) Stored {
 func (s sandbox) planned(t *testing.T, last, after Table) Change {
 	t.Helper()
 	stored := s.read(t, last)
-	return Change{Before: stored.Describe().SpelledAs(last), After: after, UUID: stored.Metadata.UUID, AllowUnsafeColumnChanges: true}
+	before := stored.Describe()
+	before.Properties, before.RenamedColumns = owned(before.Properties, last.Properties), last.RenamedColumns
+	return Change{Before: before, After: after, UUID: stored.Metadata.UUID, AllowUnsafeColumnChanges: true}
 }
 
 // update plans and applies, and checks that the next plan is empty.

@@ -113,34 +113,6 @@ func owned(stored, declared map[string]string) map[string]string {
 	return values
 }
 
-// SpelledAs returns a described table t with only the properties that declared owns, and with
-// declared's spelling wherever the two agree. What then differs from declared is drift.
-func (t Table) SpelledAs(declared Table) Table {
-	t.Properties, t.RenamedColumns = owned(t.Properties, declared.Properties), declared.RenamedColumns
-	types := make(map[string]string, len(declared.Columns))
-	for _, column := range declared.Columns {
-		types[column.Name] = column.Type
-	}
-	t.Columns = convert(t.Columns, func(column Column) Column {
-		column.Type = spelled(column.Type, types[column.Name], SameType)
-		return column
-	})
-	t.Database = spelled(t.Database, declared.Database, strings.EqualFold)
-	t.Name = spelled(t.Name, declared.Name, strings.EqualFold)
-	t.Location = spelled(t.Location, declared.Location, catalog.SameLocation)
-	t.PartitionBy = spelled(t.PartitionBy, declared.PartitionBy, SameTerms)
-	t.SortBy = spelled(t.SortBy, declared.SortBy, SameTerms)
-	t.IdentifierColumns = spelled(t.IdentifierColumns, declared.IdentifierColumns, SameIdentifiers)
-	return t
-}
-
-func spelled[T any](stored, declared T, same func(declared, stored T) bool) T {
-	if same(declared, stored) {
-		return declared
-	}
-	return stored
-}
-
 // NewMetadata returns the first metadata of a table, which must have a location.
 func (t Table) NewMetadata() (Metadata, problem.List) {
 	t.FormatVersion, t.KeepsColumns = cmp.Or(t.FormatVersion, DefaultFormatVersion), false

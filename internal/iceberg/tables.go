@@ -34,6 +34,11 @@ type Stored struct {
 // MetadataFile returns the location of the current metadata.
 func (s Stored) MetadataFile() string { return s.Entry.IcebergMetadataFile() }
 
+// EntryLacksColumns reports whether a commit has left columns out of the metastore's copy, for a second write to add.
+func (s Stored) EntryLacksColumns() bool {
+	return len(s.Entry.Columns) < len(s.Metadata.schema.root.fields)
+}
+
 // Describe returns what the table would be declared as, with all its properties that can be.
 func (s Stored) Describe() Table {
 	t := s.Metadata.Describe()

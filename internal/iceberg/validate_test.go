@@ -119,11 +119,23 @@ func TestOnlyRealDifferencesAreDrift(t *testing.T) {
 	stored := metadataOf(t, declared).Describe()
 	stored.Database, stored.Name = "sales", "events"
 	wantEqual(t, "differences", stored.Differences(declared), []string{})
-	wantEqual(t, "the table", stored.SpelledAs(declared), declared)
 
 	stored.Columns[1].Type, stored.PartitionBy, stored.Properties = "date", nil, map[string]string{"other": "b"}
 	wantEqual(t, "differences", stored.Differences(declared), []string{"columns", "partition_by", "properties"})
-	wantEqual(t, "the table", stored.SpelledAs(declared), with(declared, func(t *Table) {
-		t.Columns, t.PartitionBy, t.Properties = columns("id! LONG", "at date"), nil, nil
-	}))
+}
+
+// Terraform composes every text, and an engine stores the bytes that it is given.
+func TestADecomposedNameIsTheSameColumn(t *testing.T) {
+	const stored, declared = "cafe\u0301", "caf\u00e9"
+	m := metadataOf(t, with(tableOf(stored+" int"), func(t *Table) { t.PartitionBy = []string{"`" + stored + "`"} }))
+	before := with(tableOf(declared+" int"), func(t *Table) { t.PartitionBy = []string{declared} })
+	next, _, ps := Change{Before: before, After: with(before, func(t *Table) { t.Columns = columns(declared + " bigint") })}.Apply(m)
+	must(t, ps.Err())
+	wantEqual(t, "the column, and the spec", []any{fieldIDs(next), next.specs.current}, []any{QuoteName(stored) + "=1", 0})
+}
+
+func TestCommentsTakeSparksEscapes(t *testing.T) {
+	parsed, err := parseType(`struct<a:int COMMENT 'it''s \'a\'\073\u00e9\t\\n\"'>`)
+	must(t, err)
+	wantEqual(t, "the comment", parsed.fields[0].comment, "it's 'a';é\t\\n\"")
 }

@@ -109,7 +109,7 @@ func (t icebergTables) Refresh(ctx context.Context, prior Record[plan.IcebergTab
 		imported.AllowUnsafe, imported.ForceDestroy = state.AllowUnsafe, state.ForceDestroy
 		state, ps = imported, append(ps, warnings...)
 	}
-	return &Record[plan.IcebergTable]{state, Memory{Owned: memory.Owned, Held: held}}, ps
+	return &Record[plan.IcebergTable]{state, Memory{Owned: memory.Owned, Held: held, Unfinished: memory.Unfinished && stored.EntryLacksColumns()}}, ps
 }
 
 // find also looks under the new name of a rename that was never confirmed.
@@ -132,7 +132,7 @@ func (t icebergTables) Update(ctx context.Context, prior Record[plan.IcebergTabl
 	from, _ := prior.Value.Key()
 	memory := Memory{Owned: config.Owns(nil), Held: prior.Memory.Held}
 	change, writes := prior.Value.ChangeTo(config, planned, prior.Memory.Owned)
-	if !writes {
+	if !writes && !prior.Memory.Unfinished {
 		return Record[plan.IcebergTable]{planned, memory}, nil
 	}
 	c, ok := t.connectTo(ctx, prior.Memory.Held, &ps)
@@ -142,8 +142,10 @@ func (t icebergTables) Update(ctx context.Context, prior Record[plan.IcebergTabl
 	to := change.After.Key()
 	change.UUID = prior.Memory.heldAs(from).UUID
 	stored, err := t.Iceberg(c.Client).Update(ctx, change)
-	if hmsclient.IsUnconfirmed(err) && to != from {
-		prior.Memory.RenamingTo = to.String()
+	if hmsclient.IsUnconfirmed(err) {
+		if prior.Memory.Unfinished = true; to != from {
+			prior.Memory.RenamingTo = to.String()
+		}
 	}
 	if failedToChange(&ps, "update table "+from.String(), from, warnOfLeftLock(&ps, err)) {
 		return prior, ps

@@ -33,6 +33,10 @@ func (t icebergTables) Plan(ctx context.Context, proposal Proposal[plan.IcebergT
 	if state.Location.IsSet() {
 		ps.Add(t.run.Occupy(state.Location.Content, from))
 	}
+	if proposal.Memory.Unfinished && p.Action == plan.Nothing {
+		planned.Value.ID = plan.Unknown[string]() // Terraform applies only what shows a difference.
+		ps.Warnf(nil, "A commit is to be finished", "The last change to %s was made, but the metastore's copy of its columns is incomplete. This update completes it.", from)
+	}
 	if ps.Add(checkMoveIsComplete(from, proposal.Memory)); p.Action == plan.Update && !ps.HasError() {
 		ps.Add(p.Warnings())
 		t.checkUpdate(ctx, p, proposal.Memory.heldAs(from), &ps)

@@ -158,7 +158,7 @@ func (t IcebergTable) Refreshed(stored iceberg.Table, owned Ownership) IcebergTa
 
 // Completed returns a planned table with what the plan left open, as it is now stored.
 func (t IcebergTable) Completed(stored iceberg.Table) IcebergTable {
-	return Set(t).filled(Set(IcebergTableOf(stored))).Content
+	return Set(t).filled(Set(IcebergTableOf(stored))).Content.withDefaults()
 }
 
 // Owns returns what a configuration owns once it has been applied.

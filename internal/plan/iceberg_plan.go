@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"maps"
 	"slices"
 
 	"terraform-provider-metastore/internal/catalog"
@@ -118,10 +117,7 @@ func (p IcebergPlan) Warnings() problem.List {
 // ends, so that it stays as the table has it when the change is made.
 func (p IcebergPlan) Change() (_ iceberg.Change, writes bool) {
 	before, after, _ := icebergRules.beforeAndAfter(p.state, p.Planned, p.owned)
-	c := iceberg.Change{Before: before.Declared(), After: after.Declared(), AllowUnsafeColumnChanges: Maybe(p.Planned.AllowUnsafe)}
-	if writes = !Equal(c.Before, c.After); !writes {
-		return c, false
-	}
+	writes = !Equal(before.Declared(), after.Declared())
 	for name, list := range before.lists() {
 		if p.leavesAlone(name) {
 			*list, *after.lists()[name] = List[string]{}, List[string]{}
@@ -132,14 +128,14 @@ func (p IcebergPlan) Change() (_ iceberg.Change, writes bool) {
 	}
 	after.Owner, after.FormatVersion = ifConfigured(after.Owner, p.config.Owner), ifConfigured(after.FormatVersion, p.config.FormatVersion)
 	after.Columns = ifConfigured(after.Columns, p.config.Columns)
-	c.Before, c.After = before.Declared(), after.Declared()
-	for key, value := range maps.Clone(c.After.Properties) {
+	c := iceberg.Change{Before: before.Declared(), After: after.Declared(), AllowUnsafeColumnChanges: Maybe(p.Planned.AllowUnsafe)}
+	for key, value := range c.After.Properties {
 		if old, had := c.Before.Properties[key]; had && old == value && !hasKey(p.config.Properties.Content, key) {
 			delete(c.Before.Properties, key)
 			delete(c.After.Properties, key)
 		}
 	}
-	return c, true
+	return c, writes
 }
 
 func ifConfigured[T any](planned, configured Value[T]) Value[T] {
