@@ -240,8 +240,8 @@ func (t *IcebergTable) takeProperties(parameters map[string]string, problems *pr
 			problems.Errorf(problem.Path{"parameters", problem.MapKey(formatVersionProperty)}, "Invalid format version", "%.40q is not a number.", version)
 		}
 	}
-	// Athena has its own names for two of Iceberg's properties, and Spark prints the first as "iceberg/parquet".
-	if format, ok := parameters["format"]; ok {
+	// Athena has its own names for two of Iceberg's properties. Spark prints the first as "iceberg/parquet" for a table that lacks it.
+	if format, ok := parameters["format"]; ok && format != "iceberg/parquet" {
 		t.Properties[writeFormatProperty] = strings.TrimPrefix(strings.ToLower(format), "iceberg/")
 	}
 	if codec, ok := parameters["write_compression"]; ok {

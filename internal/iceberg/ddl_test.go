@@ -62,7 +62,7 @@ func TestAccOneFolderHoldsBothKinds(t *testing.T) {
 	// What Spark prints for a table is that table.
 	printed := spark.run("SHOW CREATE TABLE $DB.events")[0]
 	other := p.Workspace()
-	other.Write("events.sql", printed)
+	other.Write("events.sql", strings.Replace(printed, spark.catalog+".", "", 1))
 	other.Write("main.tf", p.Config(`resource "metastore_ddl" "lake" { paths = ["`+other.Dir+`/events.sql"] }`))
 	other.Succeeds("plan", "Objects are taken over")
 
