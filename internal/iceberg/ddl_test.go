@@ -43,12 +43,13 @@ func TestAccOneFolderHoldsBothKinds(t *testing.T) {
 	w.Fails("plan", "lake.sql:8", "hour takes only")
 
 	// Each migration stays in the files. The last must not take the new id for the old one.
-	migrated := bothKinds
-	for _, migration := range []string{
+	migrations := []string{
 		"ALTER TABLE by_athena RENAME COLUMN id TO key; ALTER TABLE by_athena ADD COLUMN id string; ALTER TABLE events WRITE ORDERED BY id DESC;",
 		"ALTER TABLE by_athena RENAME COLUMN key TO code; ALTER TABLE by_athena RENAME TO areas; ALTER TABLE events SET IDENTIFIER FIELDS id;",
-	} {
-		migrated += migration
+	}
+	var migrated string
+	for i := range migrations {
+		migrated = bothKinds + strings.Join(migrations[:i+1], "\n")
 		declare(migrated)
 		w.Succeeds("apply -auto-approve", "1 changed")
 	}
