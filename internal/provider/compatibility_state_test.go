@@ -32,7 +32,9 @@ func TestAccReleasedStatesPlanEmpty(t *testing.T) {
 		w := providertest.NewWorkspace(t, account.Factories)
 		w.Write("provider.tf", fmt.Sprintf("provider \"metastore\" {\n  uris = [%q]\n  user = \"terraform\"\n  %s\n  aws = {%s\n  }\n}\n",
 			l.Hive.URI(), testenv.SharedSQL(t, "postgres").ProviderSetting(sqlDatabase), account.Settings))
-		w.Write("main.tf", l.Expand(string(providertest.Must(os.ReadFile(configuration)))))
+		for _, file := range append(providertest.Must(filepath.Glob(filepath.Join(filepath.Dir(configuration), "*.sql"))), configuration) {
+			w.Write(filepath.Base(file), l.Expand(string(providertest.Must(os.ReadFile(file)))))
+		}
 		w.Succeeds("init")
 		w.Succeeds("apply -auto-approve") // It makes the objects. The state that it writes is then set aside.
 
@@ -85,7 +87,7 @@ func holdingTheObjectsOf(fresh, saved string) string {
 	freshPrivate := privateOf(fresh)
 	for address, private := range privateOf(saved) {
 		entries := decode(private)
-		for _, key := range []string{"held", "database"} {
+		for _, key := range []string{"held", "database", "objects"} {
 			if entries[key] != nil {
 				var shape, values any
 				providertest.Must(0, errors.Join(json.Unmarshal(entries[key], &shape), json.Unmarshal(decode(freshPrivate[address])[key], &values)))
@@ -98,6 +100,13 @@ func holdingTheObjectsOf(fresh, saved string) string {
 }
 
 func withValues(shape, values any) any {
+	if list, isList := shape.([]any); isList {
+		from, _ := values.([]any)
+		for i := range min(len(list), len(from)) {
+			list[i] = withValues(list[i], from[i])
+		}
+		return list
+	}
 	object, isObject := shape.(map[string]any)
 	if !isObject {
 		return values

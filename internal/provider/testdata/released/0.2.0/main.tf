@@ -48,6 +48,59 @@ resource "metastore_view" "fares" {
   parameters = { team = "rides" }
 }
 
+resource "metastore_view" "fares_in_trino" {
+  database        = metastore_database.this.name
+  name            = "fares_in_trino"
+  dialect         = "trino"
+  default_catalog = "hive"
+  sql             = "SELECT fare FROM ${metastore_table.trips.id}"
+  columns         = [{ name = "fare", type = "decimal(10,2)" }]
+}
+
+resource "metastore_function" "mask" {
+  database = metastore_database.this.name
+  name     = "Mask"
+  class    = "com.example.Mask"
+  jars     = ["s3://code/udfs.jar"]
+}
+
+resource "metastore_table" "payments" {
+  database       = metastore_database.this.name
+  name           = "payments"
+  format         = "parquet"
+  columns        = [{ name = "amount", type = "int" }]
+  partition_keys = [{ name = "day", type = "date" }]
+}
+
+resource "metastore_partition_sync" "payments" {
+  database     = metastore_table.payments.database
+  table        = metastore_table.payments.name
+  drop_missing = true
+  max_drop     = 5
+  inherit      = ["columns", "location"]
+}
+
+resource "metastore_iceberg_table" "events" {
+  database = metastore_database.this.name
+  name     = "events"
+  comment  = "One row for each click"
+  columns = [
+    { name = "id", type = "BIGINT", required = true },
+    { name = "at", type = "timestamp", comment = "When the server saw it" },
+    { name = "who", type = "struct<label:string>" },
+  ]
+  renamed_columns    = { "who.name" = "who.label" }
+  partition_by       = ["day(at)", "bucket(16, id)"]
+  sort_by            = ["id DESC NULLS LAST"]
+  identifier_columns = ["id"]
+  properties         = { "write.parquet.compression-codec" = "zstd" }
+}
+
+resource "metastore_ddl" "lake" {
+  paths     = ["lake.sql"]
+  variables = { team = "maps" }
+}
+
 resource "metastore_emr_job_template" "etl" {
   name               = "etl"
   execution_role_arn = "arn:aws:iam::111122223333:role/etl"
