@@ -1,6 +1,7 @@
 package provider_test
 
 import (
+	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -140,17 +141,18 @@ func TestAccExampleOfParseDDLApplies(t *testing.T) {
 
 func TestAccReadmeShowsThePlanThatItsConfigurationGives(t *testing.T) {
 	l := providertest.LakeOn(t, testenv.Hive31)
-	l.CreateDatabase()
 	readme := string(providertest.Must(os.ReadFile(filepath.Join(testenv.Root(), "README.md"))))
 	block := func(language string) string {
 		return regexp.MustCompile("(?s)```" + language + "\n(.*?)```").FindStringSubmatch(readme)[1]
 	}
-	config := strings.NewReplacer("thrift://localhost:9083", l.Hive.URI(), `"default"`, `"`+l.DB+`"`).Replace(block("terraform"))
+	script := "CREATE DATABASE $DB; CREATE TABLE $DB.trips (trip_id BIGINT, %s fare DECIMAL(10, 2) COMMENT 'gross') STORED AS PARQUET"
 
 	w := providertest.NewWorkspace(t, providertest.Factories)
-	w.Write("main.tf", regexp.MustCompile(`.*# Added.*`).ReplaceAllString(config, ""))
+	w.Write("main.tf", strings.ReplaceAll(block("terraform"), "thrift://localhost:9083", l.Hive.URI()))
+	l.Must(os.Mkdir(filepath.Join(w.Dir, "sql"), 0o755))
+	w.Write("sql/trips.sql", l.Expand(fmt.Sprintf(script, "")))
 	w.Succeeds("init")
 	w.Succeeds("apply -auto-approve")
-	w.Write("main.tf", config)
-	w.Succeeds("plan", strings.Join(strings.Fields(block("text")), " "))
+	w.Write("sql/trips.sql", l.Expand(fmt.Sprintf(script, "tip DOUBLE,")))
+	w.Succeeds("plan", strings.Join(strings.Fields(strings.ReplaceAll(block("text"), "sales", l.DB)), " "))
 }
