@@ -39,12 +39,12 @@ func TestAccReleasedStatesPlanEmpty(t *testing.T) {
 		w.Succeeds("apply -auto-approve") // It makes the objects. The state that it writes is then set aside.
 
 		if _, err := os.Stat(savedState); err != nil && *recordState {
-			state := strings.NewReplacer(l.Dir, "$DIR", l.DB, "$DB", sqlDatabase, "$SQL").Replace(w.Read("terraform.tfstate"))
+			state := strings.NewReplacer(w.Dir, "$CWD", l.Dir, "$DIR", l.DB, "$DB", sqlDatabase, "$SQL").Replace(w.Read("terraform.tfstate"))
 			l.Must(os.WriteFile(savedState, []byte(state), 0o644))
 		}
 		state := string(providertest.Must(os.ReadFile(savedState)))
 		allStates.WriteString(state)
-		w.Write("terraform.tfstate", holdingTheObjectsOf(w.Read("terraform.tfstate"), strings.ReplaceAll(l.Expand(state), "$SQL", sqlDatabase)))
+		w.Write("terraform.tfstate", holdingTheObjectsOf(w.Read("terraform.tfstate"), strings.NewReplacer("$SQL", sqlDatabase, "$CWD", w.Dir).Replace(l.Expand(state))))
 		w.Succeeds("plan -refresh=false", "No changes.")
 		w.Succeeds("plan -refresh-only", "No changes.")
 		w.Succeeds("plan", "No changes.")

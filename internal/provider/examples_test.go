@@ -148,7 +148,8 @@ func TestAccReadmeShowsThePlanThatItsConfigurationGives(t *testing.T) {
 	script := "CREATE DATABASE $DB; CREATE TABLE $DB.trips (trip_id BIGINT, %s fare DECIMAL(10, 2) COMMENT 'gross') STORED AS PARQUET"
 
 	w := providertest.NewWorkspace(t, providertest.Factories)
-	w.Write("main.tf", strings.ReplaceAll(block("terraform"), "thrift://localhost:9083", l.Hive.URI()))
+	// The provider is served by this process, whose directory is not Terraform's.
+	w.Write("main.tf", strings.NewReplacer("thrift://localhost:9083", l.Hive.URI(), "path.module", "path.cwd").Replace(block("terraform")))
 	l.Must(os.Mkdir(filepath.Join(w.Dir, "sql"), 0o755))
 	w.Write("sql/trips.sql", l.Expand(fmt.Sprintf(script, "")))
 	w.Succeeds("init")

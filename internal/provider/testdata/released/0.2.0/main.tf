@@ -97,7 +97,7 @@ resource "metastore_iceberg_table" "events" {
 }
 
 resource "metastore_ddl" "lake" {
-  paths     = ["lake.sql"]
+  paths     = ["${path.cwd}/lake.sql"]
   variables = { team = "maps" }
 }
 
