@@ -96,9 +96,15 @@ func writeLongHistory(directory string, snapshots int) (file string, size int, e
 	if err := errors.Join(ps.Err(), err, json.Unmarshal(content, &members)); err != nil {
 		return "", 0, err
 	}
-	list := func(entry func(i int) string) json.RawMessage { return []byte("[" + repeated(snapshots, ",", entry) + "]") }
-	members["snapshots"] = list(func(i int) string { return fmt.Sprintf(sparksSnapshot, i+1, firstID+i, firstID+i-1, firstMillis+i, m.Location) })
-	members["snapshot-log"] = list(func(i int) string { return fmt.Sprintf(`{"timestamp-ms":%d,"snapshot-id":%d}`, firstMillis+i, firstID+i) })
+	list := func(entry func(i int) string) json.RawMessage {
+		return []byte("[" + repeated(snapshots, ",", entry) + "]")
+	}
+	members["snapshots"] = list(func(i int) string {
+		return fmt.Sprintf(sparksSnapshot, i+1, firstID+i, firstID+i-1, firstMillis+i, m.Location)
+	})
+	members["snapshot-log"] = list(func(i int) string {
+		return fmt.Sprintf(`{"timestamp-ms":%d,"snapshot-id":%d}`, firstMillis+i, firstID+i)
+	})
 	members["current-snapshot-id"], members["last-sequence-number"] = firstID+snapshots-1, snapshots
 	content, err = json.Marshal(members)
 	file = filepath.Join(directory, "metadata", "10000-history.metadata.json")

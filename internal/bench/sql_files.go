@@ -37,7 +37,7 @@ func (b *bench) asFiles(ctx context.Context, m metastore, database string, count
 }
 
 // onPostgreSQL measures on a Hive 2.3, which spark-sql can use, with a database in which thousands of tables are no burden.
-func (b *bench) onPostgreSQL(ctx context.Context, work func(metastore) error) error {
+func (b *bench) onPostgreSQL(ctx context.Context, work func(metastore, *testenv.SQLServer) error) error {
 	postgres, err := testenv.StartSQL(ctx, "postgres", testenv.SQLOptions{})
 	if err != nil {
 		return err
@@ -52,14 +52,14 @@ func (b *bench) onPostgreSQL(ctx context.Context, work func(metastore) error) er
 		return err
 	}
 	defer m.stop()
-	return work(m)
+	return work(m, postgres)
 }
 
 const sqlTables = 2000
 
 // sqlFiles holds a lake of SQL files against terraform_data and spark-sql, and against itself over a slow link.
 func (b *bench) sqlFiles(ctx context.Context) error {
-	return b.onPostgreSQL(ctx, func(m metastore) error {
+	return b.onPostgreSQL(ctx, func(m metastore, _ *testenv.SQLServer) error {
 		// A fresh JVM is slow, which would count against whichever subject came first.
 		warmUp, _, errWarmUp := b.asFiles(ctx, m, "warm_up", sqlTables/10)
 		warmUp.name = "Warming the metastore up"
@@ -94,28 +94,52 @@ func (b *bench) sqlFiles(ctx context.Context) error {
 
 // manySQLFiles plans a lake, and again once it has grown to five times the size.
 func (b *bench) manySQLFiles(ctx context.Context) error {
-	return b.onPostgreSQL(ctx, func(m metastore) error {
-		s, folder, err := b.asFiles(ctx, m, "growing", sqlTables)
+	return b.onPostgreSQL(ctx, func(m metastore, postgres *testenv.SQLServer) error {
+		s, folder, err := b.asFiles(ctx, m, "growing", 1)
 		if err != nil {
 			return err
 		}
-		small, err := b.takeAll(ctx, s, create, check)
+		if err := testenv.Run(s.command(ctx, create)); err != nil {
+			return err
+		}
+		grow := func(from, to int) (cost, error) {
+			s.name = fmt.Sprint(to, " tables, metastore_ddl")
+			err := errors.Join(postgres.Exec(ctx, "metastore", copiesOfTheFirstTable(from, to)...), lake{"growing", b.dir, to}.writeFiles(folder))
+			if err != nil {
+				return cost{}, err
+			}
+			costs, err := b.takeAll(ctx, s, takeOver, check)
+			return costs[check], err
+		}
+		small, err := grow(1, sqlTables)
 		if err != nil {
 			return err
 		}
-		if err := (lake{"growing", b.dir, 5 * sqlTables}).writeFiles(folder); err != nil {
-			return err
-		}
-		s.name = "10000 tables, metastore_ddl"
-		large, err := b.takeAll(ctx, s, create, check)
+		large, err := grow(sqlTables, 5*sqlTables)
 		if err != nil {
 			return err
 		}
-		b.report.atMost("SQL files, empty plan of 10,000: CPU over that of 2,000", ratio(large[check].cpu, small[check].cpu), 6)
-		b.report.atMost("SQL files, empty plan of 10,000: the provider's memory in MB", large[check].childMemory, 500)
-		b.report.atMost("SQL files, empty plan of 10,000: Terraform's memory in MB", large[check].memory, 500)
+		b.report.atMost("SQL files, empty plan of 10,000: CPU over that of 2,000", ratio(large.cpu, small.cpu), 6)
+		b.report.atMost("SQL files, empty plan of 10,000: the provider's memory in MB", large.childMemory, 500)
+		b.report.atMost("SQL files, empty plan of 10,000: Terraform's memory in MB", large.memory, 500)
 		return nil
 	})
+}
+
+// copiesOfTheFirstTable returns SQL that adds tables in the metastore's own database, which takes a hundredth of the time of creating them.
+func copiesOfTheFirstTable(from, to int) (statements []string) {
+	const firstCopy, name = 1_000_000, `'table_' || to_char(n, 'FM0000')`
+	for _, rows := range []struct{ table, id, also string }{
+		{"CDS", "CD_ID", ""}, {"COLUMNS_V2", "CD_ID", ""}, {"SERDES", "SERDE_ID", ""}, {"SERDE_PARAMS", "SERDE_ID", ""},
+		{"SDS", "SD_ID", `, 'CD_ID', id, 'SERDE_ID', id, 'LOCATION', replace(original."LOCATION", 'table_0000', ` + name + `)`},
+		{"TBLS", "TBL_ID", `, 'SD_ID', id, 'TBL_NAME', ` + name}, {"TABLE_PARAMS", "TBL_ID", ""},
+	} {
+		statements = append(statements, fmt.Sprintf(`INSERT INTO %[1]q SELECT made.*
+			FROM %[1]q original, (SELECT n, n + %[4]d AS id FROM generate_series(%[5]d, %[6]d) n) numbers,
+				jsonb_populate_record(original, jsonb_build_object('%[2]s', id %[3]s)) made
+			WHERE original.%[2]q < %[4]d`, rows.table, rows.id, rows.also, firstCopy, from, to-1))
+	}
+	return append(statements, "ANALYZE")
 }
 
 var markedLine = regexp.MustCompile(`(?m)^ +[-+] `)

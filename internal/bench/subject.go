@@ -38,9 +38,10 @@ func (m metastore) stop() {
 type step string
 
 const (
-	create  step = "create"
-	check   step = "empty plan"
-	destroy step = "destroy"
+	create   step = "create"
+	takeOver step = "take over"
+	check    step = "empty plan"
+	destroy  step = "destroy"
 )
 
 // A subject is one way to manage a lake.
@@ -79,7 +80,8 @@ func (b *bench) takeAll(ctx context.Context, s subject, steps ...step) (costs ma
 }
 
 var terraformArguments = map[step][]string{
-	create: {"apply", "-auto-approve", "-no-color"},
+	create:   {"apply", "-auto-approve", "-no-color"},
+	takeOver: {"apply", "-auto-approve", "-no-color"},
 	// It fails unless the plan is empty.
 	check:   {"plan", "-detailed-exitcode", "-no-color"},
 	destroy: {"destroy", "-auto-approve", "-no-color"},
