@@ -16,7 +16,7 @@ type Function struct {
 	Jars     []string
 	Files    []string
 	Archives []string
-	// Origin is set by the client that created it.
+	// Origin is set when it is stored.
 	Origin Origin
 }
 

@@ -105,7 +105,7 @@ func (c *Client) CreateFunction(ctx context.Context, declared catalog.Function) 
 	if _, err := c.EffectiveCatalog(ctx); err != nil {
 		return catalog.Function{}, err
 	}
-	// Unlike a table's, a function's time of creation is the client's to give.
+	// Older servers keep the time of creation that they are given. Hive 3 puts in its own.
 	blank := wire.Struct{}.With(functionOwnerType, ownerIsUser).With(functionCreateTime, wire.I32(time.Now().Unix())).
 		With(functionType, functionIsJava).With(functionResources, wire.Structs(nil)).With(functionCatalog, c.catalogName())
 	fresh := catalog.FunctionChange{After: declared}.Apply(catalog.Function{Owner: c.config.User})
@@ -174,7 +174,7 @@ func (c *Client) checkFunctionNameIsFree(ctx context.Context, key catalog.Key) e
 }
 
 // remakeFunction is the only way to change a function's resources, which alter_function ignores while it reports success.
-// The new function has all else of the old one, its origin too. If the server refuses it, the old one is put back.
+// The new function has all else of the old one, though perhaps not its origin. If the server refuses it, the old one is put back.
 func (c *Client) remakeFunction(ctx context.Context, old, wanted wire.Struct) (catalog.Function, error) {
 	current := decodeFunction(old)
 	if ctx.Err() != nil {

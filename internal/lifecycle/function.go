@@ -108,6 +108,10 @@ func (f functions) Update(ctx context.Context, prior Record[plan.Function], conf
 	if hmsclient.IsUnconfirmed(err) && change.Renames() {
 		prior.Memory.RenamingTo = change.After.ID()
 	}
+	// It may have been made anew for its resources, and the next refresh must not take it for another client's.
+	if hmsclient.IsUnconfirmed(err) && !change.Before.SameResources(change.After) {
+		prior.Memory.Held.Origin = catalog.Origin{}
+	}
 	if failedToChange(&ps, "update function "+from.String(), from, err) {
 		return prior, ps
 	}

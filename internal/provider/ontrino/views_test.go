@@ -128,7 +128,8 @@ func readsTheViewsThatTheDocsSay(t *testing.T, s stack) {
 	l.inSpark("CREATE VIEW $DB.by_spark AS SELECT a FROM $DB.t")
 	l.inTrino("CREATE VIEW lake.$DB.by_trino AS SELECT a FROM lake.$DB.t")
 
-	table := "| View | Spark | Trino | Trino with `hive.hive-views.enabled=true` |\n|---|---|---|---|\n"
+	var table strings.Builder
+	table.WriteString("| View | Spark | Trino | Trino with `hive.hive-views.enabled=true` |\n|---|---|---|---|\n")
 	for _, kind := range [][2]string{
 		{"hive", "`dialect = \"hive\"`"},
 		{"sparks_function", "The same, with a function that only Spark has"},
@@ -145,10 +146,10 @@ func readsTheViewsThatTheDocsSay(t *testing.T, s stack) {
 			return "Yes"
 		}
 		name := l.DB + "." + kind[0]
-		table += fmt.Sprintf("| %s | %s | %s | %s |\n", kind[1], reads(s.spark.Query(t.Context(), "SELECT a FROM "+name)),
+		fmt.Fprintf(&table, "| %s | %s | %s | %s |\n", kind[1], reads(s.spark.Query(t.Context(), "SELECT a FROM "+name)),
 			reads(s.trino.Query(t.Context(), "SELECT a FROM lake."+name)), reads(s.trino.Query(t.Context(), "SELECT a FROM translating."+name)))
 	}
-	if docs := providertest.Must(os.ReadFile(filepath.Join(testenv.Root(), "templates", "resources", "view.md.tmpl"))); !strings.Contains(string(docs), "\n"+table+"\n") {
-		t.Errorf("the docs of metastore_view lack the table that the engines give:\n%s", table)
+	if docs := providertest.Must(os.ReadFile(filepath.Join(testenv.Root(), "templates", "resources", "view.md.tmpl"))); !strings.Contains(string(docs), "\n"+table.String()+"\n") {
+		t.Errorf("the docs of metastore_view lack the table that the engines give:\n%s", &table)
 	}
 }

@@ -11,6 +11,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
 	"github.com/hashicorp/terraform-plugin-testing/plancheck"
 
+	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/hmsclient/wire"
 	"terraform-provider-metastore/internal/provider"
 	"terraform-provider-metastore/internal/provider/providertest"
@@ -41,7 +43,7 @@ func declaredFunction(label, name string, rest ...string) string {
 	return fmt.Sprintf("resource \"metastore_function\" %q {\n database = \"$DB\"\n name = %s\n class = \"their.Class\"\n %s\n}\n", label, name, strings.Join(rest, "\n"))
 }
 
-func functionDriver() *providertest.Driver {
+func newDriver() *providertest.Driver {
 	return &providertest.Driver{NewServer: func() tfprotov6.ProviderServer { return provider.NewServer("test") }}
 }
 
@@ -82,7 +84,7 @@ resource "metastore_function" "f" {
 func TestAccAFunctionChangesOnEveryHive(t *testing.T) {
 	providertest.OnEveryHive(t, func(t *testing.T, l *providertest.Lake) {
 		l.CreateDatabase()
-		driver, settings := functionDriver(), providertest.Literal{"uris": []string{l.Hive.URI()}, "user": "terraform"}
+		driver, settings := newDriver(), providertest.Literal{"uris": []string{l.Hive.URI()}, "user": "terraform"}
 		reach := func(declared []providertest.Declaration, wanted ...string) {
 			t.Helper()
 			l.Must(driver.Apply(t.Context(), settings, declared))
@@ -117,7 +119,7 @@ func TestAccAFunctionConvergesAfterAFaultInAnyWrite(t *testing.T) {
 	direct := providertest.Literal{"uris": []string{l.Hive.URI()}, "user": "terraform"}
 	for _, fault := range proxy.Faults {
 		for _, nth := range []int32{1, 2} {
-			driver, fired := functionDriver(), 0
+			driver, fired := newDriver(), 0
 			for _, stage := range stages {
 				var writes atomic.Int32
 				link := proxy.New(t, l.Hive)
@@ -176,4 +178,58 @@ func TestAccFunctionsAmongOtherResourcesAndWriters(t *testing.T) {
 	}
 	w.Fails("apply saved", "The plan is stale", "dropped "+l.DB+".mask since", "dropped "+l.DB+".theirs since")
 	l.Want("functions", functionsIn(l), []string{"mask their.Class etl", "theirs their.Class etl"})
+}
+
+func TestAccARefusedFunctionIsPutBack(t *testing.T) {
+	l := lakeWithDatabase(t, testenv.Hive31)
+	l.Call("create_function", theirFunction(l, "mask", 100, "/old.jar"))
+	client := providertest.Must(hmsclient.New(hmsclient.Config{URIs: []string{l.Hive.URI()}}))
+	defer client.Close()
+	before := providertest.Must(client.Function(t.Context(), l.DB, "mask"))
+	after := before
+	after.Jars = []string{strings.Repeat("/too-long", 500)}
+	if _, err := client.UpdateFunction(t.Context(), catalog.FunctionChange{Before: before, After: after}); err == nil || hmsclient.IsUnconfirmed(err) {
+		t.Errorf("got %v, want the server's refusal", err)
+	}
+	l.Want("functions", functionsIn(l), []string{"mask their.Class etl 1:/old.jar"})
+}
+
+func TestAccAFunctionMovesWithinItsCatalog(t *testing.T) {
+	l := lakeWithDatabase(t, testenv.Hive31)
+	other := l.DB + "_catalog"
+	l.Call("create_catalog", wire.Args(wire.Args(wire.String(other), nil, wire.String("file:"+l.Dir+"_catalog"))))
+	l.Call("create_function", theirFunction(l, "mask", 100))
+	driver, settings := newDriver(), providertest.Literal{"uris": []string{l.Hive.URI()}, "catalog": other}
+	declared := append([]providertest.Declaration{
+		{Address: "metastore_database.first", Config: providertest.Literal{"name": l.DB}},
+		{Address: "metastore_database.second", Config: providertest.Literal{"name": "second"}},
+	}, drivenFunction(l, "mask", "a.Mask")...)
+	for _, database := range []string{l.DB, "second"} {
+		declared[2].Config["database"] = database
+		l.Must(driver.Apply(t.Context(), settings, declared))
+		l.Want("functions of "+database, wire.As[wire.List](l.Call("get_functions", wire.String("@"+other+"#"+database), wire.String("*"))).Strings(), []string{"mask"})
+	}
+	l.Must(driver.Apply(t.Context(), settings, nil))
+	l.Want("the namesake in the default catalog", functionsIn(l), []string{"mask their.Class etl"})
+}
+
+func TestAccAFunctionThatWasRemadeUnseenIsFoundUnderItsNewName(t *testing.T) {
+	l := lakeWithDatabase(t, testenv.Hive31)
+	driver, direct := newDriver(), providertest.Literal{"uris": []string{l.Hive.URI()}, "user": "terraform"}
+	l.Must(driver.Apply(t.Context(), direct, drivenFunction(l, "mask", "a.Mask", "/1.jar")))
+	awaitNextSecond()
+	var created atomic.Bool
+	link := proxy.New(t, l.Hive)
+	link.Intercept(func(call proxy.Call) proxy.Fault {
+		if created.Load() {
+			return proxy.DropRequest
+		}
+		created.Store(call.Method == "create_function")
+		return proxy.None
+	})
+	renamed := drivenFunction(l, "hide", "a.Mask", "/2.jar")
+	err := driver.Apply(t.Context(), providertest.Literal{"uris": []string{link.URI()}, "retries": 0}, renamed)
+	l.Want(fmt.Sprint("unconfirmed: ", err), strings.Contains(fmt.Sprint(err), "could not be confirmed"), true)
+	l.Must(driver.Apply(t.Context(), direct, renamed))
+	l.Want("functions", functionsIn(l), []string{"hide a.Mask terraform 1:/2.jar"})
 }

@@ -1,7 +1,9 @@
 package tfcatalog_test
 
 import (
+	"encoding/base64"
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
@@ -9,6 +11,7 @@ import (
 
 	"terraform-provider-metastore/internal/hmsclient/wire"
 	"terraform-provider-metastore/internal/provider/providertest"
+	"terraform-provider-metastore/internal/testenv"
 )
 
 func TestAccCatalogView(t *testing.T) {
@@ -47,4 +50,44 @@ resource "metastore_view" "v" {
 		)...)
 		l.WantNoDatabase()
 	})
+}
+
+// Package ontrino has Trino read these views.
+func TestAccAViewChangesItsDialectOnEveryHive(t *testing.T) {
+	providertest.OnEveryHive(t, func(t *testing.T, l *providertest.Lake) {
+		l.CreateDatabase()
+		driver, settings := newDriver(), providertest.Literal{"uris": []string{l.Hive.URI()}, "user": "terraform"}
+		const definition = `{"columns":[{"name":"a","type":"array(varchar)"}],"originalSql":"SELECT 1 a","owner":%q,"path":[],"runAsInvoker":false}`
+		for _, stage := range []struct{ dialect, owner, text, column string }{
+			{"trino", "ana", fmt.Sprintf(definition, "ana"), "dummy string"},
+			{"trino", "bo", fmt.Sprintf(definition, "bo"), "dummy string"},
+			{"hive", "bo", "SELECT 1 a", "a array<string>"},
+			{"trino", "bo", fmt.Sprintf(definition, "bo"), "dummy string"},
+		} {
+			declared := []providertest.Declaration{{Address: "metastore_view.v", Config: providertest.Literal{
+				"database": l.DB, "name": "v", "dialect": stage.dialect, "owner": stage.owner, "sql": "SELECT 1 a",
+				"columns": []providertest.Literal{{"name": "a", "type": "array<string>"}},
+			}}}
+			l.Must(driver.Apply(t.Context(), settings, declared))
+			text := l.RawTable("v").Text(10)
+			if encoded, isTrinos := strings.CutPrefix(text, "/* Presto View: "); isTrinos {
+				text = string(providertest.Must(base64.StdEncoding.DecodeString(strings.TrimSuffix(encoded, " */"))))
+			}
+			l.Want("the text", text, stage.text)
+			l.WantColumns("v", stage.column)
+			l.Want("changes left", len(providertest.Must(driver.Plan(t.Context(), settings, declared))), 0)
+		}
+		l.Must(driver.Apply(t.Context(), settings, nil))
+	})
+}
+
+func TestAccSQLFilesLeaveAViewAloneThatTrinoHasTaken(t *testing.T) {
+	l := lakeWithDatabase(t, testenv.Hive23)
+	w := l.Workspace()
+	w.Write("v.sql", l.Expand("CREATE VIEW $DB.v AS SELECT CAST(1 AS int) AS a"))
+	w.Write("main.tf", l.Config(fmt.Sprintf(`resource "metastore_ddl" "lake" { paths = [%q] }`, w.Dir+"/v.sql")))
+	w.Succeeds("apply -auto-approve")
+	definition := base64.StdEncoding.EncodeToString([]byte(`{"originalSql":"SELECT 2 a","columns":[{"name":"a","type":"integer"}]}`))
+	l.AlterTable("v", providertest.SetParameters(map[string]string{"presto_view": "true"}), providertest.SetField(wire.String("/* Presto View: "+definition+" */"), 10))
+	w.Fails("plan", "An object of another kind has the name")
 }
