@@ -29,7 +29,10 @@ func (ts Tables) checkChange(ctx context.Context, c Change, current Stored, serv
 	if err != nil {
 		return nil, err
 	}
-	next, _, ps := c.plan(current, server, guards)
+	next, needed, ps := c.plan(current, server, guards)
+	if needed && !ps.HasError() {
+		ps = append(ps, warnOfLaterRefusals(c.After.Key(), next, server, guards)...)
+	}
 	if next.directory() != current.Metadata.directory() {
 		ps = append(ps, ts.checkDirectory(ctx, next.directory())...)
 	}
@@ -77,6 +80,9 @@ func checkGuards(table catalog.Key, current, next Metadata, server catalog.Serve
 	case current.isLockless() && !guards.CompareAndSet:
 		ps.Errorf(nil, unsafeCommit, "%s has %s = false, so engines commit to it without a lock, and this %s server has no working compare-and-set. "+
 			"Use Hive 2.3.10 or 4 with direct SQL on, or stop the writers and remove the property through an engine.", table, lockProperty, server)
+	case next.isLockless() && !guards.CompareAndSet && server.MayCompareAndSet(): // On any other server, checkFor has said so.
+		ps.Errorf(nil, unsafeCommit, "With %s = false, commits to %s would undo each other, as this server has no working compare-and-set. "+
+			"Remove the property, or use Hive 2.3.10 or 4 with direct SQL on.", lockProperty, table)
 	case current.isLockless() || guards.Lock:
 	case mode != "":
 		ps.Errorf(nil, unsafeCommit, "%s has %s = true, and %s. See its log.", table, lockProperty, noLocks)
@@ -86,6 +92,14 @@ func checkGuards(table catalog.Key, current, next Metadata, server catalog.Serve
 	case !next.isLockless():
 		ps.Errorf(nil, unsafeCommit, "Engines lock %s by default, and %s. Add them or, if every engine commits without a lock, "+
 			`say so with the property %q = "false".`, table, noLocks, lockProperty)
+	}
+	return ps
+}
+
+// warnOfLaterRefusals is for metadata that can be committed, but after which no commit would be safe.
+func warnOfLaterRefusals(table catalog.Key, m Metadata, server catalog.Server, guards hmsclient.Guards) (ps problem.List) {
+	for _, refusal := range checkGuards(table, m, m, server, guards) {
+		ps.Warnf(nil, "Later changes would be refused", "%s", refusal.Detail).DependsOn(problem.Path{"properties", problem.MapKey(lockProperty)})
 	}
 	return ps
 }

@@ -6,11 +6,28 @@ import (
 	"testing"
 	"time"
 
+	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/hmsclient/wire"
 	"terraform-provider-metastore/internal/testenv"
 	"terraform-provider-metastore/internal/testenv/proxy"
 )
+
+func TestChangingTheModeOfCommits(t *testing.T) {
+	inMode := func(mode string) Metadata {
+		if mode == "" {
+			return Metadata{}
+		}
+		return Metadata{Properties: map[string]string{lockProperty: mode}}
+	}
+	table, hive2 := catalog.TableKey("sales", "events"), catalog.Server{Generation: 2}
+	onlyLock, onlyCompare := hmsclient.Guards{Lock: true}, hmsclient.Guards{CompareAndSet: true}
+	wantProblem(t, checkGuards(table, inMode(""), inMode("false"), hive2, onlyLock), ": would undo each other")
+	wantProblem(t, checkGuards(table, inMode(""), inMode("false"), hive2, onlyCompare), "")
+	wantProblem(t, checkGuards(table, inMode("true"), inMode("false"), hive2, onlyCompare), ": refuses calls about locks")
+	wantProblem(t, checkGuards(table, inMode("false"), inMode(""), hive2, onlyCompare), "")
+	wantProblem(t, warnOfLaterRefusals(table, inMode(""), hive2, onlyCompare), ": Later changes would be refused")
+}
 
 func TestAccLocks(t *testing.T) {
 	onEachHive(t, func(t *testing.T, hive *testenv.Hive) {

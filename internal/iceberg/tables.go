@@ -83,10 +83,10 @@ func (ts Tables) CheckCreate(ctx context.Context, t Table) (problem.List, error)
 		ps = append(ps, ts.checkDirectory(ctx, m.directory())...)
 	}
 	guards, err := ts.expectedGuards(ctx, t.Key(), server)
-	for _, refusal := range checkGuards(t.Key(), m, m, server, guards) {
-		ps.Warnf(nil, "Later changes would be refused", "%s", refusal.Detail).DependsOn(problem.Path{"properties", problem.MapKey(lockProperty)})
+	if err != nil {
+		return ps, err
 	}
-	return ps, err
+	return append(ps, warnOfLaterRefusals(t.Key(), m, server, guards)...), nil
 }
 
 // DefaultLocation is where Iceberg's own client puts a table of a database that has this location.
