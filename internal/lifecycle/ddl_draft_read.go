@@ -42,7 +42,7 @@ func (d *lakeDraft) read() bool {
 }
 
 func pathProblems(err error) (ps problem.List) {
-	if joined, ok := err.(interface{ Unwrap() []error }); ok { //nolint:errorlint // Only the outermost error is a list.
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
 		for _, each := range joined.Unwrap() {
 			ps.Add(pathProblems(each))
 		}

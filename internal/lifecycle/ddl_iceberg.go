@@ -79,7 +79,7 @@ var (
 )
 
 func (k icebergKind) plan(ctx context.Context, change objectChange) problem.List {
-	ps := k.configure(change.declared, change.switches).Validate()
+	ps := k.Configure(change.declared, change.switches).Validate()
 	if !ps.HasError() {
 		ps.Add(k.resourceKind.plan(ctx, withAppliedRenames(change)))
 	}
@@ -96,8 +96,8 @@ func (k icebergKind) write(ctx context.Context, change objectChange) (*Memory, p
 
 type icebergTranslation struct{}
 
-// configure always gives partition_by, since a statement without the clause is that of a table with no partitions.
-func (icebergTranslation) configure(o *ddl.Object, with switches) plan.IcebergTable {
+// Configure always gives partition_by, since a statement without the clause is that of a table with no partitions.
+func (icebergTranslation) Configure(o *ddl.Object, with switches) plan.IcebergTable {
 	from := o.Iceberg
 	declared := iceberg.Table{
 		Database: from.Database, Name: from.Name, Comment: from.Comment, Location: from.Location, Owner: from.Owner, FormatVersion: from.FormatVersion,
@@ -124,8 +124,8 @@ func (icebergTranslation) configure(o *ddl.Object, with switches) plan.IcebergTa
 	return t
 }
 
-// describe spells the table as the reader of SQL does, so that its statement reads back.
-func (i icebergTranslation) describe(t plan.IcebergTable) *ddl.Object {
+// Describe spells the table as the reader of SQL does, so that its statement reads back.
+func (i icebergTranslation) Describe(t plan.IcebergTable) *ddl.Object {
 	from := t.Declared()
 	to := &ddl.IcebergTable{
 		Database: from.Database, Name: from.Name, Comment: from.Comment, Location: from.Location, Owner: from.Owner, FormatVersion: from.FormatVersion,
@@ -139,14 +139,14 @@ func (i icebergTranslation) describe(t plan.IcebergTable) *ddl.Object {
 	}
 	o := &ddl.Object{Kind: ddl.Iceberg, Iceberg: to}
 	again, err := ddl.ParseStatement(o.Statement())
-	if err != nil || again.Kind != ddl.Iceberg || len(i.configure(again, switches{}).Declared().Differences(i.configure(o, switches{}).Declared())) > 0 {
+	if err != nil || again.Kind != ddl.Iceberg || len(i.Configure(again, switches{}).Declared().Differences(i.Configure(o, switches{}).Declared())) > 0 {
 		return o
 	}
 	return again
 }
 
-// decide leaves the default format version to the create, since it says nothing about a table that exists.
-func (icebergTranslation) decide(config plan.IcebergTable, state *plan.IcebergTable, owned plan.Ownership) (plan.IcebergTable, plan.Action) {
+// Decide leaves the default format version to the create, since it says nothing about a table that exists.
+func (icebergTranslation) Decide(config plan.IcebergTable, state *plan.IcebergTable, owned plan.Ownership) (plan.IcebergTable, plan.Action) {
 	p := plan.ForIcebergTable(config, state, owned)
 	if state == nil {
 		p.Planned.FormatVersion = config.FormatVersion

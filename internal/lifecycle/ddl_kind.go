@@ -72,12 +72,12 @@ func kindOfStored(stored catalog.StoredTable) (ddl.Kind, bool) {
 
 // A translation leads from an object of SQL to the attributes of its own resource, and back.
 type translation[V any] interface {
-	// configure returns the configuration that declares the object.
-	configure(o *ddl.Object, with switches) V
-	// describe returns the object that a plan or a state stands for.
-	describe(value V) *ddl.Object
-	// decide is the plan engine's answer. The state is nil for a create.
-	decide(config V, state *V, owned plan.Ownership) (V, plan.Action)
+	// Configure returns the configuration that declares the object.
+	Configure(o *ddl.Object, with switches) V
+	// Describe returns the object that a plan or a state stands for.
+	Describe(value V) *ddl.Object
+	// Decide is the plan engine's answer. The state is nil for a create.
+	Decide(config V, state *V, owned plan.Ownership) (V, plan.Action)
 }
 
 type owner interface {
@@ -92,7 +92,7 @@ type resourceKind[V owner] struct {
 
 // recall returns the state that a held object's own resource would have.
 func (k resourceKind[V]) recall(held heldObject, with switches) Record[V] {
-	created, _ := k.decide(k.configure(held.Value, with), nil, nil)
+	created, _ := k.Decide(k.Configure(held.Value, with), nil, nil)
 	return Record[V]{plan.WithoutUnknowns(created), held.Memory}
 }
 
@@ -101,7 +101,7 @@ func (k resourceKind[V]) hold(record *Record[V], like *ddl.Object) *heldObject {
 	if record == nil {
 		return nil
 	}
-	o := k.describe(record.Value)
+	o := k.Describe(record.Value)
 	if like != nil && *like.Location() == "" {
 		*o.Location() = ""
 	}
@@ -120,16 +120,16 @@ func (k resourceKind[V]) refresh(ctx context.Context, prior heldObject) (*heldOb
 
 func (k resourceKind[V]) settle(change objectChange) (*ddl.Object, plan.Action) {
 	state := k.recall(*change.prior, change.switches)
-	planned, action := k.decide(k.configure(change.declared, change.switches), &state.Value, state.Memory.Owned)
-	return k.describe(planned), action
+	planned, action := k.Decide(k.Configure(change.declared, change.switches), &state.Value, state.Memory.Owned)
+	return k.Describe(planned), action
 }
 
 func (k resourceKind[V]) owns(declared *ddl.Object, previous plan.Ownership) plan.Ownership {
-	return k.configure(declared, switches{}).Owns(previous)
+	return k.Configure(declared, switches{}).Owns(previous)
 }
 
 func (k resourceKind[V]) plan(ctx context.Context, change objectChange) problem.List {
-	proposal := Proposal[V]{Config: k.configure(change.declared, change.switches)}
+	proposal := Proposal[V]{Config: k.Configure(change.declared, change.switches)}
 	if change.prior != nil {
 		state := k.recall(*change.prior, change.switches)
 		proposal.State, proposal.Memory = &state.Value, state.Memory
@@ -147,14 +147,14 @@ func (k resourceKind[V]) planDrop(ctx context.Context, prior heldObject, with sw
 }
 
 func (k resourceKind[V]) write(ctx context.Context, change objectChange) (*Memory, problem.List) {
-	config := k.configure(change.declared, change.switches)
+	config := k.Configure(change.declared, change.switches)
 	if change.prior != nil {
 		state := k.recall(*change.prior, change.switches)
-		planned, _ := k.decide(config, &state.Value, state.Memory.Owned)
+		planned, _ := k.Decide(config, &state.Value, state.Memory.Owned)
 		reached, ps := k.operations.Update(ctx, state, config, planned)
 		return &reached.Memory, ps
 	}
-	planned, _ := k.decide(config, nil, nil)
+	planned, _ := k.Decide(config, nil, nil)
 	created, ps := k.operations.Create(ctx, config, planned)
 	if created == nil {
 		return nil, ps

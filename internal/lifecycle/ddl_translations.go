@@ -9,22 +9,22 @@ import (
 
 type databaseTranslation struct{}
 
-func (databaseTranslation) configure(o *ddl.Object, _ switches) plan.Database {
+func (databaseTranslation) Configure(o *ddl.Object, _ switches) plan.Database {
 	return plan.DatabaseOf(o.Database)
 }
 
-func (databaseTranslation) describe(d plan.Database) *ddl.Object {
+func (databaseTranslation) Describe(d plan.Database) *ddl.Object {
 	return &ddl.Object{Kind: ddl.Database, Database: d.Declared()}
 }
 
-func (databaseTranslation) decide(config plan.Database, state *plan.Database, owned plan.Ownership) (plan.Database, plan.Action) {
+func (databaseTranslation) Decide(config plan.Database, state *plan.Database, owned plan.Ownership) (plan.Database, plan.Action) {
 	return plan.ForDatabase(config, state, owned)
 }
 
 // tableTranslation serves views too.
 type tableTranslation struct{}
 
-func (tableTranslation) configure(o *ddl.Object, with switches) plan.Table {
+func (tableTranslation) Configure(o *ddl.Object, with switches) plan.Table {
 	t := plan.TableOf(o.Table)
 	if o.Table.Columns == nil {
 		t.Columns = plan.List[plan.Column]{}
@@ -37,7 +37,7 @@ func (tableTranslation) configure(o *ddl.Object, with switches) plan.Table {
 	return t
 }
 
-func (tableTranslation) describe(t plan.Table) *ddl.Object {
+func (tableTranslation) Describe(t plan.Table) *ddl.Object {
 	o := &ddl.Object{Kind: ddl.Table, Table: t.Declared()}
 	o.Table.Storage = ddl.StorageAsStated(o.Table.Storage)
 	if t.View {
@@ -46,24 +46,24 @@ func (tableTranslation) describe(t plan.Table) *ddl.Object {
 	return o
 }
 
-func (tableTranslation) decide(config plan.Table, state *plan.Table, owned plan.Ownership) (plan.Table, plan.Action) {
+func (tableTranslation) Decide(config plan.Table, state *plan.Table, owned plan.Ownership) (plan.Table, plan.Action) {
 	p := plan.ForTable(config, state, owned)
 	return p.Planned, p.Action
 }
 
 type functionTranslation struct{}
 
-// configure gives empty lists, since a statement names all of a function's resources.
-func (functionTranslation) configure(o *ddl.Object, _ switches) plan.Function {
+// Configure gives empty lists, since a statement names all of a function's resources.
+func (functionTranslation) Configure(o *ddl.Object, _ switches) plan.Function {
 	f := plan.FunctionOf(o.Function)
 	f.Jars, f.Files, f.Archives = plan.TextList(o.Function.Jars), plan.TextList(o.Function.Files), plan.TextList(o.Function.Archives)
 	return f
 }
 
-func (functionTranslation) describe(f plan.Function) *ddl.Object {
+func (functionTranslation) Describe(f plan.Function) *ddl.Object {
 	return &ddl.Object{Kind: ddl.Function, Function: f.Declared()}
 }
 
-func (functionTranslation) decide(config plan.Function, state *plan.Function, owned plan.Ownership) (plan.Function, plan.Action) {
+func (functionTranslation) Decide(config plan.Function, state *plan.Function, owned plan.Ownership) (plan.Function, plan.Action) {
 	return plan.ForFunction(config, state, owned)
 }

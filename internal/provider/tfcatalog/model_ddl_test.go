@@ -49,20 +49,21 @@ func (c modelConfig) lakeText() string {
 
 // script gives the tables and views as metastore_table and metastore_view would make them.
 func (l lakeBlock) script() string {
-	script := "CREATE TABLE always (id int);\n"
+	var script strings.Builder
+	script.WriteString("CREATE TABLE always (id int);\n")
 	for _, o := range l.objects {
 		note := fmt.Sprintf("TBLPROPERTIES ('note' = '%s${empty}')", o.comment)
 		switch {
 		case o.view:
-			script += fmt.Sprintf("CREATE VIEW %s %s AS SELECT CAST(1 AS int) AS id;\n", o.name, note)
+			fmt.Fprintf(&script, "CREATE VIEW %s %s AS SELECT CAST(1 AS int) AS id;\n", o.name, note)
 		case o.location != "":
 			note = "LOCATION 'file://$DIR/" + o.location + "' " + note
 			fallthrough
 		default:
-			script += fmt.Sprintf("CREATE TABLE %s (id int) PARTITIONED BY (d int) %s;\n", o.name, note)
+			fmt.Fprintf(&script, "CREATE TABLE %s (id int) PARTITIONED BY (d int) %s;\n", o.name, note)
 		}
 	}
-	return script
+	return script.String()
 }
 
 func (s *modelRun) write(c modelConfig) {

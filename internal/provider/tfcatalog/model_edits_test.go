@@ -211,11 +211,12 @@ func (c *modelConfig) merge(n int) string {
 func (c *modelConfig) makeUnknown(n choice) {
 	c.serial++
 	c.unknown = pick(c.tables, n[0]).address + "." + *pick([]string{"name", "type", "note", "key"}, n[1])
-	if n[2]%3 == 0 {
+	switch {
+	case n[2]%3 == 0:
 		c.unknown = pick(c.partitions, n[0]).address + ".partitions"
-	} else if n[2]%6 == 1 {
+	case n[2]%6 == 1:
 		c.unknown = c.lake.address + ".empty"
-	} else if n[2]%6 == 2 {
+	case n[2]%6 == 2:
 		c.unknown = pick(c.syncs, n[0]).address + ".drop_missing"
 	}
 }
