@@ -154,3 +154,18 @@ func TestPartitionsAreSampledInTheOrderOfTheirValues(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAMoveToAnEmptyDirectoryHidesRows(t *testing.T) {
+	root := newLake(t, "full/part-0", "copy/part-0", "empty/", "marked/_SUCCESS", "denied/")
+	move := func(from, to string) lake.Move { return lake.Move{From: root + "/" + from, To: root + "/" + to} }
+	files := failing("denied", fs.ErrPermission)
+	hiding := must(lake.Hiding(t.Context(), files, map[string]lake.Move{
+		"copied": move("full", "copy"), "nothing to lose": move("gone", "empty"), "not copied": move("full", "marked"), "unseen": move("denied", "empty"),
+	}))
+	if len(hiding) != 2 || !hiding["not copied"] || !hiding["unseen"] {
+		t.Errorf("got %v", hiding)
+	}
+	if _, err := lake.Hiding(t.Context(), files, map[string]lake.Move{"d=1": move("full", "denied")}); !errors.Is(err, fs.ErrPermission) {
+		t.Errorf("a denied listing gave %v", err)
+	}
+}

@@ -157,7 +157,7 @@ func (c *comparison) inherited(name string, current *catalog.StoredPartition) *c
 	if current == nil {
 		return nil
 	}
-	if heir, taken := c.inheritance.Apply(*current, c.directoryOf(name)); len(taken) > 0 {
+	if heir, taken := c.inheritance.Apply(*current, c.destinationOf(name)); len(taken) > 0 {
 		return &heir
 	}
 	return current

@@ -37,6 +37,9 @@ type comparison struct {
 	spared int
 
 	behind map[catalog.Trait][]string
+	// moves are the relocations, and withheld those that are not made since they would hide rows.
+	moves    map[string]lake.Move
+	withheld map[string]bool
 	// stranded have no directory to be relocated to, and misread are relocated to files of another format than their own.
 	stranded, misread []string
 }
@@ -73,6 +76,12 @@ func (s partitionSync) compare(ctx context.Context, client *hmsclient.Client, pr
 		names = unmatched[:min(len(unmatched), maxPresumed)]
 	}
 	if c.err = c.readPartitions(ctx, client, present, names, log); c.err == nil {
+		c.withheld, c.err = lake.Hiding(ctx, s.files.Store, c.moves)
+	}
+	if c.err == nil && len(c.withheld) > 0 { // What else those inherit depends on where they lie.
+		c.err = c.readPartitions(ctx, client, present, names, log)
+	}
+	if c.err == nil {
 		c.err = c.findGone(ctx, s.files)
 	}
 
@@ -106,23 +115,34 @@ func (c *comparison) directoryOf(name string) string {
 	return ""
 }
 
+// destinationOf returns the directory to which a partition may be relocated, or "".
+func (c *comparison) destinationOf(name string) string {
+	if c.withheld[name] {
+		return ""
+	}
+	return c.directoryOf(name)
+}
+
 func (c *comparison) readPartitions(ctx context.Context, client *hmsclient.Client, present catalog.StoredTable, names []string, log *progressLog) error {
 	c.missing, c.behind = map[string]catalog.Partition{}, map[catalog.Trait][]string{}
+	c.moves, c.stranded, c.misread = map[string]lake.Move{}, nil, nil
 	relocates := slices.Contains(c.settings.Traits(), catalog.TraitLocation)
 	read := 0
 	err := client.ScanPartitions(ctx, present, names, func(name string, p catalog.StoredPartition) {
 		read++
 		log.note("Reading partitions", read, len(names))
-		directory := c.directoryOf(name)
-		if directory == "" {
+		directory := c.destinationOf(name)
+		if directory == "" && !c.withheld[name] {
 			c.missing[name] = catalog.Partition{Location: p.Location, Created: p.Created}
 		}
 		heir, taken := c.inheritance.Apply(p, directory)
 		for _, trait := range taken {
 			c.behind[trait] = append(c.behind[trait], name)
 		}
-		if heir.Location != p.Location && c.inheritance.Misreads(heir) {
-			c.misread = append(c.misread, name)
+		if heir.Location != p.Location {
+			if c.moves[name] = (lake.Move{From: p.Location, To: heir.Location}); c.inheritance.Misreads(heir) {
+				c.misread = append(c.misread, name)
+			}
 		} else if directory == "" && relocates && !c.inheritance.IsInPlace(p.Location) {
 			c.stranded = append(c.stranded, name)
 		}

@@ -119,7 +119,7 @@ func (s partitionSync) judge(c *comparison, key catalog.Key, config plan.Partiti
 	}
 	if len(c.stranded) > 0 && (!inDrift || len(c.behind[catalog.TraitLocation]) > 0) {
 		ps.Warnf(problem.Path{"inherit"}, "Partitions stay where they are",
-			"%s has no directory for %s of %s, so they are not relocated. Copy their files there, and a later apply will.",
+			"%s has no files for %s of %s, so they are not relocated. Copy their files there, and a later apply will.",
 			c.survey.Location, examplesOf(c.stranded), key)
 	}
 }
@@ -134,7 +134,7 @@ func (c *comparison) placement() (placement plan.Placement) {
 		}
 	}
 	if slices.Contains(c.settings.Traits(), catalog.TraitLocation) {
-		placement.Moves = c.directoryOf
+		placement.Moves = c.destinationOf
 	}
 	return placement
 }

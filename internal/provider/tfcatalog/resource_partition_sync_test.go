@@ -56,6 +56,7 @@ func TestAccCatalogPartitionSync(t *testing.T) {
 	providertest.OnEveryHive(t, func(t *testing.T, l *providertest.Lake) {
 		l.CreateDatabase()
 		l.Plant("old/d=1", "old/D=2", "old/d=3", "old/d=x", "new/d=1", "new/d=2")
+		l.Must(os.Mkdir(l.Dir+"/new/d=5", 0o755))
 		sync := syncOf(itsTable, dropping, inheritAll)
 		w := l.Workspace(keyedTable("t", `"t"`, at("old")), sync)
 		w.Succeeds(apply, `3 to register: "d=1", "d=2", "d=3"`, `not of the key's type`, `"d=x"`)
@@ -71,7 +72,7 @@ func TestAccCatalogPartitionSync(t *testing.T) {
 		changed := strings.Replace(keyedTable("t", `"renamed"`, at("new"), `serde_parameters = { "field.delim" = ";" }`),
 			`type = "int" }]`, `type = "int" }, { name = "note", type = "string" }]`, 1)
 		w.Write("main.tf", l.Config(changed, sync))
-		w.Succeeds(apply, "2 to give the table's location", "4 to give the table's columns", `no directory for "d=4", "d=5"`, "2 changed")
+		w.Succeeds(apply, "2 to give the table's location", "4 to give the table's columns", `no files for "d=4", "d=5"`, "2 changed")
 		wantLocated(l, "renamed", "1", "new/d=1")
 		wantLocated(l, "renamed", "5", "old/d=5")
 		wantAnalysed(l, "renamed", "1")
