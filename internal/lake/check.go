@@ -179,6 +179,8 @@ func checkFormat(format fileschema.Format, samples []*sample) problem.List {
 		case !described, s.fault == nil:
 		case s.schema.Format != format:
 			found.Errorf(at, "Files of another format", "%s is not in %s, so Spark throws on it. %s", s.location, format.Title(), fix)
+		case errors.Is(s.fault, fileschema.ErrDamaged) && s.mayBeOpen():
+			found.Warnf(atLocation, NotChecked, "%s is %v. It changed within the last hour, so a job may still be writing it.", s.location, s.fault)
 		case errors.Is(s.fault, fileschema.ErrDamaged):
 			found.Errorf(atLocation, "Damaged file", "%s is %v. Spark throws on it. Write it again, or move it away.", s.location, s.fault)
 		default:

@@ -4,10 +4,9 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"slices"
-	"strings"
 	"testing"
+	"time"
 
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/lake"
@@ -92,9 +91,7 @@ func TestCheckWhenTheStorageFails(t *testing.T) {
 	wantProblems(t, lake.Check(t.Context(), failing("/f", fs.ErrPermission), table), "error|location|/f: permission denied")
 	wantProblems(t, lake.Check(t.Context(), failing("/f", fs.ErrNotExist), table))
 
-	if err := os.Truncate(strings.TrimPrefix(table.Location, "file:")+"/n=1/f", 100); err != nil {
-		t.Fatal(err)
-	}
+	cutShort(t, table.Location+"/n=1/f", 2*time.Hour)
 	wantProblems(t, lake.Check(t.Context(), localFiles, table), "error|location|n=1/f is damaged or incomplete")
 	table.Location += "/n=1/f"
 	wantProblems(t, lake.Check(t.Context(), localFiles, table), "warning|location|a file, not a directory")

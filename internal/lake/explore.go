@@ -123,8 +123,6 @@ func Spread[T any](items []T, count int) []T {
 type exploration struct {
 	// leaves are the listed directories of the deepest level, oldest first.
 	leaves []*folder
-	// values has, for each key, all the values that were seen on the way.
-	values [][]string
 	// stuck is the last level that was listed, if it had no directory for the next key.
 	stuck []*folder
 }
@@ -144,17 +142,13 @@ func explore(ctx context.Context, files storage.Reader, location string, nextKey
 				break
 			}
 			var children []*folder
-			var values []string
 			for _, parent := range found.leaves {
 				children = append(children, parent.children(next)...)
-			}
-			for _, child := range children {
-				values = append(values, child.values[len(found.values)])
 			}
 			if len(children) == 0 {
 				found.stuck = found.leaves
 			}
-			found.leaves, found.values, narrowed = Spread(children, width), append(found.values, values), narrowed || len(children) > width
+			found.leaves, narrowed = Spread(children, width), narrowed || len(children) > width
 			if err := listAll(ctx, files, found.leaves); err != nil {
 				return found, err
 			}

@@ -7,11 +7,9 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/fileschema"
-	"terraform-provider-metastore/internal/hivetype"
 	"terraform-provider-metastore/internal/problem"
 	"terraform-provider-metastore/internal/storage"
 )
@@ -41,10 +39,18 @@ var commitLogs = map[string]string{"_delta_log": "Delta", ".hoodie": "Hudi"}
 // They are errors if the location cannot be read or holds no data, and otherwise say where the table falls short.
 func Infer(ctx context.Context, files storage.Reader, location string) (Inferred, problem.List) {
 	var ps problem.List
+	var keys []inferredKey
 	tableFormat := ""
 	found, err := explore(ctx, files, location, func(level []*folder) (key, bool) {
 		tableFormat = cmp.Or(tableFormat, tableFormatOf(level[0]))
-		return commonKey(level)
+		keys = keys[:len(level[0].keys)] // A wider sample starts again at the top.
+		name, deeper := commonKey(level)
+		if !deeper {
+			return key{}, false
+		}
+		next := inferKey(name, level)
+		keys = append(keys, next)
+		return next.key, true
 	})
 	var samples []*sample
 	if err == nil {
@@ -64,8 +70,12 @@ func Infer(ctx context.Context, files storage.Reader, location string) (Inferred
 	}
 
 	inferred := Inferred{Format: string(commonFormat(samples))}
-	for i, name := range found.leaves[0].keys {
-		inferred.PartitionKeys = append(inferred.PartitionKeys, catalog.Column{Name: name, Type: string(keyType(found.values[i]))})
+	for _, k := range keys {
+		inferred.PartitionKeys = append(inferred.PartitionKeys, catalog.Column{Name: k.name, Type: string(k.declared.Kind)})
+		if len(k.strays) > 0 {
+			ps.Warnf(atLocation, "Directories left out", "Nearly all values of %s are of type %s, so these are not taken for partitions: %s. "+
+				`If they are, declare the key with type = "string".`, k.name, k.declared.Kind, Examples(k.strays, len(k.strays)))
+		}
 	}
 	for _, s := range samples {
 		inferred.Sampled = append(inferred.Sampled, s.location)
@@ -105,7 +115,7 @@ func mostFrequent[T cmp.Ordered](counts map[T]int) (best T) {
 }
 
 // commonKey returns the key that most directories of the next level have, unless more of this level hold files.
-func commonKey(level []*folder) (key, bool) {
+func commonKey(level []*folder) (string, bool) {
 	counts, branches, leaves := map[string]int{}, 0, 0
 	for _, f := range level {
 		isBranch := false
@@ -123,26 +133,7 @@ func commonKey(level []*folder) (key, bool) {
 			leaves++
 		}
 	}
-	return key{name: mostFrequent(counts)}, branches > 0 && branches >= leaves && len(level[0].keys) < maxKeys
-}
-
-// keyType chooses among whole numbers, dates and text. Fractions and times stay text, since their spellings vary.
-func keyType(values []string) hivetype.Kind {
-	values = slices.DeleteFunc(slices.Clone(values), func(value string) bool { return value == nullValue })
-	for _, kind := range []hivetype.Kind{hivetype.Int, hivetype.BigInt, hivetype.Date} {
-		misfit := func(value string) bool {
-			if kind == hivetype.Date {
-				_, err := time.Parse(time.DateOnly, value)
-				return err != nil
-			}
-			_, valid := key{declared: hivetype.Type{Kind: kind}}.meaning(value)
-			return !valid
-		}
-		if len(values) > 0 && !slices.ContainsFunc(values, misfit) {
-			return kind
-		}
-	}
-	return hivetype.String
+	return mostFrequent(counts), branches > 0 && branches >= leaves && len(level[0].keys) < maxKeys
 }
 
 func commonFormat(samples []*sample) fileschema.Format {

@@ -10,7 +10,9 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 
+	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/fileschema"
 	"terraform-provider-metastore/internal/storage"
 )
@@ -22,9 +24,18 @@ const SampledFiles = 24
 type sample struct {
 	location string
 	size     int64
+	modified time.Time
 	schema   fileschema.Schema
 	// fault is one of the errors of fileschema.Read.
 	fault error
+}
+
+// writingTime is how long a job may have a file open. HDFS dates such a file by its creation.
+const writingTime = time.Hour
+
+// mayBeOpen reports whether a job may still be writing the file. S3 shows an object only once it is whole.
+func (s *sample) mayBeOpen() bool {
+	return time.Since(s.modified) < writingTime && !strings.HasPrefix(catalog.LocationScheme(s.location), "s3")
 }
 
 // takeSamples reads the footers of some files from each directory, and returns them oldest directory first.
@@ -37,7 +48,7 @@ func takeSamples(ctx context.Context, files storage.Reader, folders []*folder, w
 			return !withCopying && strings.HasSuffix(entry.Name, copyingSuffix)
 		})
 		for _, entry := range chooseFiles(entries, SampledFiles/len(filled)) {
-			samples = append(samples, &sample{location: storage.Join(f.location, entry.Name), size: entry.Size})
+			samples = append(samples, &sample{location: storage.Join(f.location, entry.Name), size: entry.Size, modified: entry.Modified})
 		}
 	}
 	err := forEach(ctx, samples, func(ctx context.Context, s *sample) error {

@@ -19,7 +19,7 @@ func (s *Session) ReadFiles(ctx context.Context, asked plan.Files) (_ plan.Files
 	}
 	if asked.Location.IsSet() {
 		inferred, ps := lake.Infer(ctx, s.files.Store, asked.Location.Content)
-		return withInferred(asked, inferred), ps
+		return withInferred(asked, inferred), withWayToDestroy(ps)
 	}
 
 	conn, ok := s.Connect(ctx, &ps)
@@ -42,7 +42,7 @@ func (s *Session) ReadFiles(ctx context.Context, asked plan.Files) (_ plan.Files
 		ps.Add(slices.DeleteFunc(found, func(p problem.Problem) bool { return p.Summary != lake.Unreadable }).AsWarnings())
 	}
 	asked.Location, asked.Mismatches = plan.OptionalText(declared.Redacted().Location), plan.TextList(mismatches)
-	return withInferred(asked, inferred), ps
+	return withInferred(asked, inferred), withWayToDestroy(ps)
 }
 
 // mismatchesIn tells what a check found from what kept it from looking.

@@ -53,7 +53,31 @@ func (s partitionSync) Plan(ctx context.Context, proposal Proposal[plan.Partitio
 		ps.Warnf(problem.Path{"drop_missing"}, "Partitions may be dropped",
 			"%s of %s have no directory. The apply drops them if that is still so.", examplesOf(refreshed.gone), refreshed.table.ID())
 	}
+	if proposal.State != nil {
+		if ps = withWayToDestroy(ps); !named {
+			key, named = proposal.State.Key()
+		}
+	}
+	if named && !s.run.Has(key, plan.Creates, plan.Replaces) {
+		ps.Add(s.run.WantPartitions(key, c.mayHaveDirectory))
+	}
 	return planned, ps
+}
+
+// mayHaveDirectory is true of every partition if there is no comparison to go by.
+func (c *comparison) mayHaveDirectory(name string) bool {
+	return c == nil || c.err != nil || c.directoryOf(name) != ""
+}
+
+// withWayToDestroy is for errors that the files alone can cause. A destroy begins with a refresh and
+// a plan that a provider cannot tell from any other, so they stop it too.
+func withWayToDestroy(ps problem.List) problem.List {
+	for i := range ps {
+		if !ps[i].Warning {
+			ps[i].Detail += "\n\nIf this stops a destroy, run that with -refresh=false, which reads no files."
+		}
+	}
+	return ps
 }
 
 // preview compares the table as the run leaves it. It returns nil if that cannot be done before the apply.

@@ -44,11 +44,21 @@ func (t tables) checkChangedFiles(ctx context.Context, p plan.TablePlan, found i
 		return
 	}
 	changed, known := p.Outcome(found.stored)
-	switch before, after := found.stored.AsDeclared(), changed.AsDeclared(); {
-	case !known:
+	if !known {
+		return
+	}
+	before, after := found.stored.AsDeclared(), changed.AsDeclared()
+	switch readsAlike := lake.ReadsAlike(before, after); {
 	case before.Location != after.Location:
-		ps.Add(t.files.judged(lake.Check(ctx, t.files.Store, after)))
-	case !lake.ReadsAlike(before, after):
+		findings := lake.Check(ctx, t.files.Store, after)
+		if !readsAlike && found.hasPartitions && lake.Checkable(after) && !findings.HasError() {
+			locations, err := samplePartitions(ctx, found.live.Client, found.stored, after)
+			if !findings.Failed("read the partitions of "+found.stored.ID(), err) {
+				findings.Add(lake.CheckLeftBehind(ctx, t.files.Store, after, locations))
+			}
+		}
+		ps.Add(t.files.judged(findings))
+	case !readsAlike:
 		ps.Add(t.files.judged(t.files.CheckTable(ctx, found.live.Client, found.stored, after)))
 	}
 }
@@ -59,22 +69,28 @@ func (f Files) CheckTable(ctx context.Context, client *hmsclient.Client, stored 
 	if !lake.Checkable(declared) {
 		return nil
 	}
-	names, err := client.PartitionNames(ctx, stored)
-	if err == nil && len(names) == 0 {
-		return lake.Check(ctx, f.Store, declared)
-	}
-	names = lake.Spread(lake.OldestFirst(names), lake.SampledDirectories)
-	locations := make([]string, len(names))
-	if err == nil {
-		err = client.ScanPartitions(ctx, stored, names, func(name string, p catalog.StoredPartition) {
-			// One with a format of its own is not read as the table declares.
-			if i := slices.Index(names, name); i >= 0 && (p.Storage == stored.Storage || p.Storage == declared.Storage) {
-				locations[i] = p.Location
-			}
-		})
-	}
+	locations, err := samplePartitions(ctx, client, stored, declared)
 	if ps.Failed("read the partitions of "+stored.ID(), err) {
 		return ps
 	}
-	return lake.CheckDirectories(ctx, f.Store, declared, slices.DeleteFunc(locations, func(location string) bool { return location == "" }))
+	if locations == nil {
+		return lake.Check(ctx, f.Store, declared)
+	}
+	return lake.CheckPartitions(ctx, f.Store, declared, locations)
+}
+
+// samplePartitions returns the locations of some old and new partitions, by name. It returns nil if the table has none.
+func samplePartitions(ctx context.Context, client *hmsclient.Client, stored catalog.StoredTable, declared catalog.Table) (map[string]string, error) {
+	names, err := client.PartitionNames(ctx, stored)
+	if err != nil || len(names) == 0 {
+		return nil, err
+	}
+	locations := map[string]string{}
+	err = client.ScanPartitions(ctx, stored, lake.Spread(lake.OldestFirst(names), lake.SampledDirectories), func(name string, p catalog.StoredPartition) {
+		// One with a format of its own is not read as the table declares.
+		if p.Location != "" && (p.Storage == stored.Storage || p.Storage == declared.Storage) {
+			locations[name] = p.Location
+		}
+	})
+	return locations, err
 }

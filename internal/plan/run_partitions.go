@@ -19,6 +19,8 @@ type partitionClaims struct {
 	// swept and placed are what the table's sync may drop, and where it puts partitions.
 	swept  func(name string) bool
 	placed Placement
+	// wanted tells whether the table's sync would register a partition that was not there.
+	wanted func(name string) bool
 }
 
 // HeldPartitions is what the states that hold partitions of a table remember, taken together.
@@ -80,7 +82,7 @@ func (r *Run) DropPartitions(table catalog.Key, names []string) problem.List {
 	for _, name := range names {
 		claims.dropped[name] = true
 	}
-	return append(partitionsMoved(table, among(names, claims.listed)), r.partitions.note(&r.partitions.someDropped)...)
+	return slices.Concat(partitionsMoved(table, among(names, claims.listed)), claims.droppedUnderSync(table, names), r.partitions.note(&r.partitions.someDropped))
 }
 
 // ListUnknownPartitions records that a resource lists partitions whose names, or whose table, are not known yet.

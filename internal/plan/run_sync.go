@@ -40,6 +40,31 @@ func (r *Run) PlacePartitions(table catalog.Key, placement Placement) problem.Li
 	return (&partitionClaims{placed: placement}).clashWithSync(table, claims.located)
 }
 
+// WantPartitions records which partitions a table's sync keeps registered.
+func (r *Run) WantPartitions(table catalog.Key, wanted func(name string) bool) problem.List {
+	defer r.lock()()
+	claims := r.partitionsOf(table)
+	claims.wanted = wanted
+	return claims.droppedUnderSync(table, slices.Collect(maps.Keys(claims.dropped)))
+}
+
+// droppedUnderSync only warns: the plan shows the drop, and its directory may be about to go.
+func (c *partitionClaims) droppedUnderSync(table catalog.Key, dropped []string) (ps problem.List) {
+	if c.wanted == nil {
+		return nil
+	}
+	if names := slices.DeleteFunc(slices.Sorted(slices.Values(dropped)), func(name string) bool { return !c.wanted(name) }); len(names) > 0 {
+		ps.Warnf(nil, "Partitions of a synced table are dropped",
+			"This plan takes %s of %s out of the resource that lists them, which drops them with their parameters and statistics. "+
+				"The table's metastore_partition_sync registers again each that has a directory, but perhaps only in the next apply, "+
+				"and until then readers miss its rows.\n\n"+
+				"To hand them to the sync as they are, replace that resource by a removed block that has destroy = false, "+
+				"and list under another address any that you still want listed. To be rid of them, remove their directories too.",
+			catalog.Sample(names), table)
+	}
+	return ps
+}
+
 // Listed returns a test of whether some resource, so far, lists a partition of the table.
 func (r *Run) Listed(table catalog.Key) func(name string) bool {
 	defer r.lock()()

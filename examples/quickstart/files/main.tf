@@ -36,6 +36,11 @@ resource "metastore_table" "payments" {
   parameters     = data.metastore_files.payments.parameters
 
   force_destroy = true # A destroy may unregister the partitions. Their files stay.
+
+  # The data source follows a sample, which moves as jobs write. The table keeps what it was created with.
+  lifecycle {
+    ignore_changes = [format, columns, partition_keys, parameters]
+  }
 }
 
 resource "metastore_partition_sync" "payments" {
