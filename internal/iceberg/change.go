@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/problem"
@@ -53,7 +54,8 @@ func (c Change) Apply(current Metadata) (next Metadata, changed bool, ps problem
 		next.Location = cleanLocation(after.Location)
 		ps.Warnf(problem.Path{"location"}, "Existing files stay", "Only new files go to %s. The table goes on reading those under %s: keep them.", next.Location, current.Location)
 	}
-	if ps = append(ps, c.applySchema(&next, d, stored)...); ps.HasError() {
+	dropped, found := c.applySchema(&next, d, stored)
+	if ps = append(ps, found...); ps.HasError() {
 		return current, false, ps
 	}
 	// Under the new schema, the stored spec and order may already read as declared: they go by id.
@@ -74,6 +76,11 @@ func (c Change) Apply(current Metadata) (next Metadata, changed bool, ps problem
 	}
 	if ps.HasError() {
 		return current, false, ps
+	}
+	if len(dropped) > 0 {
+		// Terraform shows only the first of several warnings that have one summary.
+		ps.Warnf(problem.Path{"columns"}, ColumnsDropped+c.Before.Key().String(),
+			"The values of %s are lost, and adding a name again does not bring them back. If one has a new name, say so in renamed_columns.", strings.Join(dropped, ", "))
 	}
 	return next, next.differs(current), ps
 }
@@ -129,15 +136,17 @@ func checkUUID(table catalog.Key, planned, found string) (ps problem.List) {
 	return ps
 }
 
-func (c Change) applySchema(m *Metadata, d declaration, stored Table) problem.List {
+func (c Change) applySchema(m *Metadata, d declaration, stored Table) (dropped []string, _ problem.List) {
 	old := m.schema
-	e := evolution{renames: c.renames(), allowUnsafe: c.AllowUnsafeColumnChanges, formatVersion: m.FormatVersion, lastID: &m.lastColumnID}
+	e := evolution{
+		renames: c.renames(), allowUnsafe: c.AllowUnsafeColumnChanges, formatVersion: m.FormatVersion, lastID: &m.lastColumnID, everyName: sync.OnceValue(m.everyName),
+	}
 	s := old
 	if !c.After.KeepsColumns {
 		s.root = e.evolveType(site{}, old.root, d.root)
 	}
 	if e.problems.HasError() {
-		return e.problems
+		return nil, e.problems
 	}
 	if governs(SameIdentifiers, stored.IdentifierColumns, c.Before.IdentifierColumns, c.After.IdentifierColumns) {
 		s = identified(s.root, d.identifiers)
@@ -146,7 +155,7 @@ func (c Change) applySchema(m *Metadata, d declaration, stored Table) problem.Li
 		m.setSchema(s)
 		m.followColumns(old)
 	}
-	return e.problems
+	return e.dropped, e.problems
 }
 
 // checkDependents refuses a new schema under which engines could not load a partition spec, the sort order or the identifiers.

@@ -32,7 +32,7 @@ func TestRenames(t *testing.T) {
 		"and a new old name":   {[]string{"a int"}, []string{"a int", "b int"}, nil, renames{"a": "b"}, "a=2 b=1", ""},
 		"a shift":              {[]string{"a int", "b int"}, []string{"b int", "c int"}, nil, renames{"a": "b", "b": "c"}, "b=1 c=2", ""},
 		"two that were missed": {[]string{"a int"}, []string{"c int"}, nil, renames{"a": "b", "b": "c"}, "c=1", ""},
-		"an applied one":       {[]string{"a int"}, []string{"a int", "b int"}, renames{"a": "b"}, renames{"a": "b"}, "a=1 b=2", ""},
+		"one listed early":     {[]string{"a int"}, []string{"a int", "b int"}, renames{"a": "b"}, renames{"a": "b"}, "a=2 b=1", `renamed_columns["a"]: values of a go to b`},
 		"one that was undone":  {[]string{"a int"}, []string{"b int"}, renames{"a": "b"}, renames{"a": "b"}, "b=1", ""},
 		"there and back":       {[]string{"b int"}, []string{"a int"}, renames{"a": "b"}, renames{"a": "b", "b": "a"}, "a=1", ""},
 		"with its parent": {
@@ -50,6 +50,43 @@ func TestRenames(t *testing.T) {
 			m, changed, _ := change.Apply(m)
 			wantEqual(t, "applied again", fmt.Sprint(fieldIDs(m), changed), fmt.Sprint(c.ids, false))
 		})
+	}
+}
+
+func TestAnEntryIsSpentOnceItsNewNameHasExisted(t *testing.T) {
+	for name, c := range map[string]struct {
+		stages  []string
+		renames map[string]string
+		ids     string
+	}{
+		"a column":        {[]string{"a int", "b int", "b int;a int", "a int", "a int;b int"}, map[string]string{"a": "b"}, "a=2 b=3"},
+		"a name skipped":  {[]string{"a int", "c int", "c int;a int", "c int;a int;b int"}, map[string]string{"a": "b", "b": "c"}, "c=1 a=2 b=3"},
+		"another's field": {[]string{"b int;s struct<a:int>", "b int;s struct<a:int,b:int>"}, map[string]string{"s.a": "s.b"}, "b=1 s=2 s.a=4 s.b=3"},
+	} {
+		m := metadataOf(t, tableOf(strings.Split(c.stages[0], ";")...))
+		for _, stage := range c.stages[1:] {
+			change := Change{Before: m.Describe(), After: tableOf(strings.Split(stage, ";")...), AllowUnsafeColumnChanges: true}
+			change.Before.RenamedColumns, change.After.RenamedColumns = c.renames, c.renames
+			next, _, ps := change.Apply(m)
+			must(t, ps.Err())
+			m = next
+		}
+		wantEqual(t, name, fieldIDs(m), c.ids)
+	}
+}
+
+func TestAnAllowedDropIsNeverSilent(t *testing.T) {
+	for want, renames := range map[string]map[string]string{
+		"columns: The values of s.y, z are lost":          nil,
+		`renamed_columns["zz"]: z would be dropped`:       {"zz": "q"},
+		`renamed_columns["z"]: leads from z to qq`:        {"z": "qq"},
+		"columns: sales.eventsThe values of s.y are lost": {"z": "q"},
+	} {
+		change := Change{Before: tableOf("s struct<x:int,y:int>", "z int"), After: tableOf("s struct<x:int>", "q int"), AllowUnsafeColumnChanges: true}
+		change.After.RenamedColumns = renames
+		ps := change.Check()
+		wantProblem(t, ps, want)
+		wantEqual(t, "refusal with "+want, ps.HasError(), strings.HasPrefix(want, "renamed_columns"))
 	}
 }
 

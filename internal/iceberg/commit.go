@@ -33,7 +33,9 @@ func (ts Tables) checkChange(ctx context.Context, c Change, current Stored, serv
 	if needed && !ps.HasError() {
 		ps = append(ps, warnOfLaterRefusals(c.After.Key(), next, server, guards)...)
 	}
-	if next.directory() != current.Metadata.directory() {
+	if next.Location != current.Metadata.Location && next.directory() != current.Metadata.directory() {
+		ps = append(ps, ts.checkPlace(ctx, next)...)
+	} else if next.directory() != current.Metadata.directory() {
 		ps = append(ps, ts.checkDirectory(ctx, next.directory())...)
 	}
 	return ps, nil

@@ -160,7 +160,7 @@ func (t Table) EntryColumns() []catalog.Column {
 		if err != nil {
 			parsed = dataType{}
 		}
-		return catalog.Column{Name: c.Name, Type: hiveType(parsed, plainTimestamp), Comment: c.Comment}
+		return catalog.Column{Name: strings.ToLower(c.Name), Type: hiveType(parsed, plainTimestamp), Comment: c.Comment}
 	})
 }
 

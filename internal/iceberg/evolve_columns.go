@@ -13,6 +13,8 @@ type evolution struct {
 	allowUnsafe   bool
 	formatVersion int
 	lastID        *int
+	everyName     func() map[fieldName]bool
+	dropped       []string
 	problems      problem.List
 }
 
@@ -87,10 +89,11 @@ func (e *evolution) evolveField(s site) field {
 }
 
 func (e *evolution) evolveStruct(s site, old, now []field) []field {
-	sources := e.match(s, old, now)
+	renames := e.renamesAt(s)
+	sources := e.match(renames, old, now)
 	fields := make([]field, len(now))
 	continued := make([]bool, len(old))
-	var added []field
+	var added, dropped []field
 	for i, f := range now {
 		if from, known := sources[i]; known {
 			fields[i], continued[from] = e.evolveField(s.within(old[from], f, i)), true
@@ -105,15 +108,23 @@ func (e *evolution) evolveStruct(s site, old, now []field) []field {
 		added = append(added, f)
 	}
 	for i, f := range old {
-		if !continued[i] && !e.allowUnsafe {
+		switch {
+		case continued[i]:
+		case e.allowUnsafe:
+			dropped, e.dropped = append(dropped, f), append(e.dropped, append(s.old.path(), f.name).String())
+		default:
 			e.refuseDrop(s, f, added)
 		}
 	}
+	e.checkMisspelt(renames, dropped, added)
 	return fields
 }
 
 // UnsafeColumnChange is the summary of what AllowUnsafeColumnChanges permits.
 const UnsafeColumnChange = "Unsafe column change"
+
+// ColumnsDropped begins the summary of the warning that it has permitted something.
+const ColumnsDropped = "Columns are dropped from "
 
 func (e *evolution) refuseDrop(s site, dropped field, added []field) {
 	from := append(s.old.path(), dropped.name)

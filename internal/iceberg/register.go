@@ -107,3 +107,8 @@ func (ts Tables) Register(ctx context.Context, r Registration) (Stored, error) {
 	}
 	return updated, err
 }
+
+// IsAheadOf reports whether the table is the one of a metadata file, and has had commits since.
+func (s Stored) IsAheadOf(file string, m Metadata) bool {
+	return s.Metadata.follows(file) || s.Metadata.UUID == m.UUID && fileVersion(s.MetadataFile()) > fileVersion(file) && fileVersion(file) >= 0
+}

@@ -12,8 +12,8 @@ type rename struct {
 	key                  string
 	fromParent, toParent string
 	from, to             string
-	// applied tells that an earlier apply had the entry too.
-	applied bool
+	// listed tells that an earlier apply had the entry too, and applied that its new name has existed as well.
+	listed, applied bool
 }
 
 // renames returns the entries of After, which must be valid.
@@ -22,7 +22,7 @@ func (c Change) renames() []rename {
 		from, _ := parsePath(key)
 		to, _ := parsePath(c.After.RenamedColumns[key])
 		return rename{
-			key: key, applied: c.Before.RenamedColumns[key] == c.After.RenamedColumns[key],
+			key: key, listed: c.Before.RenamedColumns[key] == c.After.RenamedColumns[key],
 			fromParent: from[:len(from)-1].key(), from: folded(from[len(from)-1]),
 			toParent: to[:len(to)-1].key(), to: folded(to[len(to)-1]),
 		}
@@ -38,15 +38,48 @@ func (s site) spellings() []string {
 	return keys
 }
 
-// match returns, by position, the old field that each declared field of a struct continues.
-//
-// Entries may stay in a configuration for ever, so one takes effect only while its new name is free.
-// Once applied, it also leaves alone a later column that has its old name.
-func (e *evolution) match(s site, old, now []field) map[int]int {
+// A fieldName is a lower-cased name within the struct of that id.
+type fieldName struct {
+	parent int
+	name   string
+}
+
+func (l lineage) child(name string) fieldName {
+	if len(l) == 0 {
+		return fieldName{-1, folded(name)}
+	}
+	return fieldName{l.last().id, folded(name)}
+}
+
+// everyName returns the names in all the schemas that the table has had.
+func (m Metadata) everyName() map[fieldName]bool {
+	names := map[fieldName]bool{}
+	for _, entry := range m.schemas.all() {
+		for l := range decodeSchema(entry).root.walk() {
+			names[l[:len(l)-1].child(l.last().name)] = true
+		}
+	}
+	return names
+}
+
+// renamesAt returns the entries for the fields of the struct at s.
+func (e *evolution) renamesAt(s site) []rename {
 	spellings := s.spellings()
 	renames := slices.DeleteFunc(slices.Clone(e.renames), func(r rename) bool {
 		return r.from == r.to || !slices.Contains(spellings, r.fromParent) || !slices.Contains(spellings, r.toParent)
 	})
+	for i, r := range renames {
+		// A table that made several renames at once never had the names in between.
+		renames[i].applied = r.listed && slices.ContainsFunc(laterNames(r, renames), func(name string) bool { return e.everyName()[s.old.child(name)] })
+	}
+	return renames
+}
+
+// match returns, by position, the old field that each declared field of a struct continues.
+//
+// Entries may stay in a configuration for ever, so one takes effect only while its new name is free.
+// Once applied, it also leaves alone a later column that has its old name.
+func (e *evolution) match(renames []rename, old, now []field) map[int]int {
 	unclaimed, declared := positionsByName(old), positionsByName(now)
 	sources := map[int]int{}
 	for progress := true; progress; { // One rename can free the name that another needs.
@@ -60,6 +93,10 @@ func (e *evolution) match(s site, old, now []field) map[int]int {
 			if _, matched := sources[to]; exists && wanted && !taken && !matched && (!r.applied || !stays) {
 				sources[to], progress = from, true
 				delete(unclaimed, r.from)
+				if r.listed && stays {
+					e.problems.Warnf(r.at(), "An earlier entry takes effect",
+						"The values of %s go to %s, and %[1]s is added anew, empty. If they are to stay, remove the entry.", r.from, name)
+				}
 			}
 		}
 	}
@@ -74,17 +111,45 @@ func (e *evolution) match(s site, old, now []field) map[int]int {
 	return sources
 }
 
-// finalName follows renames that succeeded one another, for a table that has missed some.
-func finalName(r rename, renames []rename, declared map[string]int) string {
-	name := r.to
+// laterNames returns the new name of an entry, and those of the entries that succeeded it.
+func laterNames(r rename, renames []rename) []string {
+	names := []string{r.to}
 	for range renames {
-		next := slices.IndexFunc(renames, func(other rename) bool { return other.from == name })
-		if _, final := declared[name]; final || next < 0 {
+		next := slices.IndexFunc(renames, func(other rename) bool { return other.from == names[len(names)-1] })
+		if next < 0 {
 			break
 		}
-		name = renames[next].to
+		names = append(names, renames[next].to)
 	}
-	return name
+	return names
+}
+
+// finalName follows renames that succeeded one another, for a table that has missed some.
+func finalName(r rename, renames []rename, declared map[string]int) string {
+	for _, name := range laterNames(r, renames) {
+		if _, final := declared[name]; final {
+			return name
+		}
+	}
+	return r.to
+}
+
+func (r rename) at() problem.Path { return problem.Path{"renamed_columns", problem.MapKey(r.key)} }
+
+// checkMisspelt reports an entry of which only one side fits, in a struct that both loses and gains a field.
+func (e *evolution) checkMisspelt(renames []rename, dropped, added []field) {
+	if len(dropped) == 0 || len(added) == 0 {
+		return
+	}
+	lost, gained := positionsByName(dropped), positionsByName(added)
+	for _, r := range renames {
+		from, loses := lost[r.from]
+		to, gains := gained[r.to]
+		if !r.applied && loses != gains {
+			e.problems.Errorf(r.at(), "The entry renames nothing", "%s would be dropped with its values, and %s added empty, but this entry leads from %s to %s. "+
+				"Correct it or, if the drop is meant, make it in an apply of its own.", dropped[from].name, added[to].name, r.from, r.to)
+		}
+	}
 }
 
 // checkBlocked reports a new entry whose new name another column has.
@@ -96,7 +161,7 @@ func (e *evolution) checkBlocked(r rename, unclaimed, declared map[string]int) {
 	}
 	_, stays := declared[r.from]
 	// With both names still declared, this is also what an import beside an old entry looks like.
-	e.problems.Errorf(problem.Path{"renamed_columns", problem.MapKey(r.key)}, "The new name is taken",
+	e.problems.Errorf(r.at(), "The new name is taken",
 		"The table has both %s and %s, so this entry renames nothing. If it is meant to, free the name first, in an apply of its own.",
 		r.from, r.to).Warning = stays
 }

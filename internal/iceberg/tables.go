@@ -80,7 +80,7 @@ func (ts Tables) CheckCreate(ctx context.Context, t Table) (problem.List, error)
 		return ps, nil
 	}
 	if t.Location != "" {
-		ps = append(ps, ts.checkDirectory(ctx, m.directory())...)
+		ps = append(ps, ts.checkPlace(ctx, m)...)
 	}
 	guards, err := ts.expectedGuards(ctx, t.Key(), server)
 	if err != nil {
@@ -92,6 +92,22 @@ func (ts Tables) CheckCreate(ctx context.Context, t Table) (problem.List, error)
 // DefaultLocation is where Iceberg's own client puts a table of a database that has this location.
 func DefaultLocation(databaseLocation string, table catalog.Key) string {
 	return storage.Join(databaseLocation, table.Table)
+}
+
+// checkPlace looks at a location that the table has not used yet, and at the directory for its metadata.
+func (ts Tables) checkPlace(ctx context.Context, m Metadata) problem.List {
+	ps := ts.checkDirectory(ctx, m.directory())
+	if len(ps) > 0 {
+		return ps
+	}
+	for file, err := range ts.Files.List(ctx, m.Location) { // Writing there does not take the right to list.
+		if err == nil && storage.Join(m.Location, file.Name) != m.directory() {
+			ps.Warnf(problem.Path{"location"}, "The location is not empty", "%s has %s. This table does not take the rows of files that are there, "+
+				"and removing its orphan files would delete them. Give it a directory of its own.", m.Location, file.Name)
+			break
+		}
+	}
+	return ps
 }
 
 // checkDirectory looks at a place for a table's metadata that it has not used yet. The run may still

@@ -14,7 +14,7 @@ func (t icebergTables) Plan(ctx context.Context, proposal Proposal[plan.IcebergT
 	planned := Planned[plan.IcebergTable]{Value: p.Planned, Memory: proposal.Memory}
 	to, named := p.Planned.Key()
 	if named && p.Action != plan.Nothing {
-		t.run.Plan(to, plan.PlannedObject{KeysKnown: true, Columns: p.Columns()}) // To the metastore it has no partitions.
+		t.run.Plan(to, plan.PlannedObject{KeysKnown: true, Columns: p.Columns(), Iceberg: true}) // To the metastore it has no partitions.
 	}
 	if named && !proposal.Memory.isReplacement() {
 		ps.Add(t.run.Claim(to.Parent(), plan.ReliesOn))
@@ -22,6 +22,9 @@ func (t icebergTables) Plan(ctx context.Context, proposal Proposal[plan.IcebergT
 	if p.Action == plan.Create {
 		planned.Memory = t.claimCreation(to, named, proposal.Memory, &ps)
 		planned.Memory.Forced = planned.Memory.Forced || p.Planned.ForceDestroy.Content
+		if named && p.Planned.Location.IsSet() {
+			ps.Add(t.run.Settle(p.Planned.Location.Content, to))
+		}
 		t.checkCreate(ctx, p, planned.Memory, &ps)
 		return planned, ps
 	}
@@ -32,6 +35,12 @@ func (t icebergTables) Plan(ctx context.Context, proposal Proposal[plan.IcebergT
 	ps.Add(t.claimExisting(from, to, named))
 	if state.Location.IsSet() {
 		ps.Add(t.run.Occupy(state.Location.Content, from))
+	}
+	if location := p.Planned.Location; location.IsSet() && !catalog.SameLocation(location.Content, state.Location.Content) {
+		ps.Add(t.run.Settle(location.Content, from))
+	}
+	if uuid := proposal.Memory.Held.UUID; uuid != "" {
+		ps.Add(t.run.KeepIceberg(uuid, from))
 	}
 	if proposal.Memory.Unfinished && p.Action == plan.Nothing {
 		planned.Value.ID = plan.Unknown[string]() // Terraform applies only what shows a difference.
@@ -74,7 +83,7 @@ func (t icebergTables) checkCreate(ctx context.Context, p plan.IcebergPlan, memo
 	}
 	switch {
 	case p.Planned.RegisterFrom.IsSet():
-		t.checkRegistration(ctx, live, p, ps)
+		t.checkRegistration(ctx, live, p, memory.PlannedFrom, ps)
 	case p.Planned.RegisterFrom.IsNull():
 		declared := p.Planned.Declared()
 		if named && p.DefaultsLocation() {
@@ -95,20 +104,6 @@ func (s *Session) claimIcebergDefault(ctx context.Context, live liveServer, key 
 	location := catalog.CanonicalLocation(iceberg.DefaultLocation(parent, key))
 	s.claimDirectory(ctx, live, index, key, location, ps)
 	return location
-}
-
-func (t icebergTables) checkRegistration(ctx context.Context, live liveServer, p plan.IcebergPlan, ps *problem.List) {
-	key, named := p.Planned.Key()
-	m, found, err := t.Iceberg(live.Client).CheckRegister(ctx, p.Planned.Registration())
-	if ps.Failed("check table "+key.String(), err) || ps.Add(p.Proven(found)) || !named {
-		return
-	}
-	for _, occupant := range t.directoriesOf(ctx, live, key.Parent(), ps).occupants[catalog.CanonicalLocation(m.Location)] {
-		if other, err := t.Iceberg(live.Client).Read(ctx, occupant); occupant != key && err == nil && other.Metadata.UUID == m.UUID {
-			ps.Errorf(problem.Path{"register_from"}, "The table is registered already",
-				"The file is metadata of %s. Under two names, each would delete the other's files as its snapshots expire. Rename that one instead.", occupant)
-		}
-	}
 }
 
 func (t icebergTables) checkUpdate(ctx context.Context, p plan.IcebergPlan, held Held, ps *problem.List) {

@@ -82,6 +82,10 @@ func withWayToDestroy(ps problem.List) problem.List {
 
 // preview compares the table as the run leaves it. It returns nil if that cannot be done before the apply.
 func (s partitionSync) preview(ctx context.Context, key catalog.Key, change *plan.TablePlan, config plan.PartitionSync, ps *problem.List) *comparison {
+	if planned, _ := s.run.Planned(key); planned.Iceberg {
+		ps.Errorf(atTable, "Protected table", "%s keeps its partitions in its own Iceberg metadata.", key)
+		return nil
+	}
 	live, ok := s.serverForPlan(ctx, ps)
 	if !ok {
 		return nil

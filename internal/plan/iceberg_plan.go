@@ -2,6 +2,7 @@ package plan
 
 import (
 	"slices"
+	"strings"
 
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/iceberg"
@@ -170,8 +171,9 @@ func (p IcebergPlan) Proven(found problem.List) problem.List {
 		if len(finding.Path) == 0 {
 			continue
 		}
+		drops := finding.Summary == iceberg.UnsafeColumnChange || strings.HasPrefix(finding.Summary, iceberg.ColumnsDropped)
 		switch attribute := finding.Path[0]; {
-		case attribute == "renamed_columns", attribute == "columns" && (len(finding.Path) > 1 || finding.Summary == iceberg.UnsafeColumnChange):
+		case attribute == "renamed_columns", attribute == "columns" && (len(finding.Path) > 1 || drops):
 			found[i].Needs = slices.Concat(finding.Needs, matchingInputs)
 		case attribute == "columns", attribute == "partition_by", attribute == "sort_by", attribute == "identifier_columns":
 			found[i].Needs = slices.Concat(finding.Needs, matchingInputs, layoutInputs)

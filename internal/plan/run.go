@@ -18,6 +18,7 @@ type Run struct {
 	mu          sync.Mutex
 	objects     map[catalog.Key]*object
 	directories map[string]*directory
+	identities  map[string]*identity
 	partitions  vaguePartitions
 }
 
@@ -55,6 +56,8 @@ type PlannedObject struct {
 	Columns []catalog.Column
 	// Table is set for a table or a view.
 	Table *TablePlan
+	// Iceberg is set, instead of Table, for such a table.
+	Iceberg bool
 }
 
 // object must be called with the lock held.

@@ -9,6 +9,8 @@ import (
 type directory struct {
 	occupants []catalog.Key
 	newcomer  *catalog.Key
+	// settler is an occupant that the run brings there, and that needs the directory to itself.
+	settler *catalog.Key
 }
 
 func (r *Run) directory(location string) *directory {
@@ -30,6 +32,14 @@ func (r *Run) Occupy(location string, table catalog.Key) problem.List {
 	return d.check(location)
 }
 
+// Settle records the location that is given to a new or moving Iceberg table.
+func (r *Run) Settle(location string, table catalog.Key) problem.List {
+	defer r.lock()()
+	d := r.directory(location)
+	d.occupants, d.settler = append(d.occupants, table), &table
+	return d.check(location)
+}
+
 // DefaultTo records the location that the server would choose for a new table.
 func (r *Run) DefaultTo(location string, table catalog.Key) problem.List {
 	defer r.lock()()
@@ -38,11 +48,15 @@ func (r *Run) DefaultTo(location string, table catalog.Key) problem.List {
 	return d.check(location)
 }
 
-func (d *directory) check(location string) problem.List {
+func (d *directory) check(location string) (ps problem.List) {
 	for _, occupant := range d.occupants {
 		if d.newcomer != nil && *d.newcomer != occupant {
 			return catalog.SharedDirectory(*d.newcomer, occupant, location)
 		}
+		if d.settler != nil && *d.settler != occupant && ps == nil {
+			ps.Warnf(nil, "Two tables would share a directory", "%s is the location of both %s and %s. "+
+				"Removing the orphan files of an Iceberg table would delete the other's. Give each a directory of its own.", location, *d.settler, occupant)
+		}
 	}
-	return nil
+	return ps
 }

@@ -1,0 +1,64 @@
+package lifecycle
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/plan"
+	"terraform-provider-metastore/internal/problem"
+)
+
+// checkRegistration takes the table that this one replaces, or the zero key.
+func (t icebergTables) checkRegistration(ctx context.Context, live liveServer, p plan.IcebergPlan, replaced catalog.Key, ps *problem.List) {
+	key, named := p.Planned.Key()
+	tables, file := t.Iceberg(live.Client), p.Planned.RegisterFrom.Content
+	m, found, err := tables.CheckRegister(ctx, p.Planned.Registration())
+	if ps.Failed("check table "+key.String(), err) || ps.Add(p.Proven(found)) || m.Location == "" {
+		return
+	}
+	if replaced != (catalog.Key{}) {
+		// Going back is the way out for a table whose metadata cannot be read.
+		if current, err := tables.Read(ctx, replaced); err == nil && current.IsAheadOf(file, m) {
+			ps.Errorf(problem.Path{"register_from"}, "The replacement would lose commits", "%s has changed since this file. To keep its commits, set:\n\n"+
+				"  register_from = %q\n\nTo go back on purpose, destroy the table first, in an apply of its own.", replaced, current.MetadataFile())
+			return
+		}
+	}
+	if !named || ps.Add(t.run.RegisterIceberg(cmp.Or(m.UUID, m.Location), key, replaced)) { // Format 1 did not need a UUID.
+		return
+	}
+	for _, occupant := range t.likelyOccupants(ctx, live, key, m.Location, ps) {
+		if other, err := tables.Read(ctx, occupant); occupant != key && occupant != replaced && err == nil && other.Metadata.UUID == m.UUID {
+			ps.Add(plan.RegisteredTwice(key, occupant))
+		}
+	}
+}
+
+// likelyOccupants returns the tables at a location. Reading a whole catalog takes too long for a plan,
+// so in other databases it tries only the new table's name and the directory's.
+func (t icebergTables) likelyOccupants(ctx context.Context, live liveServer, key catalog.Key, location string, ps *problem.List) []catalog.Key {
+	occupants := slices.Clone(t.directoriesOf(ctx, live, key.Parent(), ps).occupants[catalog.CanonicalLocation(location)])
+	directory, _, _ := strings.Cut(strings.ToLower(path.Base(location)), "-") // Trino appends a UUID.
+	names := slices.Compact([]string{key.Table, directory})
+	databases, failure := live.DatabaseNames(ctx)
+	for _, database := range databases {
+		if database == key.Database {
+			continue
+		}
+		found, err := live.Client.Tables(ctx, database, names)
+		failure = cmp.Or(failure, err)
+		for _, table := range found {
+			if catalog.SameLocation(location, table.Location) {
+				occupants = append(occupants, table.Key())
+			}
+		}
+	}
+	if failure != nil {
+		ps.Warnf(problem.Path{"register_from"}, "Other databases not checked", "Make sure that none of them has this table under another name: %v", failure)
+	}
+	return occupants
+}
