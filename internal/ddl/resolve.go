@@ -7,6 +7,7 @@ import (
 
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/ddl/query"
+	"terraform-provider-metastore/internal/iceberg"
 	"terraform-provider-metastore/internal/problem"
 )
 
@@ -66,11 +67,11 @@ func (l *Lake) ResolveViews(stored Catalog) Findings {
 func (l *Lake) columnsOf(id string, stored Catalog) ([]catalog.Column, bool) {
 	o := l.byID[id]
 	if o != nil && o.Kind == Iceberg {
-		var columns []catalog.Column
+		var table iceberg.Table
 		for _, c := range o.Iceberg.Columns {
-			columns = append(columns, catalog.Column{Name: c.Name, Type: c.Type, Comment: c.Comment})
+			table.Columns = append(table.Columns, iceberg.Column(c))
 		}
-		return columns, true
+		return table.EntryColumns(), true
 	}
 	if o != nil && o.Table.Columns != nil {
 		return slices.Concat(o.Table.Columns, o.Table.PartitionKeys), true

@@ -55,7 +55,8 @@ func TestAccViewsFollowIcebergColumns(t *testing.T) {
 }
 
 func TestAccIcebergTablesKeepApart(t *testing.T) {
-	l, other := providertest.LakeOn(t, testenv.Hive23), providertest.LakeOn(t, testenv.Hive23)
+	l := providertest.LakeOn(t, testenv.Hive23)
+	other := providertest.NewLake(t, l.Hive)
 	l.CreateDatabase()
 	other.CreateDatabase()
 	const columns = `columns = [{ name = "id", type = "int" }]` + "\n"
