@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"maps"
+	"slices"
 
 	"terraform-provider-metastore/internal/problem"
 	"terraform-provider-metastore/internal/textcheck"
@@ -16,6 +17,11 @@ func redactParameter(key, value string) string {
 
 func isSecretParameter(key, value string) bool {
 	return redactParameter(key, value) != value
+}
+
+// SecretKeys returns, in order, the keys of the parameters that seem to hold a secret.
+func SecretKeys(parameters map[string]string) []string {
+	return slices.DeleteFunc(sortedKeys(parameters), func(key string) bool { return !isSecretParameter(key, parameters[key]) })
 }
 
 // ParametersAsSeen returns stored parameters as a state or a data source may hold them: composed,

@@ -84,6 +84,11 @@ func (l *Lake) columnsOf(id string, stored Catalog) ([]catalog.Column, bool) {
 }
 
 func (l *Lake) resolve(o *Object, stored Catalog) Findings {
+	for _, id := range o.query.TableIDs() {
+		if source, _ := stored.Table(id); l.byID[id] == nil && source.Dialect == catalog.TrinoDialect {
+			return Findings{o.at.finding("%s reads %s, which is a view in Trino's form; no engine can query a Hive view over one", o.ID(), id)}
+		}
+	}
 	result := o.query.Resolve(func(id string) ([]catalog.Column, bool) { return l.columnsOf(id, stored) })
 	o.Uses = result.Uses
 	var findings Findings

@@ -45,6 +45,13 @@ func (l sqlLakes) Update(ctx context.Context, prior Record[plan.DDL], _, planned
 	if ps.Add(checkAsPlanned(a.objects(), planned.Objects.Content)) {
 		return prior, ps
 	}
+	changes := a.lastChanges(prior.Value.LastChanges)
+	if !planned.LastChanges.Content.Allows(changes.Content) {
+		ps.Errorf(nil, "The plan is stale", "The files, or the metastore, no longer give the drops, renames and takeovers that the plan "+
+			"showed in last_changes. Nothing was changed. Plan again.")
+		return prior, ps
+	}
+	planned.LastChanges = changes
 	a.report = new(lakeReport) // The plan has given the warnings.
 	a.update(ctx)
 	return a.reached.record(planned, a.connection.Catalog), a.report.problems()

@@ -79,10 +79,43 @@ func (d *lakeDraft) claim(step *objectStep) {
 	}
 	if step.statement == "" {
 		ps.Add(d.checkUnknown(step))
+		d.announceUnknown(step)
 	} else if !step.changes() && len(step.declared.Partitions) > 0 {
 		ps.Add(d.run.ListPartitions(key, slices.Collect(maps.Keys(step.declared.Partitions))))
 	}
 	d.report.about(step.declared, ps)
+}
+
+// announceUnknown tells the run's syncs, and the views of other lakes, that a table or view may change.
+func (d *lakeDraft) announceUnknown(step *objectStep) {
+	key := step.key()
+	if key.Table == "" || step.declared == nil || d.report.hasError() {
+		return
+	}
+	planned := plan.PlannedObject{Columns: make([]catalog.Column, 1)}
+	if step.declared.Kind == ddl.Table {
+		p := d.planUnknownTable(step)
+		planned.Table = &p
+		if columns := p.Columns(); !slices.ContainsFunc(columns, func(c catalog.Column) bool { return hasStandIn(c.Name + c.Type) }) {
+			planned.Columns = columns
+			planned.PartitionKeys, planned.KeysKnown = p.PartitionKeys()
+		}
+	}
+	d.run.Plan(key, planned)
+}
+
+// planUnknownTable leaves the location unknown wherever the stand-in is, so that no files are judged by one.
+func (d *lakeDraft) planUnknownTable(step *objectStep) plan.TablePlan {
+	kind, with := resourceKind[plan.Table]{translation: tableTranslation{}}, d.switchesFor(step.id)
+	config := kind.Configure(withoutParts(step.declared), with)
+	config.Location = plan.Unknown[string]()
+	if step.held != nil && step.held.Kind == ddl.Table {
+		if prior, _ := step.held.recall(); prior != nil { // checkUnknown reports one that is damaged.
+			state := kind.recall(*prior, with)
+			return plan.ForTable(config, &state.Value, state.Memory.Owned)
+		}
+	}
+	return plan.ForTable(config, nil, nil)
 }
 
 // checkUnknown refuses to leave a statement unknown if that could hide a drop.

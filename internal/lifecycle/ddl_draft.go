@@ -101,6 +101,7 @@ func (d *lakeDraft) complete(ctx context.Context) context.Context {
 		case hasStandIn(statement):
 		case step.held != nil && statement == step.held.statement:
 			step.statement = statement
+		case d.report.about(step.declared, checkNoSecrets(step.declared)):
 		case step.declared.Kind == ddl.Table && d.report.inFiles(step.declared.Findings(step.declared.Table.Validate())):
 		case step.held != nil && d.settle(kinds, step):
 		default:

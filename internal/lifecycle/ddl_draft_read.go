@@ -2,9 +2,11 @@ package lifecycle
 
 import (
 	"errors"
+	"io/fs"
 	"slices"
 	"strings"
 
+	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/ddl"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
@@ -51,7 +53,30 @@ func pathProblems(err error) (ps problem.List) {
 		if wrong, ok := errors.AsType[*sqlfolder.PathError](err); ok {
 			at = at.To(wrong.Index)
 		}
-		ps.Errorf(at, "Cannot read the SQL files", "%v.", err)
+		var advice string
+		if errors.Is(err, fs.ErrNotExist) {
+			advice = "\n\nTo destroy a lake whose files are gone, run terraform destroy -refresh=false, or remove the resource from the configuration."
+		}
+		ps.Errorf(at, "Cannot read the SQL files", "%v.%s", err, advice)
 	}
+	return ps
+}
+
+// checkNoSecrets refuses what an object's own resource only warns of: Terraform's mark on a sensitive value does not reach a statement.
+func checkNoSecrets(o *ddl.Object) (ps problem.List) {
+	check := func(attribute string, parameters map[string]string) {
+		for _, key := range catalog.SecretKeys(parameters) {
+			ps.Errorf(problem.Path{attribute, problem.MapKey(key)}, "Secret in a statement",
+				"%.200q of %s seems to hold a secret.\nPlans would print it, even from a sensitive variable. Leave the property out, "+
+					"which leaves a stored one alone, or give the object a resource of its own, with a sensitive value.", key, o.ID())
+		}
+	}
+	if o.Kind == ddl.Iceberg {
+		check("properties", o.Iceberg.Properties)
+		return ps
+	}
+	check("parameters", o.Database.Parameters)
+	check("parameters", o.Table.Parameters)
+	check("serde_parameters", o.Table.SerdeParameters)
 	return ps
 }

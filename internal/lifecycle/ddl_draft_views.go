@@ -64,7 +64,11 @@ func (d *lakeDraft) findSource(id string, sources ddl.Tables) (_ catalog.Key, as
 	case slices.ContainsFunc(planned.Columns, func(c catalog.Column) bool { return c.Name == "" || c.Type == "" }):
 		d.sql.Withhold(id)
 	case planned.Columns != nil:
-		sources[id] = catalog.Table{Columns: planned.Columns}
+		source := catalog.Table{Columns: planned.Columns}
+		if planned.Table != nil {
+			source.Dialect, _ = catalog.DialectNamed(planned.Table.Planned.Dialect.Content)
+		}
+		sources[id] = source
 	default:
 		return key, !d.run.Has(key, plan.Drops, plan.Leaves) || d.run.Has(key, plan.Creates, plan.Arrives)
 	}

@@ -2,6 +2,7 @@ package lifecycle
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"sync"
 
@@ -14,11 +15,14 @@ import (
 func (l sqlLakes) Plan(ctx context.Context, proposal Proposal[plan.DDL]) (_ Planned[plan.DDL], ps problem.List) {
 	config := proposal.Config.WithDefaults()
 	config.ID, config.Objects = plan.Unknown[string](), plan.Unknown[map[string]plan.Text]()
+	config.LastChanges = plan.Unknown[plan.DDLChanges]()
+	var recorded plan.Value[plan.DDLChanges]
 	// The plan of a create remembers nothing, so the Delete of a tainted lake drops nothing, and the create takes it over.
 	planned, held := Planned[plan.DDL]{Value: config}, members{}
 	if proposal.State != nil {
 		planned.Memory, held = proposal.Memory, membersOf(Record[plan.DDL]{*proposal.State, proposal.Memory})
 		planned.Memory.PlannedFrom, _ = proposal.State.Key()
+		recorded = proposal.State.LastChanges
 	} else if proposal.Memory.isReplacement() {
 		ps.Errorf(nil, "A lake is not replaced as a whole",
 			"That would drop every object in it. Plan without -replace or replace_triggered_by: any plan repairs what differs from the files.")
@@ -38,7 +42,9 @@ func (l sqlLakes) Plan(ctx context.Context, proposal Proposal[plan.DDL]) (_ Plan
 		return planned, report.problems()
 	}
 	d.check(d.complete(ctx))
+	d.checkForget()
 	planned.Value = config.Holding(d.objects())
+	planned.Value.LastChanges = d.lastChanges(recorded)
 	// An apply plans again without a refresh, and must then keep to the arguments that the first plan showed.
 	if proposal.State != nil && l.refreshed.Load() && d.isEmpty() && config.DestroysAlike(*proposal.State) {
 		planned.Value = *proposal.State
@@ -76,20 +82,10 @@ func (d *lakeDraft) isEmpty() bool {
 
 // explain says what Terraform's summary of one changed resource does not.
 func (d *lakeDraft) explain() {
-	dropped := idsOf(d.drops)
-	var replaced, renamed, takenOver []string
-	for _, step := range d.steps {
-		switch {
-		case step.action == plan.Replace:
-			replaced = append(replaced, step.held.id)
-		case step.isRename():
-			renamed = append(renamed, step.held.id+" to "+step.id)
-		case step.isTakeover():
-			takenOver = append(takenOver, step.id)
-		}
-		if step.displaced != nil {
-			replaced = append(replaced, step.id)
-		}
+	changes := d.changes()
+	var renamed []string
+	for _, from := range slices.Sorted(maps.Keys(changes.renamed)) {
+		renamed = append(renamed, from+" to "+changes.renamed[from])
 	}
 	var ps problem.List
 	say := func(ids []string, summary, format string) {
@@ -97,10 +93,10 @@ func (d *lakeDraft) explain() {
 			ps.Warnf(nil, summary, format, catalog.Sample(ids))
 		}
 	}
-	say(dropped, "Objects are dropped", "The files no longer declare %s, so this plan drops that from the metastore. No data file is deleted.")
-	say(replaced, "Objects are replaced", "This plan drops %s from the metastore, and makes that anew. No data file is deleted.")
+	say(changes.dropped, "Objects are dropped", "The files no longer declare %s, so this plan drops that from the metastore. No data file is deleted.")
+	say(changes.replaced, "Objects are replaced", "This plan drops %s from the metastore, and makes that anew. No data file is deleted.")
 	say(renamed, "Objects are renamed", "This plan renames %s, in place. The diff shows a removal and an addition.")
-	say(takenOver, "Objects are taken over", "The metastore already has %s, as the files have it. From this apply on, that is this resource's to change and to drop.")
+	say(changes.takenOver, "Objects are taken over", "The metastore already has %s, as the files have it. From this apply on, that is this resource's to change and to drop.")
 	d.report.add(append(ps, warnOfForgotten(d.forgotten, d.forget)...))
 }
 
@@ -126,6 +122,7 @@ func (l sqlLakes) PlanDestroy(ctx context.Context, prior Record[plan.DDL]) probl
 		}
 	}
 	report.failed("plan the lake", ctx.Err())
+	d.checkForget()
 	report.add(warnOfForgotten(d.forgotten, d.forget))
 	return report.problems()
 }

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"terraform-provider-metastore/internal/ddl"
+	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
 )
 
@@ -37,7 +38,9 @@ var inLakeTerms = strings.NewReplacer(
 	"Write format = ", "Give it the format ",
 	"to keep it, use a removed block", "to keep it, list it in forget",
 	"stop managing the database with a removed block", "list the database in forget",
-	"Remove that too, or have it refer to the name of the metastore_database that it belongs in", "Remove that too, or list the database in forget",
+	"Remove that too, or have it refer to the name of the metastore_database that it belongs in", "Remove that too, or list the database in forget "+
+		"in the metastore_ddl that drops it (and apply that, before the resource itself is removed)",
+	" "+plan.MovedAdvice, "\n"+plan.MovedAdvice,
 )
 
 // about adds problems at their places in the statements of o, which may be nil, and reports whether one is an error.

@@ -29,6 +29,25 @@ type DDL struct {
 
 	// Objects has each object's canonical statement, by id.
 	Objects Map[string] `attribute:"objects"`
+	// LastChanges stays as it is through a plan that only alters objects.
+	LastChanges Value[DDLChanges] `attribute:"last_changes"`
+}
+
+// DDLChanges is what a plan does to a lake that its statements do not tell: a rename leaves the same ones as a drop and a create.
+// Terraform holds an apply to the attributes of its plan, and to nothing else.
+type DDLChanges struct {
+	Dropped   List[string] `attribute:"dropped"`
+	Replaced  List[string] `attribute:"replaced"`
+	Forgotten List[string] `attribute:"forgotten"`
+	Renamed   Map[string]  `attribute:"renamed"`
+	TakenOver List[string] `attribute:"taken_over"`
+}
+
+// Allows reports whether an apply that finds these changes keeps to the planned ones.
+func (c DDLChanges) Allows(found DDLChanges) bool {
+	return slices.Equal(c.Dropped.Content, found.Dropped.Content) && slices.Equal(c.Replaced.Content, found.Replaced.Content) &&
+		slices.Equal(c.Forgotten.Content, found.Forgotten.Content) && maps.Equal(c.Renamed.Content, found.Renamed.Content) &&
+		(c.TakenOver.IsUnknown() || slices.Equal(c.TakenOver.Content, found.TakenOver.Content))
 }
 
 // Key has the lake's id in place of a database's name.

@@ -54,7 +54,8 @@ func clashOneWay(key catalog.Key, a, b Role) (ps problem.List) {
 	case a == Drops && b.isAny(Keeps, Creates, Leaves):
 		ps.Errorf(nil, "One resource drops what another declares",
 			"This plan destroys the resource that holds %s, while another resource declares it. %s\n\n"+
-				"To let go of it without dropping it, use a removed block with destroy = false or, in a metastore_ddl, list it in forget. "+
+				"To let go of it without dropping it, use a removed block with destroy = false or, in a metastore_ddl, list it in forget "+
+				"(and apply that, before the resource itself is removed). "+
 				"To drop it and make it anew, destroy it in one apply and declare it in the next.", key, MovedAdvice)
 	case a.isAny(Creates, Arrives) && b.isAny(Keeps, Creates, Arrives), a.isAny(Leaves, Replaces) && b == Keeps, a == Leaves && b == Leaves:
 		ps.Errorf(nil, "Declared twice",
@@ -62,7 +63,8 @@ func clashOneWay(key catalog.Key, a, b Role) (ps problem.List) {
 				"if it is in the state, with a removed block that has destroy = false.", key)
 	case a == Keeps && b == Keeps:
 		ps.Warnf(nil, "Managed twice",
-			"Two resources hold %s, so each may undo the other's changes. Let go of one with a removed block that has destroy = false.", key)
+			"Two resources hold %s, so each may undo the other's changes. Let go of one with a removed block that has destroy = false "+
+				"or, in a metastore_ddl, remove the statement and list it in forget.", key)
 	case a == Leaves && b == Creates:
 		ps.Errorf(nil, "A name is given up and used again",
 			"One resource gives up the name %s while another creates it, and Terraform may run them in either order. "+

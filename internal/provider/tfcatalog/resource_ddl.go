@@ -35,7 +35,7 @@ func ddlSchema() schema.Schema {
 				MarkdownDescription: "Files, or folders of `.sql`, `.hql`, `.ddl` and `.q` files at any depth, read in order. Each must hold a statement." + reads,
 			},
 			"variables": ownableTextMap("The values of `${name}`, `${hivevar:name}`, `${hiveconf:name}` and `${var:name}`. " +
-				"They appear in `objects`, so give no secret. By default there are none." + reads),
+				"They appear in `objects`, and so in plans, even if they are sensitive: give no secret. By default there are none." + reads),
 			"database":         ownableText("The database of unqualified names, where no `USE` applies. Defaults to `default`." + reads),
 			"skip_unsupported": flag("Pass over a statement that needs an engine, such as `AS SELECT`, with a warning, not an error. Defaults to `false`." + reads),
 			"renamed": ownableTextMap("The new id of each table or view that is to be renamed in place, by its old one. " +
@@ -44,9 +44,22 @@ func ddlSchema() schema.Schema {
 			"allow_unsafe_column_changes": ids("The ids of the tables whose columns, format or bucketing may change " +
 				"so that existing files are misread."),
 			"force_destroy": ids("The ids of the tables that may be dropped or replaced while they have partitions which the files do not add."),
-			"forget":        ids("The ids of the objects that stay in the metastore when they leave the files, or when this resource is destroyed."),
+			"forget": ids("The ids of the objects that stay in the metastore when they leave the files, or when this resource is destroyed. " +
+				"A database's id does not cover what is in it, and a function's ends in `()`."),
 			"objects": computedTextMap("Each object's statement in one canonical spelling, with a column on each line, by its id: " +
 				"`database`, `database.name` or, for a function, `database.name()`. It is for diffs, not for an engine: a comma follows the last item of a list too."),
+			"last_changes": schema.SingleNestedAttribute{
+				Computed: true,
+				MarkdownDescription: "What the latest plan that added, removed or replaced an object did, beyond what `objects` tells. " +
+					"The apply of a saved plan stops if it would do otherwise.",
+				Attributes: map[string]schema.Attribute{
+					"dropped":    computedTextList("The ids of the objects that are dropped."),
+					"replaced":   computedTextList("The ids of the objects that are dropped and made anew."),
+					"forgotten":  computedTextList("The ids of the objects that leave the state and stay in the metastore."),
+					"renamed":    computedTextMap("The new id of each object that is renamed in place, by its old one."),
+					"taken_over": computedTextList("The ids of the objects that are new in the files and in the metastore already."),
+				},
+			},
 		},
 	}
 }
