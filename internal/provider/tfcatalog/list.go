@@ -46,6 +46,11 @@ func (l *catalogList) ListResourceConfigSchema(_ context.Context, _ list.ListRes
 	if l.kind != "database" {
 		attributes["database"] = schema.StringAttribute{Optional: true, MarkdownDescription: "The database to look in. By default, all."}
 	}
+	if l.kind == "table" {
+		attributes["exclude_iceberg"] = schema.BoolAttribute{
+			Optional: true, MarkdownDescription: "Leave Iceberg tables out, for a list of `metastore_iceberg_table` to find. Defaults to `false`.",
+		}
+	}
 	noun := strings.ReplaceAll(l.kind, icebergKind, "Iceberg table")
 	resp.Schema = schema.Schema{MarkdownDescription: "Finds each " + noun + ", to import it.", Attributes: attributes}
 }
@@ -122,7 +127,7 @@ func (l *catalogList) findTables(ctx context.Context, q query) iter.Seq[managed.
 					if attributes, ok := l.describeIceberg(ctx, q, stored); ok && !yield(attributes) {
 						return
 					}
-				} else if attributes, ok := l.describe(stored, q.diags); ok && !yield(attributes) {
+				} else if attributes, ok := l.describe(stored, q); ok && !yield(attributes) {
 					return
 				}
 			}
@@ -131,20 +136,23 @@ func (l *catalogList) findTables(ctx context.Context, q query) iter.Seq[managed.
 }
 
 // describe returns false for a table of the other kind, and for one that no configuration could hold.
-func (l *catalogList) describe(stored catalog.StoredTable, diags *diag.Diagnostics) (plan.Table, bool) {
+func (l *catalogList) describe(stored catalog.StoredTable, q query) (plan.Table, bool) {
 	if stored.IsView() != (l.kind == "view") {
 		return plan.Table{}, false
 	}
-	if stored.IcebergMetadataFile() != "" {
-		diags.AddWarning("Left out Iceberg tables", "List them as metastore_iceberg_table, which manages their columns and properties.")
-		return plan.Table{}, false
+	if l.kind == "table" && stored.IcebergMetadataFile() != "" {
+		if q.config.Flag("exclude_iceberg") {
+			return plan.Table{}, false
+		}
+		q.diags.AddWarning("Iceberg tables are listed as metastore_table",
+			"That cannot manage their columns or properties. Set exclude_iceberg = true here, and list them as metastore_iceberg_table.")
 	}
 	declarable, _ := stored.Declarable()
 	if err := append(stored.CheckKind(stored.IsView()), declarable.Validate()...).Err(); err != nil {
-		diags.AddWarning("Left out "+stored.ID(), err.Error())
+		q.diags.AddWarning("Left out "+stored.ID(), err.Error())
 		return plan.Table{}, false
 	}
 	imported, warnings := plan.ImportTable(stored)
-	report.Problems(diags, warnings)
+	report.Problems(q.diags, warnings)
 	return imported.AsConfiguration(), true
 }
