@@ -190,7 +190,8 @@ func (b *bench) syncOnS3(ctx context.Context, l syncLake) error {
 	for i := range t.days * shards {
 		uploads.Go(func() error {
 			key := fmt.Sprintf("%s/%s/shard=%d/part-0", t.name, dayDirectory(i/shards), i%shards)
-			_, err := client.PutObject(ctx, &s3.PutObjectInput{Bucket: aws.String(testenv.S3Bucket), Key: &key, Body: strings.NewReader("rows")})
+			_, err := client.PutObject(ctx, &s3.PutObjectInput{Bucket: aws.String(testenv.S3Bucket), Key: &key, Body: strings.NewReader("rows")},
+				func(options *s3.Options) { options.RetryMaxAttempts = 5 }) // The server fails some writes while it makes its volumes.
 			return err
 		})
 	}

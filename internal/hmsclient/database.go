@@ -108,7 +108,9 @@ func (c *Client) DatabaseNames(ctx context.Context) ([]string, error) {
 
 func (c *Client) sortedNames(ctx context.Context, m Method, args wire.Struct) ([]string, error) {
 	reply, err := c.Call(ctx, m, args)
-	return slices.Sorted(slices.Values(wire.As[wire.List](reply).Strings())), err
+	names := wire.As[wire.List](reply).Strings()
+	slices.Sort(names)
+	return names, err
 }
 
 // CreateDatabase creates a database and returns it as stored. It returns ErrExists rather than overwrite one.

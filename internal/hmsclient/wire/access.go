@@ -79,7 +79,7 @@ func ListOf[T any, V Value](items []T, convert func(T) V) List {
 
 // Convert returns the items of l, taken as V, converted. It returns nil for an empty list.
 func Convert[V Value, T any](l List, convert func(V) T) []T {
-	var items []T
+	items := slices.Grow([]T(nil), len(l.Items))
 	for _, item := range l.Items {
 		items = append(items, convert(As[V](item)))
 	}
