@@ -62,23 +62,23 @@ func (t shardedTable) plant(days int) (err error) {
 	return err
 }
 
-// A syncLake is Hive 4 on PostgreSQL.
+// A syncLake is a metastore on PostgreSQL.
 type syncLake struct {
 	metastore
 	postgres *testenv.SQLServer
 }
 
-func (b *bench) withSyncLake(ctx context.Context, use func(syncLake) error) error {
+func (b *bench) withSyncLake(ctx context.Context, version testenv.HiveVersion, use func(syncLake) error) error {
 	postgres, err := testenv.StartSQL(ctx, "postgres", testenv.SQLOptions{})
 	if err != nil {
 		return err
 	}
 	defer postgres.Stop()
-	database, err := b.createSchema(ctx, postgres, "4.0.0")
+	database, err := b.createSchema(ctx, postgres, fmt.Sprintf("%.3s.0", version))
 	if err != nil {
 		return err
 	}
-	m, err := startMetastore(ctx, testenv.HiveOptions{Version: testenv.Hive4, Database: database, JVMFlags: []string{"-Xmx4g"}})
+	m, err := startMetastore(ctx, testenv.HiveOptions{Version: version, Database: database, JVMFlags: []string{"-Xmx4g"}})
 	if err != nil {
 		return err
 	}
@@ -105,8 +105,9 @@ func (l syncLake) fill(ctx context.Context, t shardedTable) error {
 
 // syncBesideMSCK registers 5,000 directories and checks them again, with a sync and with spark-sql.
 func (b *bench) syncBesideMSCK(ctx context.Context) error {
-	return b.withSyncLake(ctx, func(l syncLake) error {
-		warmUp, ours, theirs := b.shardedTable("warm_up", 2000), b.shardedTable("synced", 5000), b.shardedTable("repaired", 5000)
+	// Spark's own client cannot talk to Hive 4.
+	return b.withSyncLake(ctx, testenv.Hive23, func(l syncLake) error {
+		warmUp, ours, theirs := b.shardedTable("warm_up", 1000), b.shardedTable("synced", 5000), b.shardedTable("repaired", 5000)
 		// A fresh JVM is slow, which would count against whichever subject came first.
 		if err := errors.Join(warmUp.plant(warmUp.days), ours.plant(ours.days), theirs.plant(theirs.days),
 			b.createUnmeasured(ctx, l, warmUp.declaration()+warmUp.sync("depends_on = [metastore_table.events]")),
@@ -155,7 +156,7 @@ func (b *bench) checkSync(ctx context.Context, l syncLake, name, settings, sync 
 
 // syncAtScale checks 100,000 and 1,000,000 partitions on the local disk, and 5,000 on S3.
 func (b *bench) syncAtScale(ctx context.Context) error {
-	return b.withSyncLake(ctx, func(l syncLake) error {
+	return b.withSyncLake(ctx, testenv.Hive4, func(l syncLake) error {
 		var checks []cost
 		for _, count := range []int{100_000, 1_000_000} {
 			t := b.shardedTable(fmt.Sprint("events_", count), count)
