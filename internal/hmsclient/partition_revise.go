@@ -18,6 +18,9 @@ import (
 // parallelScans leaves most of the connections to other resources.
 const parallelScans = 4
 
+// revisedPerCall keeps the server's transactions as short as Spark's MSCK REPAIR does.
+const revisedPerCall = 100
+
 func decodeStoredPartition(raw wire.Struct) catalog.StoredPartition {
 	storage := raw.Struct(partitionStorage)
 	return catalog.StoredPartition{
@@ -74,7 +77,7 @@ func (c *Client) RevisePartitions(ctx context.Context, table catalog.StoredTable
 		return err
 	}
 	done := 0
-	for batch := range slices.Chunk(names, size) {
+	for batch := range slices.Chunk(names, min(size, revisedPerCall)) {
 		if err := c.reviseBatch(ctx, table, batch, revise); err != nil {
 			return err
 		}

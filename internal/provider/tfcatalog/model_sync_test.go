@@ -145,7 +145,7 @@ func (s *modelRun) checkSynced() error {
 	seen := s.other.seen
 	for _, sync := range s.config.syncs {
 		table := s.config.syncedName(sync)
-		for _, directory := range strings.Fields(seen[seen.markOf(table, "")].directories) {
+		for directory := range strings.FieldsSeq(seen[seen.markOf(table, "")].directories) {
 			if seen.markOf(table, directory) == "" {
 				return fmt.Errorf("%s of %s is not registered", directory, table)
 			}

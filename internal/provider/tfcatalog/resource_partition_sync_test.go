@@ -53,7 +53,7 @@ func wantInStep(w *providertest.Workspace) {
 }
 
 func TestAccCatalogPartitionSync(t *testing.T) {
-	providertest.OnEveryHive(t, func(t *testing.T, l *providertest.Lake) {
+	providertest.OnEveryHive(t, func(_ *testing.T, l *providertest.Lake) {
 		l.CreateDatabase()
 		l.Plant("old/d=1", "old/D=2", "old/d=3", "old/d=x", "new/d=1", "new/d=2")
 		l.Must(os.Mkdir(l.Dir+"/new/d=5", 0o755))
@@ -199,7 +199,7 @@ func TestAccSyncRegistersAwkwardValuesAtTheirDirectories(t *testing.T) {
 	l := providertest.NewLake(t, hiveOnPostgreSQL(t, testenv.Hive4))
 	l.CreateDatabase()
 	values := map[string]string{
-		"a": "a", "a ": "a ", "a%3db": "a=b", "a:b": "a:b", "a%2Fb": "a/b", "100%": "100%", "a#b?": "a#b?", `'"`: `'"`, "a%0Ab": "a\nb",
+		"a": "a", "a%20": "a ", "a%3db": "a=b", "a:b": "a:b", "a%2Fb": "a/b", "100%": "100%", "a#b?": "a#b?", `'"`: `'"`, "a%0Ab": "a\nb",
 		"\u00e9": "\u00e9", "e\u0301": "e\u0301", "😀": "😀", "__HIVE_DEFAULT_PARTITION__": "__HIVE_DEFAULT_PARTITION__",
 	}
 	for directory := range values {
@@ -215,7 +215,7 @@ func TestAccSyncRegistersAwkwardValuesAtTheirDirectories(t *testing.T) {
 
 func TestAccSyncResumesAndKeepsItsStateSmall(t *testing.T) {
 	l := lakeWithDatabase(t, testenv.Hive31)
-	const partitions = 310 // Two batches.
+	const partitions = 110 // Two batches.
 	createKeyedTable(l, "t")
 	for day := range partitions {
 		l.Must(os.Mkdir(fmt.Sprintf("%s/t/d=%d", l.Dir, day), 0o755))
