@@ -63,7 +63,10 @@ func createKeyedTable(l *providertest.Lake, name string, days ...string) {
 // analyse gives partitions the statistic that wantAnalysed looks for.
 func analyse(l *providertest.Lake, table string, days ...string) {
 	for _, day := range days {
-		l.Call("alter_partition", wire.String(l.DB), wire.String(table), l.RawPartition(table, day).With(7, wire.StringMap(map[string]string{"numRows": "7"})))
+		partition := l.RawPartition(table, day)
+		parameters := partition.Map(7).Strings() // Without the counts of files beside it, Hive 1 would discard it.
+		parameters["numRows"] = "7"
+		l.Call("alter_partition", wire.String(l.DB), wire.String(table), partition.With(7, wire.StringMap(parameters)))
 	}
 }
 
