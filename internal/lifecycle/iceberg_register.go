@@ -49,7 +49,7 @@ func (t icebergTables) likelyOccupants(ctx context.Context, live liveServer, key
 		if database == key.Database {
 			continue
 		}
-		found, err := live.Client.Tables(ctx, database, names)
+		found, err := live.Tables(ctx, database, names)
 		failure = cmp.Or(failure, err)
 		for _, table := range found {
 			if catalog.SameLocation(location, table.Location) {

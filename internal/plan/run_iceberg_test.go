@@ -1,6 +1,7 @@
 package plan_test
 
 import (
+	"strings"
 	"testing"
 
 	"terraform-provider-metastore/internal/catalog"
@@ -34,11 +35,11 @@ func TestIcebergClaimsClashInEitherOrder(t *testing.T) {
 	} {
 		for _, order := range [][2]claim{{c.one, c.other}, {c.other, c.one}} {
 			var run plan.Run
-			got := ""
+			var summaries []string
 			for _, p := range append(order[0](&run), order[1](&run)...) {
-				got += p.Summary
+				summaries = append(summaries, p.Summary)
 			}
-			if got != c.want {
+			if got := strings.Join(summaries, ""); got != c.want {
 				t.Errorf("%s: got %q, want %q", name, got, c.want)
 			}
 		}

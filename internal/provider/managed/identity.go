@@ -30,9 +30,10 @@ func (i Identity) schema() identityschema.Schema {
 	}
 	for _, name := range i {
 		description := "The " + name + "'s name."
-		if name == "name" {
+		switch name {
+		case "name":
 			description = "The object's name."
-		} else if name == "databases" {
+		case "databases":
 			description = "The databases' names, joined by commas."
 		}
 		attributes[name] = identityschema.StringAttribute{RequiredForImport: true, Description: description}

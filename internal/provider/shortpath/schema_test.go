@@ -28,7 +28,7 @@ func TestShortPathSchemasArePlain(t *testing.T) {
 			case schema.BoolAttribute:
 				allowed = append(slices.Clone(allowed), "Default")
 			case schema.SingleNestedAttribute:
-				check(at, typed.Attributes, false)
+				check(at, typed.Attributes, typed.Computed && !typed.Optional) // No configuration reaches into what is read-only.
 			case schema.ListNestedAttribute:
 				checkFields(at, typed.NestedObject, "Attributes")
 				check(at, typed.NestedObject.Attributes, false)

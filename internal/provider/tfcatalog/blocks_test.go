@@ -60,8 +60,9 @@ func createKeyedTable(l *providertest.Lake, name string, days ...string) {
 	}
 }
 
-// analyse gives partitions the statistic that wantAnalysed looks for.
-func analyse(l *providertest.Lake, table string, days ...string) {
+// analyse gives partitions of the table t the statistic that wantAnalysed looks for.
+func analyse(l *providertest.Lake, days ...string) {
+	const table = "t"
 	for _, day := range days {
 		partition := l.RawPartition(table, day)
 		parameters := partition.Map(7).Strings() // Without the counts of files beside it, Hive 1 would discard it.

@@ -15,7 +15,7 @@ func TestAccCatalogPartitionsAreSplitAndMergedByTheRecipe(t *testing.T) {
 	table := keyedTable("t", `"t"`)
 	w := l.Workspace(table, partitionsOf("all", tableT, 1, 2))
 	w.Succeeds("apply -auto-approve")
-	analyse(l, "t", "1", "2")
+	analyse(l, "1", "2")
 
 	w.Write("main.tf", l.Config(table, partitionsOf("all", tableT, 1), partitionsOf("late", tableT, 2)))
 	failsInAnyOrder(w, "drops partitions that another lists", "d=2", "removed block")
@@ -103,7 +103,7 @@ func TestAccCatalogPartitionsCreatedBeforeTheirDestroyStay(t *testing.T) {
 	createKeyedTable(l, "t")
 	w := l.Workspace(withLifecycle(partitionsOf("p", `"t"`, 1), "create_before_destroy = true"))
 	w.Succeeds("apply -auto-approve")
-	analyse(l, "t", "1")
+	analyse(l, "1")
 	w.Succeeds("apply -auto-approve -replace=metastore_partitions.p")
 	wantAnalysed(l, "t", "1")
 }

@@ -62,7 +62,7 @@ func TestAccCatalogPartitionSync(t *testing.T) {
 		w.Succeeds(apply, `3 to register: "d=1", "d=2", "d=3"`, `not of the key's type`, `"d=x"`)
 		wantLocated(l, "t", "2", "old/D=2")
 
-		analyse(l, "t", "1")
+		analyse(l, "1")
 		l.AddPartition("t", "4")
 		l.Plant("old/d=5")
 		remove(l, "old/d=3")

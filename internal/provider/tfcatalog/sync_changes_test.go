@@ -15,7 +15,7 @@ func TestAccPartitionsAreHandedToASync(t *testing.T) {
 	listed, after := partitionsOf("p", `"t"`, 1, 2), "depends_on = [metastore_partitions.p]"
 	w := l.Workspace(listed)
 	w.Succeeds(apply)
-	analyse(l, "t", "2")
+	analyse(l, "2")
 
 	w.Write("main.tf", l.Config(syncOf(`"t"`)))
 	w.Succeeds("plan", warning, "destroy = false")

@@ -55,34 +55,6 @@ func (o Object) Integer(name string) int64 {
 	return integer
 }
 
-// ListOf converts a list's elements. It returns nil only for a null or unknown list.
-func ListOf[T any](v tftypes.Value, convert func(tftypes.Value) T) []T {
-	if !IsSet(v) {
-		return nil
-	}
-	elements := ScalarOf[[]tftypes.Value](v)
-	items := make([]T, len(elements))
-	for i, element := range elements {
-		items[i] = convert(element)
-	}
-	return items
-}
-
-// TextsOf reads a list of strings.
-func TextsOf(v tftypes.Value) []string {
-	return ListOf(v, ScalarOf[string])
-}
-
-// TextMapOf reads a map of strings. The result is never nil.
-func TextMapOf(v tftypes.Value) map[string]string {
-	entries := ObjectOf(v)
-	texts := make(map[string]string, len(entries))
-	for key := range entries {
-		texts[key] = entries.Text(key)
-	}
-	return texts
-}
-
 // With returns a copy of o that also has the attributes of other.
 func (o Object) With(other Object) Object {
 	merged := make(Object, len(o)+len(other))
