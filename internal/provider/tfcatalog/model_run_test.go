@@ -166,7 +166,8 @@ func judgeFailedApply(step modelStep, planOutput, applyOutput []byte, changedSin
 func checkNothingLost(before, after census, doomed map[string]bool, config modelConfig) error {
 	for mark, was := range before {
 		is, exists := after[mark]
-		asConfigured := slices.ContainsFunc(config.tables, func(t tableBlock) bool { return t.name == is.table && t.location == path.Base(is.location) }) ||
+		declared := slices.Concat(config.tables, config.lake.objects)
+		asConfigured := slices.ContainsFunc(declared, func(t tableBlock) bool { return t.name == is.table && t.location == path.Base(is.location) }) ||
 			config.isInherited(is, after)
 		if !doomed[mark] && !doomed[was.tableMark] && (!exists || is.rows != was.rows || is.location != was.location && !asConfigured) {
 			return fmt.Errorf("the plan did not show that %+v would become %+v", was, is)
