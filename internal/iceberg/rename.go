@@ -70,7 +70,14 @@ func (e *evolution) renamesAt(s site) []rename {
 	})
 	for i, r := range renames {
 		// A table that made several renames at once never had the names in between.
-		renames[i].applied = r.listed && slices.ContainsFunc(laterNames(r, renames), func(name string) bool { return e.everyName()[s.old.child(name)] })
+		later := laterNames(r, renames)
+		for _, other := range renames {
+			// SQL files lead every old name to the last, so a new entry's old name lies on the way of the earlier ones.
+			if !other.listed && other.to == r.to {
+				later = append(later, other.from)
+			}
+		}
+		renames[i].applied = r.listed && slices.ContainsFunc(later, func(name string) bool { return e.everyName()[s.old.child(name)] })
 	}
 	return renames
 }
