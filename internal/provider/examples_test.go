@@ -82,10 +82,14 @@ func TestAccExamplesOfResourcesApplyAndImport(t *testing.T) {
 			if output := w.Succeeds("apply -auto-approve"); strings.Contains(output, "Warning:") {
 				t.Error(output)
 			}
+			summary := "1 imported, 0 added, 0 changed, 0 destroyed"
+			if kind == "partition_sync" { // No server holds its settings, so the apply records those of the example.
+				summary = "1 imported, 0 added, 1 changed, 0 destroyed"
+			}
 			for _, form := range []string{"string-id", "identity"} {
 				w.Succeeds("state rm metastore_" + kind + "." + l.Expand(label))
 				w.Write("import.tf", exampleIn(l, folder+"/import-by-"+form+".tf"))
-				w.Succeeds("apply -auto-approve", "1 imported, 0 added, 0 changed, 0 destroyed")
+				w.Succeeds("apply -auto-approve", summary)
 			}
 		})
 	}
