@@ -45,16 +45,28 @@ func (b *bench) tables(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	costs := map[string]map[step]cost{}
-	for _, s := range []subject{warmUp, floor, ours, script} {
-		if costs[s.name], err = b.takeAll(ctx, s, create, check, destroy); err != nil {
-			return err
+	take := func(s subject, what step) (c cost) {
+		if err == nil {
+			c, err = b.take(ctx, s, what)
 		}
+		return c
 	}
-	plan := costs[ours.name][check]
-	b.report.atMost("Empty plan of 200 tables: CPU over terraform_data's", ratio(plan.cpu, costs[floor.name][check].cpu), 0.9)
-	b.report.atLeast("Empty plan of 200 tables: spark-sql's CPU over ours", ratio(costs[script.name][check].cpu, plan.cpu), 5)
-	b.report.atLeast("Creating 200 tables: spark-sql's wall time over ours", ratio(costs[script.name][create].wall, costs[ours.name][create].wall), 2)
+	take(warmUp, create)
+	take(floor, create)
+	created := take(ours, create)
+	if err != nil {
+		return err
+	}
+	var plans []cost
+	plans, err = b.planInTurns(ctx, ours, floor)
+	take(ours, destroy)
+	scripted, scriptedPlan := take(script, create), take(script, check)
+	if err != nil {
+		return err
+	}
+	b.report.atMost("Empty plan of 200 tables: CPU over terraform_data's", ratio(plans[0].cpu, plans[1].cpu), 0.9)
+	b.report.atLeast("Empty plan of 200 tables: spark-sql's CPU over ours", ratio(scriptedPlan.cpu, plans[0].cpu), 5)
+	b.report.atLeast("Creating 200 tables: spark-sql's wall time over ours", ratio(scripted.wall, created.wall), 2)
 	return nil
 }
 

@@ -68,6 +68,26 @@ func (b *bench) take(ctx context.Context, s subject, what step) (cost, error) {
 	return c, nil
 }
 
+// planInTurns measures the plans of subjects that are close, so that a change in the machine's speed falls on all alike.
+func (b *bench) planInTurns(ctx context.Context, subjects ...subject) ([]cost, error) {
+	runs := make([][]cost, len(subjects))
+	for range 3 * b.runs {
+		for i, s := range subjects {
+			c, err := measure(s.command(ctx, check), s.link)
+			if err != nil {
+				return nil, err
+			}
+			runs[i] = append(runs[i], c)
+		}
+	}
+	costs := make([]cost, len(subjects))
+	for i, s := range subjects {
+		costs[i] = median(runs[i])
+		b.report.print(s.name+": "+string(check), costs[i])
+	}
+	return costs, nil
+}
+
 // takeAll measures each step in turn.
 func (b *bench) takeAll(ctx context.Context, s subject, steps ...step) (costs map[step]cost, err error) {
 	costs = map[step]cost{}
