@@ -66,13 +66,16 @@ generate: tools
 	$(TFPLUGINDOCS) generate --provider-name metastore --rendered-website-dir '$(DOCS)'
 	$(TFPLUGINDOCS) validate --provider-name metastore
 
+# Linking is half of a unit run, so it leaves out the packages that have only acceptance tests.
+UNIT = $(sort $(dir $(shell grep -rE --include='*_test.go' '^func (Test|Fuzz|Example)' ./*_test.go ./internal | grep -vE ':func Test(Acc|Main)' | cut -d: -f1)))
+
 # Every test that needs a server or a tool is named TestAcc..., so these two need none. Their parallel tests mostly wait.
 unit:
-	$(GOTEST) -p 4 -parallel 8 -skip '^TestAcc' ./...
+	$(GOTEST) -p 4 -parallel 8 -skip '^TestAcc' $(UNIT)
 
 # The race detector needs cgo, and so a C compiler.
 race:
-	CGO_ENABLED=1 $(GOTEST) -race -count=1 -timeout=30m -parallel 8 -skip '^TestAcc' ./...
+	CGO_ENABLED=1 $(GOTEST) -race -count=1 -timeout=30m -parallel 8 -skip '^TestAcc' $(UNIT)
 
 test: unit acceptance
 

@@ -59,8 +59,10 @@ func (b *bench) tables(ctx context.Context) error {
 	}
 	var plans []cost
 	plans, err = b.planInTurns(ctx, ours, floor)
-	take(ours, destroy)
 	scripted, scriptedPlan := take(script, create), take(script, check)
+	for _, s := range []subject{floor, ours, script} {
+		take(s, destroy)
+	}
 	if err != nil {
 		return err
 	}
