@@ -3,10 +3,12 @@ package testenv
 import (
 	"context"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -48,7 +50,8 @@ func (k S3Key) identity(actions string) string {
 	return fmt.Sprintf(`{"name": %[1]q, "credentials": [{"accessKey": %[1]q, "secretKey": %q}], "actions": [%s]}`, k.ID, k.Secret, actions)
 }
 
-// S3 is SeaweedFS, a real server of the S3 protocol. It takes path-style requests, and lists out of byte order.
+// S3 is SeaweedFS, a real server of the S3 protocol. It takes path-style requests, lists out of byte order,
+// and still lists a directory whose objects are deleted.
 type S3 struct {
 	port, filerPort int
 	dir             string
@@ -98,11 +101,16 @@ func (s *S3) launch(ctx context.Context) (err error) {
 		return err
 	}
 	client := s.Client(S3Writer)
-	return s.process.WaitUntil(ctx, s.port, func(ctx context.Context) error {
+	err = s.process.WaitUntil(ctx, s.port, func(ctx context.Context) error {
 		_, _ = client.CreateBucket(ctx, &s3.CreateBucketInput{Bucket: aws.String(S3Bucket)}) // The next call tells.
 		_, err := client.PutObject(ctx, &s3.PutObjectInput{Bucket: aws.String(S3Bucket), Key: aws.String("_ready"), Body: strings.NewReader("ready")})
 		return err
 	})
+	if err != nil {
+		return err
+	}
+	// Otherwise a timer removes emptied directories, which fails a job that has just listed one.
+	return s.askFiler(ctx, http.MethodPut, "", "tagging", http.Header{"Seaweed-X-Amz-Allow-Empty-Folders": {"true"}}, http.StatusAccepted)
 }
 
 // SharedS3 returns the test binary's S3 server. Tests must use prefixes of their own in it.
@@ -130,18 +138,23 @@ func (s *S3) Client(key S3Key) *s3.Client {
 
 // Remove deletes a directory and all that is in it. It goes through the filer, which keeps directories as entries of their own.
 func (s *S3) Remove(ctx context.Context, directory string) error {
-	address := url.URL{Scheme: "http", Host: LoopbackAddress(s.filerPort), Path: "/buckets/" + S3Bucket + "/" + directory, RawQuery: "recursive=true"}
-	request, err := http.NewRequestWithContext(ctx, http.MethodDelete, address.String(), nil)
+	return s.askFiler(ctx, http.MethodDelete, directory, "recursive=true", nil, http.StatusNoContent)
+}
+
+func (s *S3) askFiler(ctx context.Context, method, directory, query string, header http.Header, wantStatus int) error {
+	address := url.URL{Scheme: "http", Host: LoopbackAddress(s.filerPort), Path: path.Join("/buckets", S3Bucket, directory), RawQuery: query}
+	request, err := http.NewRequestWithContext(ctx, method, address.String(), nil)
 	if err != nil {
 		return err
 	}
+	maps.Copy(request.Header, header)
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
 		return err
 	}
 	defer response.Body.Close()
-	if response.StatusCode != http.StatusNoContent {
-		return fmt.Errorf("removing %s: %s", directory, response.Status)
+	if response.StatusCode != wantStatus {
+		return fmt.Errorf("%s %s: %s", method, address.Path, response.Status)
 	}
 	return nil
 }
