@@ -23,7 +23,7 @@ type Client struct {
 	facts      serverFacts
 	tableReads tableReads
 	// constraintLock is held while constraints are lifted for a change. A foreign key spans two
-	// tables, so it is one for all, and a rename shares it.
+	// tables, so it is one for all, and renames and drops share it.
 	constraintLock sync.RWMutex
 	// beforeCatalogs is set once the server has proved to have none.
 	beforeCatalogs atomic.Bool

@@ -135,6 +135,25 @@ func TestAccNoDropAsksToDeleteData(t *testing.T) {
 	})
 }
 
+func TestAccADropThatTheServerFailsIsTriedOnceMore(t *testing.T) {
+	s := newSandbox(t, testenv.Hive41, hmsclient.Config{})
+	for failures, want := range map[int64]error{1: nil, 2: hmsclient.ErrMeta} {
+		table := s.mustCreate(t, s.table(fmt.Sprint("t", failures), "int"))
+		var drops atomic.Int64
+		s.proxy.Intercept(func(call proxy.Call) proxy.Fault {
+			if call.Method == "drop_table" && drops.Add(1) <= failures {
+				return proxy.Refuse
+			}
+			return proxy.None
+		})
+		err := s.DropTable(t.Context(), catalog.TableDrop{Table: table.Key()})
+		_, read := s.Table(t.Context(), s.db, table.Name)
+		if !errors.Is(err, want) || errors.Is(read, hmsclient.ErrNotFound) != (want == nil) || drops.Load() != 2 {
+			t.Errorf("with %d failures, %d drops gave %v, and a read then %v", failures, drops.Load(), err, read)
+		}
+	}
+}
+
 func TestAccAnUnknownMethodIsTriedOnce(t *testing.T) {
 	s := newSandbox(t, testenv.Hive12, hmsclient.Config{})
 	s.proxy.TakeTraffic()

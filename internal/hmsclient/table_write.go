@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"strconv"
+	"sync"
 	"time"
 
 	"terraform-provider-metastore/internal/catalog"
@@ -199,6 +200,17 @@ func withNextDDLTime(t catalog.StoredTable) catalog.StoredTable {
 // Unless forced, it refuses a table whose entry holds something that the files do not.
 func (c *Client) DropTable(ctx context.Context, drop catalog.TableDrop) error {
 	defer c.locks.lock(drop.Table)()
+	err := c.dropTable(ctx, drop, c.constraintLock.RLocker())
+	// Drops of tables with constraints can deadlock in the server's SQL database, and Hive 4.1 then fails the loser, which it should repeat.
+	if errors.Is(err, ErrMeta) && !IsUnconfirmed(err) {
+		err = c.dropTable(ctx, drop, &c.constraintLock)
+	}
+	return err
+}
+
+func (c *Client) dropTable(ctx context.Context, drop catalog.TableDrop, constraints sync.Locker) error {
+	constraints.Lock()
+	defer constraints.Unlock()
 	return c.converge(ctx, func(ctx context.Context, sent bool) (*pendingWrite, error) {
 		raw, err := c.rawTable(ctx, drop.Table.Database, drop.Table.Table)
 		if err != nil {

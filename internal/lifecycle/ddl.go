@@ -2,7 +2,6 @@ package lifecycle
 
 import (
 	"context"
-	"slices"
 	"sync"
 
 	"terraform-provider-metastore/internal/catalog"
@@ -106,21 +105,26 @@ func (l sqlLakes) refreshMember(ctx context.Context, c Connection, kinds map[ddl
 
 // droppable separates the members that may be dropped from those that are only let go of.
 func droppable(leaving []*member, forget plan.IDSet) (drops, forgotten []*member) {
-	for _, m := range leaving {
-		if m.Listed && m.id != "default" && !forget.Has(m.id).Content {
-			drops = append(drops, m)
-		} else {
-			forgotten = append(forgotten, m)
-		}
-	}
-	return drops, forgotten
+	return split(leaving, func(m *member) bool { return m.Listed && m.id != "default" && !forget.Has(m.id).Content })
 }
 
 func isDatabase(m *member) bool { return m.Kind == ddl.Database }
 
 // splitDatabases returns the two groups in the order in which they can be dropped.
 func splitDatabases(drops []*member) (contents, databases []*member) {
-	return slices.DeleteFunc(slices.Clone(drops), isDatabase), slices.DeleteFunc(slices.Clone(drops), func(m *member) bool { return !isDatabase(m) })
+	databases, contents = split(drops, isDatabase)
+	return contents, databases
+}
+
+func split(held []*member, matches func(*member) bool) (matching, others []*member) {
+	for _, m := range held {
+		if matches(m) {
+			matching = append(matching, m)
+		} else {
+			others = append(others, m)
+		}
+	}
+	return matching, others
 }
 
 func idsOf(held []*member) []string {

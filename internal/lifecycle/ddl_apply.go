@@ -235,12 +235,15 @@ func (a *lakeApply) drop(ctx context.Context, m *member, with switches) bool {
 }
 
 func (a *lakeApply) dropLeftovers(ctx context.Context) {
-	contents, databases := splitDatabases(a.drops)
-	for _, group := range [][]*member{contents, databases} {
-		eachUntilError(ctx, a, a.parallelism(), group, func(m *member) {
-			if a.drop(ctx, m, a.switchesFor(m.id)) {
-				a.progress(ctx, "Dropped "+m.id)
-			}
-		})
+	drop := func(m *member) {
+		if a.drop(ctx, m, a.switchesFor(m.id)) {
+			a.progress(ctx, "Dropped "+m.id)
+		}
 	}
+	contents, databases := splitDatabases(a.drops)
+	constrained, others := split(contents, (*member).hasConstraints)
+	// Their drops delete each other's foreign keys, and so would deadlock in the server's SQL database.
+	eachUntilError(ctx, a, 1, constrained, drop)
+	eachUntilError(ctx, a, a.parallelism(), others, drop)
+	eachUntilError(ctx, a, a.parallelism(), databases, drop)
 }

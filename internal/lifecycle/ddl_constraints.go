@@ -17,6 +17,8 @@ import (
 // ownedConstraints is the entry of a table's ownership that has the slots of those that the files declared.
 const ownedConstraints = "constraints"
 
+func (m *member) hasConstraints() bool { return len(m.Memory.Owned[ownedConstraints]) > 0 }
+
 func slotsOf(constraints []catalog.Constraint) (slots []string) {
 	for _, c := range constraints {
 		slots = append(slots, c.Slot())

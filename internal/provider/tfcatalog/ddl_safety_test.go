@@ -5,7 +5,9 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"terraform-provider-metastore/internal/hmsclient/wire"
 	"terraform-provider-metastore/internal/provider/providertest"
@@ -172,6 +174,34 @@ func TestAccDDLReadsInBulk(t *testing.T) {
 	readsOfTables()
 	s.wantEmptyPlan()
 	s.Want("single and bulk reads of an empty plan", readsOfTables(), []int{0, 1})
+}
+
+func TestAccDDLDropsTablesWithKeysInTurn(t *testing.T) {
+	t.Parallel()
+	// On a shared server, the keys of other tests could deadlock with these.
+	s := newSQLLake(providertest.NewLake(t, testenv.NewHive(t, testenv.HiveOptions{Version: testenv.Hive41})))
+	link, statements := proxy.New(t, s.Hive), []string{sqlDatabase}
+	for i := range 4 {
+		statements = append(statements,
+			fmt.Sprintf("CREATE TABLE parent%d (id int NOT NULL, PRIMARY KEY (id) DISABLE NOVALIDATE)", i),
+			fmt.Sprintf("CREATE TABLE child%[1]d (id int, FOREIGN KEY (id) REFERENCES parent%[1]d (id))", i))
+	}
+	s.file("a.sql", statements...)
+	s.Write("main.tf", fmt.Sprintf("provider \"metastore\" { uris = [%q] }\n", link.URI())+s.Expand(s.ddlBlock("")))
+	s.applies("1 added")
+	var waiting atomic.Int64
+	link.Intercept(func(call proxy.Call) proxy.Fault {
+		if call.Method == "drop_table" {
+			if waiting.Add(1) > 1 {
+				t.Error("two tables with keys were dropped at once")
+			}
+			time.Sleep(50 * time.Millisecond)
+			waiting.Add(-1)
+		}
+		return proxy.None
+	})
+	s.Succeeds("destroy -auto-approve")
+	s.WantNoDatabase()
 }
 
 func TestAccDDLIsHeldAgainstTheDataFiles(t *testing.T) {
