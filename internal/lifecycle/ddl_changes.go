@@ -10,31 +10,38 @@ import (
 	"terraform-provider-metastore/internal/problem"
 )
 
-// lakeChanges are the ids, in order, of the objects that a draft does more to than create or alter.
+// lakeChanges have the objects that a draft does more to than create or alter: by id, the new id of a renamed one and the kind of any other.
 type lakeChanges struct {
-	dropped, replaced, forgotten, takenOver []string
-	renamed                                 map[string]string
+	dropped, replaced, forgotten, renamed, takenOver map[string]string
 }
 
 func (d *lakeDraft) changes() lakeChanges {
-	c := lakeChanges{dropped: idsOf(d.drops), forgotten: idsOf(d.forgotten), renamed: map[string]string{}}
+	c := lakeChanges{
+		dropped: kindsByID(d.drops), forgotten: kindsByID(d.forgotten),
+		replaced: map[string]string{}, renamed: map[string]string{}, takenOver: map[string]string{},
+	}
 	for _, step := range d.steps {
 		switch {
 		case step.action == plan.Replace:
-			c.replaced = append(c.replaced, step.held.id)
+			c.replaced[step.held.id] = string(step.held.Kind)
 		case step.isRename():
 			c.renamed[step.held.id] = step.id
 		case step.isTakeover():
-			c.takenOver = append(c.takenOver, step.id)
+			c.takenOver[step.id] = string(step.declared.Kind)
 		}
 		if step.displaced != nil {
-			c.replaced = append(c.replaced, step.id)
+			c.replaced[step.id] = string(step.displaced.Kind)
 		}
 	}
-	for _, ids := range [][]string{c.dropped, c.replaced, c.forgotten, c.takenOver} {
-		slices.Sort(ids)
-	}
 	return c
+}
+
+func kindsByID(held []*member) map[string]string {
+	kinds := make(map[string]string, len(held))
+	for _, m := range held {
+		kinds[m.id] = string(m.Kind)
+	}
+	return kinds
 }
 
 // lastChanges returns the planned value of the attribute. A draft that only alters objects keeps the recorded one, and so marks no line for it.
@@ -45,11 +52,11 @@ func (d *lakeDraft) lastChanges(recorded plan.Value[plan.DDLChanges]) plan.Value
 		return recorded
 	}
 	planned := plan.DDLChanges{
-		Dropped: plan.TextList(c.dropped), Replaced: plan.TextList(c.replaced), Forgotten: plan.TextList(c.forgotten),
-		Renamed: plan.TextMap(c.renamed), TakenOver: plan.TextList(c.takenOver),
+		Dropped: plan.TextMap(c.dropped), Replaced: plan.TextMap(c.replaced), Forgotten: plan.TextMap(c.forgotten),
+		Renamed: plan.TextMap(c.renamed), TakenOver: plan.TextMap(c.takenOver),
 	}
 	if slices.ContainsFunc(newcomers, func(step *objectStep) bool { return step.statement == "" || d.server() == nil }) {
-		planned.TakenOver = plan.Unknown[[]plan.Text]()
+		planned.TakenOver = plan.Unknown[map[string]plan.Text]()
 	}
 	return plan.Set(planned)
 }

@@ -83,8 +83,9 @@ func (d *lakeDraft) isEmpty() bool {
 // explain says what Terraform's summary of one changed resource does not.
 func (d *lakeDraft) explain() {
 	changes := d.changes()
+	sorted := func(byID map[string]string) []string { return slices.Sorted(maps.Keys(byID)) }
 	var renamed []string
-	for _, from := range slices.Sorted(maps.Keys(changes.renamed)) {
+	for _, from := range sorted(changes.renamed) {
 		renamed = append(renamed, from+" to "+changes.renamed[from])
 	}
 	var ps problem.List
@@ -93,10 +94,10 @@ func (d *lakeDraft) explain() {
 			ps.Warnf(nil, summary, format, catalog.Sample(ids))
 		}
 	}
-	say(changes.dropped, "Objects are dropped", "The files no longer declare %s, so this plan drops that from the metastore. No data file is deleted.")
-	say(changes.replaced, "Objects are replaced", "This plan drops %s from the metastore, and makes that anew. No data file is deleted.")
+	say(sorted(changes.dropped), "Objects are dropped", "The files no longer declare %s, so this plan drops that from the metastore. No data file is deleted.")
+	say(sorted(changes.replaced), "Objects are replaced", "This plan drops %s from the metastore, and makes that anew. No data file is deleted.")
 	say(renamed, "Objects are renamed", "This plan renames %s, in place. The diff shows a removal and an addition.")
-	say(changes.takenOver, "Objects are taken over", "The metastore already has %s, as the files have it. From this apply on, that is this resource's to change and to drop.")
+	say(sorted(changes.takenOver), "Objects are taken over", "The metastore already has %s, as the files have it. From this apply on, that is this resource's to change and to drop.")
 	d.report.add(append(ps, warnOfForgotten(d.forgotten, d.forget)...))
 }
 

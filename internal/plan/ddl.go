@@ -35,19 +35,20 @@ type DDL struct {
 
 // DDLChanges is what a plan does to a lake that its statements do not tell: a rename leaves the same ones as a drop and a create.
 // Terraform holds an apply to the attributes of its plan, and to nothing else.
+// These are maps by id, since every plan diffs each list, changed or not, in time and memory that grow with the square of its length.
 type DDLChanges struct {
-	Dropped   List[string] `attribute:"dropped"`
-	Replaced  List[string] `attribute:"replaced"`
-	Forgotten List[string] `attribute:"forgotten"`
-	Renamed   Map[string]  `attribute:"renamed"`
-	TakenOver List[string] `attribute:"taken_over"`
+	Dropped   Map[string] `attribute:"dropped"`
+	Replaced  Map[string] `attribute:"replaced"`
+	Forgotten Map[string] `attribute:"forgotten"`
+	Renamed   Map[string] `attribute:"renamed"`
+	TakenOver Map[string] `attribute:"taken_over"`
 }
 
 // Allows reports whether an apply that finds these changes keeps to the planned ones.
 func (c DDLChanges) Allows(found DDLChanges) bool {
-	return slices.Equal(c.Dropped.Content, found.Dropped.Content) && slices.Equal(c.Replaced.Content, found.Replaced.Content) &&
-		slices.Equal(c.Forgotten.Content, found.Forgotten.Content) && maps.Equal(c.Renamed.Content, found.Renamed.Content) &&
-		(c.TakenOver.IsUnknown() || slices.Equal(c.TakenOver.Content, found.TakenOver.Content))
+	return maps.Equal(c.Dropped.Content, found.Dropped.Content) && maps.Equal(c.Replaced.Content, found.Replaced.Content) &&
+		maps.Equal(c.Forgotten.Content, found.Forgotten.Content) && maps.Equal(c.Renamed.Content, found.Renamed.Content) &&
+		(c.TakenOver.IsUnknown() || maps.Equal(c.TakenOver.Content, found.TakenOver.Content))
 }
 
 // Key has the lake's id in place of a database's name.

@@ -34,7 +34,7 @@ func TestAccDDLKeepsToItsSavedPlan(t *testing.T) {
 	stops()
 
 	s.file("a.sql", sqlDatabase, "CREATE TABLE old AS SELECT 1 AS id", stays)
-	s.Succeeds("plan -out=saved", "Objects stay in the metastore")
+	s.Succeeds("plan -out=saved", "Objects stay in the metastore", s.Expand(`forgotten = { + "$DB.old" = "table" }`))
 	s.file("a.sql", sqlDatabase, stays)
 	stops()
 	wantMarked(s.Lake, "old", "stays")
@@ -45,7 +45,7 @@ func TestAccDDLKeepsToItsSavedPlan(t *testing.T) {
 	other.file("a.sql", "CREATE TABLE theirs (id int)")
 	other.applies("1 added")
 	stops()
-	s.applies("already has $DB.theirs")
+	s.applies("already has $DB.theirs", `taken_over = { + "$DB.theirs" = "table" }`)
 	s.wantEmptyPlan()
 
 	s.file("b.sql", "ALTER TABLE stays ADD COLUMNS (note string)")

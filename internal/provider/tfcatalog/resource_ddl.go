@@ -53,11 +53,11 @@ func ddlSchema() schema.Schema {
 				MarkdownDescription: "What the latest plan that added, removed or replaced an object did, beyond what `objects` tells. " +
 					"The apply of a saved plan stops if it would do otherwise.",
 				Attributes: map[string]schema.Attribute{
-					"dropped":    computedTextList("The ids of the objects that are dropped."),
-					"replaced":   computedTextList("The ids of the objects that are dropped and made anew."),
-					"forgotten":  computedTextList("The ids of the objects that leave the state and stay in the metastore."),
+					"dropped":    computedTextMap("The kind of each object that is dropped, such as `table`, by its id."),
+					"replaced":   computedTextMap("The kind of each object that is dropped and made anew, by its id."),
+					"forgotten":  computedTextMap("The kind of each object that leaves the state and stays in the metastore, by its id."),
 					"renamed":    computedTextMap("The new id of each object that is renamed in place, by its old one."),
-					"taken_over": computedTextList("The ids of the objects that are new in the files and in the metastore already."),
+					"taken_over": computedTextMap("The kind of each object that is new in the files and in the metastore already, by its id."),
 				},
 			},
 		},
