@@ -26,11 +26,11 @@ func (b *bench) limits(ctx context.Context) error {
 		output, _ := cmd.CombinedOutput() // Anything but two numbers is a failure.
 		var seconds, memory float64
 		if _, err := fmt.Sscan(string(output), &seconds, &memory); err != nil {
-			fmt.Printf("%-52s FAILED: %.200q\n", input.name, output)
+			fmt.Printf("%-60s FAILED: %.200q\n", input.name, output)
 			failures++
 			continue
 		}
-		fmt.Printf("%-52s %8s %8.2f %10.0f\n", input.name, "", seconds, memory)
+		fmt.Printf("%-60s %8s %8.2f %10.0f\n", input.name, "", seconds, memory)
 		slowest, largest = max(slowest, seconds), max(largest, memory)
 	}
 	b.report.atMost("Inputs past a limit: not refused under the memory cap", failures, 0)

@@ -11,12 +11,12 @@ type report struct {
 }
 
 func (r *report) printHeading() {
-	fmt.Printf("%-52s %8s %8s %10s %15s %12s %7s %8s %6s\n",
+	fmt.Printf("%-60s %8s %8s %10s %15s %12s %7s %8s %6s\n",
 		"Work", "CPU s", "Wall s", "Memory MB", "Provider CPU s", "Provider MB", "Calls", "Largest", "Load")
 }
 
 func (r *report) print(work string, c cost) {
-	fmt.Printf("%-52s %8.2f %8.2f %10.0f %15.2f %12.0f %7d %8d %6.1f\n",
+	fmt.Printf("%-60s %8.2f %8.2f %10.0f %15.2f %12.0f %7d %8d %6.1f\n",
 		work, c.cpu.Seconds(), c.wall.Seconds(), c.memory, c.childCPU.Seconds(), c.childMemory, c.traffic.Total(), c.traffic.LargestBatch, c.load)
 }
 
@@ -33,7 +33,7 @@ func (r *report) target(what string, figure float64, bound string, met bool) {
 	if !met {
 		verdict = "MISSED"
 	}
-	r.targets = append(r.targets, fmt.Sprintf("%-70s %8.2f  %-13s %s", what, figure, bound, verdict))
+	r.targets = append(r.targets, fmt.Sprintf("%-76s %8.2f  %-13s %s", what, figure, bound, verdict))
 }
 
 func (r *report) printTargets() {

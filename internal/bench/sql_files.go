@@ -119,9 +119,14 @@ func (b *bench) manySQLFiles(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+		limited, err := b.take(ctx, s.withEnvironment("GOMEMLIMIT=350MiB"), check)
+		if err != nil {
+			return err
+		}
 		b.report.atMost("SQL files, empty plan of 10,000: CPU over that of 2,000", ratio(large.cpu, small.cpu), 6)
 		b.report.atMost("SQL files, empty plan of 10,000: the provider's memory in MB", large.childMemory, 500)
 		b.report.atMost("SQL files, empty plan of 10,000: Terraform's memory in MB", large.memory, 500)
+		b.report.atMost("SQL files, empty plan of 10,000: Terraform's memory in MB, with GOMEMLIMIT", limited.memory, 500)
 		return nil
 	})
 }

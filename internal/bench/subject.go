@@ -51,6 +51,14 @@ type subject struct {
 	command func(context.Context, step) *exec.Cmd
 }
 
+func (s subject) withEnvironment(variable string) subject {
+	return subject{s.name + ", " + variable, s.link, func(ctx context.Context, what step) *exec.Cmd {
+		cmd := s.command(ctx, what)
+		cmd.Env = append(cmd.Env, variable)
+		return cmd
+	}}
+}
+
 // take measures and prints a step. It repeats a plan, which changes nothing.
 func (b *bench) take(ctx context.Context, s subject, what step) (cost, error) {
 	runs := make([]cost, 1)
