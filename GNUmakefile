@@ -19,7 +19,7 @@ GORELEASER := ADDRESS=$(ADDRESS) VERSION=$(VERSION) '$(TOOLS)/bin/goreleaser'
 # With Terraform on its PATH, tfplugindocs downloads nothing.
 TFPLUGINDOCS := PATH='$(TOOLS)/bin':"$$PATH" go tool -modfile=tools/docs/go.mod tfplugindocs
 
-.PHONY: build install dist release tools lint generate unit race acceptance test demo bench
+.PHONY: build install dist release tools jars lint generate unit race acceptance test demo bench
 
 # Stripped as a release is: Terraform sums the whole file before every command.
 build:
@@ -53,6 +53,11 @@ tools:
 	$(call install-tools,tools/environment.yml,$(TOOLS))
 	$(call install-tools,tools/java-21.yml,$(CURDIR)/.cache/java-21)
 	$(call install-tools,tools/java-25.yml,$(CURDIR)/.cache/java-25)
+
+# Built and not run by `go run`, which would not pass a signal on.
+jars: tools
+	go build -o .cache/fetchjars ./internal/testenv/fetchjars
+	.cache/fetchjars
 
 lint: tools
 	'$(TOOLS)/bin/golangci-lint' run ./...
