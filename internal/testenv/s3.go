@@ -109,7 +109,7 @@ func (s *S3) launch(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	// Otherwise a timer removes emptied directories, which fails a job that has just listed one.
+	// Otherwise a timer removes emptied directories, and what a job sees depends on when it runs.
 	return s.askFiler(ctx, http.MethodPut, "", "tagging", http.Header{"Seaweed-X-Amz-Allow-Empty-Folders": {"true"}}, http.StatusAccepted)
 }
 
@@ -171,6 +171,8 @@ func (s *S3) Site() map[string]string {
 		"fs.s3a.access.key":               S3Writer.ID,
 		"fs.s3a.secret.key":               S3Writer.Secret,
 		"fs.s3a.fast.upload.buffer":       "array",
+		// Version 1 commits all that is in _temporary, and fails at the emptied directories of an earlier job.
+		"mapreduce.fileoutputcommitter.algorithm.version": "2",
 	}
 }
 

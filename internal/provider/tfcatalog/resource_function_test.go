@@ -172,6 +172,7 @@ func TestAccFunctionsAmongOtherResourcesAndWriters(t *testing.T) {
 
 	w.Write("main.tf", l.Config(declaredFunction("mask", `"mask"`, `jars = ["/new.jar"]`)))
 	w.Succeeds("plan -out=saved", "0 to add, 1 to change, 1 to destroy")
+	awaitNextSecond()
 	for _, name := range []string{"mask", "theirs"} {
 		l.Call("drop_function", wire.String(l.DB), wire.String(name))
 		l.Call("create_function", theirFunction(l, name, 200))
