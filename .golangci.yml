@@ -55,6 +55,7 @@ linters:
             - "**/internal/ddl/**"
             - "**/internal/hivetype/**"
             - "**/internal/plan/**"
+            - "**/internal/run/**"
             - "!$test"
           deny:
             - pkg: github.com/hashicorp

@@ -2,8 +2,8 @@ package lifecycle
 
 import (
 	"terraform-provider-metastore/internal/catalog"
-	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/run"
 )
 
 // claimExisting claims the object that a state holds, and its new name if that is known and another.
@@ -12,28 +12,28 @@ func (s *Session) claimExisting(from, to catalog.Key, named bool) problem.List {
 	if named && to != from {
 		return s.run.Rename(from, to)
 	}
-	return s.run.Claim(from, plan.Keeps)
+	return s.run.Claim(from, run.Keeps)
 }
 
 // claimCreation claims the name of a new object. The memory that it returns says whether the create replaces one.
 func (s *Session) claimCreation(key catalog.Key, named bool, memory Memory, ps *problem.List) Memory {
 	s.declares.Store(true)
-	if named && !memory.isReplacement() && !ps.Add(s.run.Claim(key, plan.Creates)) {
+	if named && !memory.IsReplacement() && !ps.Add(s.run.Claim(key, run.Creates)) {
 		// Some resource has it in its state and has not planned it: this one, tainted, unless a clash follows.
-		if held, tainted := s.run.Held(key); tainted {
+		if held, tainted := s.run.Refreshed(key); tainted {
 			memory.PlannedFrom, memory.Held = key, Held{Key: key, Origin: held.Origin, UUID: held.UUID}
 		}
 	}
-	if memory.isReplacement() {
+	if memory.IsReplacement() {
 		ps.Add(s.run.Replace(memory.PlannedFrom))
 	}
 	return memory
 }
 
-// checkUnclaimed keeps a destroy from dropping what another resource of this apply has declared.
+// CheckUnclaimed keeps a destroy from dropping what another resource of this apply has declared.
 // The plan finds that, unless the other's name was unknown.
-func (s *Session) checkUnclaimed(key catalog.Key, roles ...plan.Role) (ps problem.List) {
-	if s.run.Has(key, append(roles, plan.Keeps, plan.Creates)...) {
+func (s *Session) CheckUnclaimed(key catalog.Key, roles ...run.Role) (ps problem.List) {
+	if s.run.Has(key, append(roles, run.Keeps, run.Creates)...) {
 		ps.Errorf(nil, "One resource drops what another declares",
 			"%s is left as it is, since another resource of this apply has turned out to declare it. Plan again.", key)
 	}
@@ -45,8 +45,8 @@ func (s *Session) checkUnclaimed(key catalog.Key, roles ...plan.Role) (ps proble
 // The same plan may destroy those contents too. Terraform plans them first in a destroy, but in any
 // order when they leave the configuration. So the refusal stands only in what looks like a destroy:
 // a plan that refreshes nothing and keeps nothing. It also stands in the update of a lake, which has planned its own drops by then.
-func (s *Session) judgeLeftovers(within *lakeUpdate, refusal problem.List) problem.List {
-	if within != nil {
+func (s *Session) judgeLeftovers(batch *Batch, refusal problem.List) problem.List {
+	if batch != nil {
 		return refusal
 	}
 	for i := range refusal {

@@ -8,11 +8,12 @@ import (
 	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/run"
 )
 
 type databases struct {
 	*Session
-	within *lakeUpdate
+	batch *Batch
 }
 
 // Databases returns the operations of metastore_database.
@@ -33,48 +34,48 @@ func (d databases) Create(ctx context.Context, config, planned plan.Database) (_
 		return nil, ps
 	}
 	state, owned := planned.Created(config, stored)
-	return &Record[plan.Database]{state, Memory{Owned: owned, Held: c.holding(key, stored.Origin)}}, ps
+	return &Record[plan.Database]{state, Memory{Owned: owned, Held: c.Holding(key, stored.Origin)}}, ps
 }
 
 func (d databases) Refresh(ctx context.Context, prior Record[plan.Database]) (_ *Record[plan.Database], ps problem.List) {
 	key, _ := prior.Value.Key()
-	c, ok := d.connectForRefresh(ctx, key.String(), &ps)
+	c, ok := d.ConnectForRefresh(ctx, key.String(), &ps)
 	if !ok {
-		d.run.Hold(plan.Held{Key: key})
+		d.run.NoteRefresh(run.Refreshed{Key: key})
 		return &prior, ps
 	}
 	stored, err := c.Database(ctx, key.Database)
 	if errors.Is(err, hmsclient.ErrNotFound) {
 		return nil, ps
 	}
-	if ps.Failed("read database "+key.String(), err) || ps.Add(c.checkCatalog(prior.Memory.Held)) {
+	if ps.Failed("read database "+key.String(), err) || ps.Add(c.CheckCatalog(prior.Memory.Held)) {
 		return &prior, ps
 	}
-	d.run.Hold(plan.Held{Key: key, Origin: stored.Origin})
-	memory := Memory{Owned: prior.Memory.Owned, Held: c.holding(key, stored.Origin)}
+	d.run.NoteRefresh(run.Refreshed{Key: key, Origin: stored.Origin})
+	memory := Memory{Owned: prior.Memory.Owned, Held: c.Holding(key, stored.Origin)}
 	return &Record[plan.Database]{prior.Value.Refreshed(stored, memory.Owned), memory}, madeAnew(prior.Memory.Held, stored.Origin)
 }
 
 func (d databases) Update(ctx context.Context, prior Record[plan.Database], config, planned plan.Database) (_ Record[plan.Database], ps problem.List) {
-	prior.Memory = prior.Memory.applied()
+	prior.Memory = prior.Memory.Applied()
 	key, _ := planned.Key()
-	c, ok := d.connectTo(ctx, prior.Memory.Held, &ps)
+	c, ok := d.ConnectTo(ctx, prior.Memory.Held, &ps)
 	if !ok {
 		return prior, ps
 	}
 	change, _ := prior.Value.ChangeTo(planned, prior.Memory.Owned)
 	change.Origin = prior.Memory.heldAs(key).Origin
 	stored, err := c.UpdateDatabase(ctx, change)
-	if failedToChange(&ps, "update database "+key.String(), key, err) {
+	if FailedToChange(&ps, "update database "+key.String(), key, err) {
 		return prior, ps
 	}
-	return Record[plan.Database]{planned, Memory{Owned: config.Owns(prior.Memory.Owned), Held: c.holding(key, stored.Origin)}}, ps
+	return Record[plan.Database]{planned, Memory{Owned: config.Owns(prior.Memory.Owned), Held: c.Holding(key, stored.Origin)}}, ps
 }
 
 func (d databases) Delete(ctx context.Context, prior Record[plan.Database]) (ps problem.List) {
 	key, _ := prior.Value.Key()
 	held := prior.Memory.heldAs(key)
-	if c, ok := d.connectTo(ctx, held, &ps); ok && !ps.Add(d.checkUnclaimed(key)) {
+	if c, ok := d.ConnectTo(ctx, held, &ps); ok && !ps.Add(d.CheckUnclaimed(key)) {
 		ps.Failed("drop database "+key.String(), c.DropDatabase(ctx, key.Database, held.Origin))
 	}
 	return ps
@@ -90,5 +91,5 @@ func (d databases) Import(ctx context.Context, key catalog.Key) (_ *Record[plan.
 		return nil, ps
 	}
 	state, warnings := plan.ImportDatabase(stored)
-	return &Record[plan.Database]{state, Memory{Held: c.holding(key, stored.Origin)}}, warnings
+	return &Record[plan.Database]{state, Memory{Held: c.Holding(key, stored.Origin)}}, warnings
 }

@@ -9,6 +9,7 @@ import (
 	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/run"
 )
 
 func (d databases) Plan(ctx context.Context, proposal Proposal[plan.Database]) (_ Planned[plan.Database], ps problem.List) {
@@ -16,7 +17,7 @@ func (d databases) Plan(ctx context.Context, proposal Proposal[plan.Database]) (
 	planned := Planned[plan.Database]{Value: value, Memory: proposal.Memory}
 	to, named := value.Key()
 	if named && action != plan.Nothing {
-		d.run.Plan(to, plan.PlannedObject{Location: value.Location.Content})
+		d.run.Plan(to, run.PlannedObject{Location: value.Location.Content})
 	}
 	if action == plan.Create {
 		planned.Memory = d.planCreate(ctx, proposal, &ps)
@@ -38,15 +39,15 @@ func (d databases) Plan(ctx context.Context, proposal Proposal[plan.Database]) (
 func (d databases) planCreate(ctx context.Context, proposal Proposal[plan.Database], ps *problem.List) Memory {
 	key, named := proposal.Config.Key()
 	memory := d.claimCreation(key, named, proposal.Memory, ps)
-	if memory.isReplacement() {
+	if memory.IsReplacement() {
 		ps.Add(catalog.CheckDatabaseDrop(memory.PlannedFrom.Database, nil))
 	}
-	live, ok := d.serverForPlan(ctx, ps)
+	live, ok := d.ServerForPlan(ctx, ps)
 	if !ok || ps.HasError() {
 		return memory
 	}
 	ps.Add(proposal.Config.Declared().CheckCreate(live.Server))
-	if memory.isReplacement() {
+	if memory.IsReplacement() {
 		d.checkReplace(ctx, live, memory.PlannedFrom, proposal.Config, ps)
 	}
 	if !named || key == memory.PlannedFrom {
@@ -60,7 +61,7 @@ func (d databases) planCreate(ctx context.Context, proposal Proposal[plan.Databa
 	return memory
 }
 
-func (d databases) checkReplace(ctx context.Context, live liveServer, old catalog.Key, config plan.Database, ps *problem.List) {
+func (d databases) checkReplace(ctx context.Context, live LiveServer, old catalog.Key, config plan.Database, ps *problem.List) {
 	stored, err := live.Database(ctx, old.Database)
 	if errors.Is(err, hmsclient.ErrNotFound) || ps.Failed("read database "+old.String(), err) {
 		return
@@ -81,22 +82,22 @@ func (d databases) checkReplace(ctx context.Context, live liveServer, old catalo
 func (d databases) checkUpdate(ctx context.Context, key catalog.Key, proposal Proposal[plan.Database], planned plan.Database, ps *problem.List) {
 	change, warnings := proposal.State.ChangeTo(planned, proposal.Memory.Owned)
 	ps.Add(warnings)
-	live, ok := d.serverForPlan(ctx, ps)
+	live, ok := d.ServerForPlan(ctx, ps)
 	if !ok {
 		return
 	}
 	stored, err := live.Database(ctx, key.Database)
-	if !failedToChange(ps, "read database "+key.String(), key, err) {
+	if !FailedToChange(ps, "read database "+key.String(), key, err) {
 		ps.Add(change.Check(stored, live.Server))
 	}
 }
 
 func (d databases) PlanDestroy(ctx context.Context, prior Record[plan.Database]) (ps problem.List) {
 	key, _ := prior.Value.Key()
-	if ps.Add(catalog.CheckDatabaseDrop(key.Database, nil)) || ps.Add(d.run.Claim(key, plan.Drops)) {
+	if ps.Add(catalog.CheckDatabaseDrop(key.Database, nil)) || ps.Add(d.run.Claim(key, run.Drops)) {
 		return ps
 	}
-	live, ok := d.serverForPlan(ctx, &ps)
+	live, ok := d.ServerForPlan(ctx, &ps)
 	if !ok {
 		return ps
 	}
@@ -106,7 +107,7 @@ func (d databases) PlanDestroy(ctx context.Context, prior Record[plan.Database])
 	}
 	// A table that moves out counts as left: Terraform destroys the database before it updates what was in it. A lake does not.
 	left := slices.DeleteFunc(contents, func(object catalog.Key) bool {
-		return d.run.Has(object, plan.Drops) || d.within != nil && d.run.Has(object, plan.Leaves)
+		return d.run.Has(object, run.Drops) || d.batch != nil && d.run.Has(object, run.Leaves)
 	})
-	return append(ps, d.judgeLeftovers(d.within, catalog.CheckDatabaseDrop(key.Database, left))...)
+	return append(ps, d.judgeLeftovers(d.batch, catalog.CheckDatabaseDrop(key.Database, left))...)
 }

@@ -10,6 +10,8 @@ import (
 	"terraform-provider-metastore/internal/problem"
 )
 
+var atTable = problem.Path{"table"}
+
 // ReadFiles answers the data source metastore_files.
 func (s *Session) ReadFiles(ctx context.Context, asked plan.Files) (_ plan.Files, ps problem.List) {
 	if s.files.Unresolved {
@@ -19,7 +21,7 @@ func (s *Session) ReadFiles(ctx context.Context, asked plan.Files) (_ plan.Files
 	}
 	if asked.Location.IsSet() {
 		inferred, ps := lake.Infer(ctx, s.files.Store, asked.Location.Content)
-		return withInferred(asked, inferred), withWayToDestroy(ps)
+		return withInferred(asked, inferred), WithDestroyAdvice(ps)
 	}
 
 	conn, ok := s.Connect(ctx, &ps)
@@ -42,7 +44,7 @@ func (s *Session) ReadFiles(ctx context.Context, asked plan.Files) (_ plan.Files
 		ps.Add(slices.DeleteFunc(found, func(p problem.Problem) bool { return p.Summary != lake.Unreadable }).AsWarnings())
 	}
 	asked.Location, asked.Mismatches = plan.OptionalText(declared.Redacted().Location), plan.TextList(mismatches)
-	return withInferred(asked, inferred), withWayToDestroy(ps)
+	return withInferred(asked, inferred), WithDestroyAdvice(ps)
 }
 
 // mismatchesIn tells what a check found from what kept it from looking.

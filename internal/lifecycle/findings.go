@@ -5,8 +5,8 @@ import (
 
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/hmsclient"
-	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/run"
 )
 
 // alreadyExists refuses to create over an existing object, and shows the ways to have it.
@@ -15,7 +15,7 @@ func alreadyExists(kind string, key catalog.Key, label string) (ps problem.List)
 		"The metastore already has %s, and nothing is overwritten. %s\n\n"+
 			"If no resource holds it yet, import it to this resource's address:\n\n  import {\n    to = metastore_%s.%s\n    id = %q\n  }\n\n"+
 			"If this resource is being replaced, remove create_before_destroy from it and from what depends on it: one name cannot be held twice.",
-		key, plan.MovedAdvice, kind, label, key.String())
+		key, run.MovedAdvice, kind, label, key.String())
 	return ps
 }
 
@@ -35,11 +35,29 @@ func madeAnew(held Held, found catalog.Origin) (ps problem.List) {
 	return ps
 }
 
-// failedToChange is [problem.List.Failed] for the change of an object that the plan saw.
-func failedToChange(ps *problem.List, operation string, key catalog.Key, err error) bool {
+// FailedToChange is [problem.List.Failed] for the change of an object that the plan saw.
+func FailedToChange(ps *problem.List, operation string, key catalog.Key, err error) bool {
 	if errors.Is(err, hmsclient.ErrNotFound) && !hmsclient.IsUnconfirmed(err) {
 		ps.Errorf(nil, "The plan is stale", "Another client has dropped or renamed %s since the plan. Plan again.", key)
 		return true
 	}
 	return ps.Failed(operation, err)
+}
+
+// WithDestroyAdvice is for errors that the files alone can cause. A destroy begins with a refresh and
+// a plan that a provider cannot tell from any other, so they stop it too.
+func WithDestroyAdvice(ps problem.List) problem.List {
+	for i := range ps {
+		if !ps[i].Warning {
+			ps[i].Detail += "\n\nIf this stops a destroy, run that with -refresh=false, which reads no files."
+		}
+	}
+	return ps
+}
+
+// NoSuchTable is for a resource of partitions whose table is missing.
+func NoSuchTable(key catalog.Key) (ps problem.List) {
+	ps.Errorf(problem.Path{"table"}, "No such table",
+		"The metastore has no table %s. Check the name, or create it with metastore_table and refer to that resource's name here.", key)
+	return ps
 }

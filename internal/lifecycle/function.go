@@ -9,6 +9,7 @@ import (
 	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/run"
 )
 
 type functions struct {
@@ -22,8 +23,8 @@ func (f functions) Plan(ctx context.Context, proposal Proposal[plan.Function]) (
 	value, action := plan.ForFunction(proposal.Config, proposal.State, proposal.Memory.Owned)
 	planned := Planned[plan.Function]{Value: value, Memory: proposal.Memory}
 	to, named := value.Key()
-	if value.Database.IsSet() && !proposal.Memory.isReplacement() {
-		ps.Add(f.run.Claim(to.Parent(), plan.ReliesOn))
+	if value.Database.IsSet() && !proposal.Memory.IsReplacement() {
+		ps.Add(f.run.Claim(to.Parent(), run.ReliesOn))
 	}
 	if action == plan.Create {
 		planned.Memory = f.claimCreation(to, named, proposal.Memory, &ps)
@@ -34,7 +35,7 @@ func (f functions) Plan(ctx context.Context, proposal Proposal[plan.Function]) (
 	if !named || to == planned.Memory.PlannedFrom || ps.HasError() {
 		return planned, ps
 	}
-	switch live, ok := f.serverForPlan(ctx, &ps); {
+	switch live, ok := f.ServerForPlan(ctx, &ps); {
 	case !ok || !f.nameIsTaken(ctx, live, to, &ps):
 	case action == plan.Create:
 		ps.Add(alreadyExists("function", to, to.Function))
@@ -46,7 +47,7 @@ func (f functions) Plan(ctx context.Context, proposal Proposal[plan.Function]) (
 
 func (f functions) PlanDestroy(_ context.Context, prior Record[plan.Function]) problem.List {
 	key, _ := prior.Value.Key()
-	return f.run.Claim(key, plan.Drops)
+	return f.run.Claim(key, run.Drops)
 }
 
 func (f functions) Create(ctx context.Context, config, planned plan.Function) (_ *Record[plan.Function], ps problem.List) {
@@ -64,18 +65,18 @@ func (f functions) Create(ctx context.Context, config, planned plan.Function) (_
 		return nil, ps
 	}
 	state, owned := planned.Created(config)
-	return &Record[plan.Function]{state, Memory{Owned: owned, Held: c.holding(key, stored.Origin)}}, ps
+	return &Record[plan.Function]{state, Memory{Owned: owned, Held: c.Holding(key, stored.Origin)}}, ps
 }
 
 func (f functions) Refresh(ctx context.Context, prior Record[plan.Function]) (_ *Record[plan.Function], ps problem.List) {
 	key, _ := prior.Value.Key()
-	c, ok := f.connectForRefresh(ctx, key.String(), &ps)
+	c, ok := f.ConnectForRefresh(ctx, key.String(), &ps)
 	if !ok {
-		f.run.Hold(plan.Held{Key: key})
+		f.run.NoteRefresh(run.Refreshed{Key: key})
 		return &prior, ps
 	}
 	held := prior.Memory.Held
-	if ps.Add(c.checkCatalog(held)) {
+	if ps.Add(c.CheckCatalog(held)) {
 		return &prior, ps
 	}
 	stored, err := c.Function(ctx, key.Database, key.Function)
@@ -90,15 +91,15 @@ func (f functions) Refresh(ctx context.Context, prior Record[plan.Function]) (_ 
 	if ps.Failed("read function "+key.String(), err) {
 		return &prior, ps
 	}
-	f.run.Hold(plan.Held{Key: stored.Key(), Origin: stored.Origin})
-	memory := Memory{Owned: prior.Memory.Owned, Held: c.holding(stored.Key(), stored.Origin)}
+	f.run.NoteRefresh(run.Refreshed{Key: stored.Key(), Origin: stored.Origin})
+	memory := Memory{Owned: prior.Memory.Owned, Held: c.Holding(stored.Key(), stored.Origin)}
 	return &Record[plan.Function]{prior.Value.Refreshed(stored, memory.Owned), memory}, madeAnew(held, stored.Origin)
 }
 
 func (f functions) Update(ctx context.Context, prior Record[plan.Function], config, planned plan.Function) (_ Record[plan.Function], ps problem.List) {
-	prior.Memory = prior.Memory.applied()
+	prior.Memory = prior.Memory.Applied()
 	from, _ := prior.Value.Key()
-	c, ok := f.connectTo(ctx, prior.Memory.Held, &ps)
+	c, ok := f.ConnectTo(ctx, prior.Memory.Held, &ps)
 	if !ok {
 		return prior, ps
 	}
@@ -112,16 +113,16 @@ func (f functions) Update(ctx context.Context, prior Record[plan.Function], conf
 	if hmsclient.IsUnconfirmed(err) && !change.Before.SameResources(change.After) {
 		prior.Memory.Held.Origin = catalog.Origin{}
 	}
-	if failedToChange(&ps, "update function "+from.String(), from, err) {
+	if FailedToChange(&ps, "update function "+from.String(), from, err) {
 		return prior, ps
 	}
-	return Record[plan.Function]{planned, Memory{Owned: config.Owns(prior.Memory.Owned), Held: c.holding(stored.Key(), stored.Origin)}}, ps
+	return Record[plan.Function]{planned, Memory{Owned: config.Owns(prior.Memory.Owned), Held: c.Holding(stored.Key(), stored.Origin)}}, ps
 }
 
 func (f functions) Delete(ctx context.Context, prior Record[plan.Function]) (ps problem.List) {
 	key, _ := prior.Value.Key()
 	held := prior.Memory.heldAs(key)
-	if c, ok := f.connectTo(ctx, held, &ps); ok && !ps.Add(f.checkUnclaimed(key)) {
+	if c, ok := f.ConnectTo(ctx, held, &ps); ok && !ps.Add(f.CheckUnclaimed(key)) {
 		ps.Failed("drop function "+key.String(), c.DropFunction(ctx, key, held.Origin))
 	}
 	return ps
@@ -138,5 +139,5 @@ func (f functions) Import(ctx context.Context, key catalog.Key) (_ *Record[plan.
 		return nil, ps
 	}
 	state, warnings := plan.ImportFunction(stored)
-	return &Record[plan.Function]{state, Memory{Held: c.holding(stored.Key(), stored.Origin)}}, warnings
+	return &Record[plan.Function]{state, Memory{Held: c.Holding(stored.Key(), stored.Origin)}}, warnings
 }

@@ -9,6 +9,7 @@ import (
 	"terraform-provider-metastore/internal/iceberg"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/run"
 )
 
 type icebergTables struct {
@@ -24,7 +25,7 @@ func (s *Session) Iceberg(client *hmsclient.Client) iceberg.Tables {
 }
 
 func (c Connection) holdingIceberg(key catalog.Key, stored iceberg.Stored) Held {
-	held := c.holding(key, stored.Entry.Origin)
+	held := c.Holding(key, stored.Entry.Origin)
 	held.UUID = stored.Metadata.UUID
 	return held
 }
@@ -74,15 +75,15 @@ func isNoIcebergTable(err error) bool {
 
 func (t icebergTables) Refresh(ctx context.Context, prior Record[plan.IcebergTable]) (_ *Record[plan.IcebergTable], ps problem.List) {
 	key, _ := prior.Value.Key()
-	c, ok := t.connectForRefresh(ctx, key.String(), &ps)
+	c, ok := t.ConnectForRefresh(ctx, key.String(), &ps)
 	if ok && t.files.Unresolved {
 		ps.Warnf(nil, "Not refreshed", "The metadata of %s was not read, because %v. This plan cannot show its drift.", key, t.unresolved)
 	}
 	if !ok || t.files.Unresolved {
-		t.run.Hold(plan.Held{Key: key})
+		t.run.NoteRefresh(run.Refreshed{Key: key})
 		return &prior, ps
 	}
-	memory := prior.Memory.applied()
+	memory := prior.Memory.Applied()
 	stored, err := t.find(ctx, c, key, memory)
 	switch {
 	case memory.Moved && errors.Is(err, iceberg.ErrNotIceberg):
@@ -94,7 +95,7 @@ func (t icebergTables) Refresh(ctx context.Context, prior Record[plan.IcebergTab
 		ps.Errorf(nil, "Cannot read the metadata of "+key.String(), "%v\n\nIf the file is lost for good, "+
 			"apply force_destroy = true and then destroy the table, both with -refresh=false.", err)
 		return &prior, ps
-	case ps.Failed("read table "+key.String(), err) || ps.Add(c.checkCatalog(memory.Held)):
+	case ps.Failed("read table "+key.String(), err) || ps.Add(c.CheckCatalog(memory.Held)):
 		return &prior, ps
 	}
 
@@ -102,7 +103,7 @@ func (t icebergTables) Refresh(ctx context.Context, prior Record[plan.IcebergTab
 	if was := memory.Held.UUID; was != "" && was != held.UUID {
 		ps.Warnf(nil, "Made anew by another client", "%s is now another table, whose UUID is %s. This plan is for the new one.", key, held.UUID)
 	}
-	t.run.Hold(plan.Held{Key: held.Key, Origin: held.Origin, UUID: held.UUID})
+	t.run.NoteRefresh(run.Refreshed{Key: held.Key, Origin: held.Origin, UUID: held.UUID})
 	state := prior.Value.Refreshed(stored.Describe(), memory.Owned)
 	if memory.Moved {
 		imported, warnings := plan.ImportIcebergTable(stored.Describe())
@@ -128,14 +129,14 @@ func (t icebergTables) find(ctx context.Context, c Connection, key catalog.Key, 
 }
 
 func (t icebergTables) Update(ctx context.Context, prior Record[plan.IcebergTable], config, planned plan.IcebergTable) (_ Record[plan.IcebergTable], ps problem.List) {
-	prior.Memory = prior.Memory.applied()
+	prior.Memory = prior.Memory.Applied()
 	from, _ := prior.Value.Key()
 	memory := Memory{Owned: config.Owns(nil), Held: prior.Memory.Held}
 	change, writes := prior.Value.ChangeTo(config, planned, prior.Memory.Owned)
 	if !writes && !prior.Memory.Unfinished {
 		return Record[plan.IcebergTable]{planned, memory}, nil
 	}
-	c, ok := t.connectTo(ctx, prior.Memory.Held, &ps)
+	c, ok := t.ConnectTo(ctx, prior.Memory.Held, &ps)
 	if !ok {
 		return prior, ps
 	}
@@ -147,7 +148,7 @@ func (t icebergTables) Update(ctx context.Context, prior Record[plan.IcebergTabl
 			prior.Memory.RenamingTo = to.String()
 		}
 	}
-	if failedToChange(&ps, "update table "+from.String(), from, warnOfLeftLock(&ps, err)) {
+	if FailedToChange(&ps, "update table "+from.String(), from, warnOfLeftLock(&ps, err)) {
 		return prior, ps
 	}
 	memory.Held = c.holdingIceberg(to, stored)
@@ -157,7 +158,7 @@ func (t icebergTables) Update(ctx context.Context, prior Record[plan.IcebergTabl
 func (t icebergTables) Delete(ctx context.Context, prior Record[plan.IcebergTable]) (ps problem.List) {
 	key, _ := prior.Value.Key()
 	held := prior.Memory.heldAs(key)
-	if c, ok := t.connectTo(ctx, held, &ps); ok && !ps.Add(t.checkUnclaimed(key)) {
+	if c, ok := t.ConnectTo(ctx, held, &ps); ok && !ps.Add(t.CheckUnclaimed(key)) {
 		ps.Add(t.dropIceberg(ctx, c, iceberg.Drop{Table: key, UUID: held.UUID, Force: prior.Value.ForceDestroy.Content || prior.Memory.Forced}))
 	}
 	return ps

@@ -7,6 +7,7 @@ import (
 	"terraform-provider-metastore/internal/iceberg"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/run"
 )
 
 func (t icebergTables) Plan(ctx context.Context, proposal Proposal[plan.IcebergTable]) (_ Planned[plan.IcebergTable], ps problem.List) {
@@ -14,16 +15,16 @@ func (t icebergTables) Plan(ctx context.Context, proposal Proposal[plan.IcebergT
 	planned := Planned[plan.IcebergTable]{Value: p.Planned, Memory: proposal.Memory}
 	to, named := p.Planned.Key()
 	if named && p.Action != plan.Nothing {
-		t.run.Plan(to, plan.PlannedObject{KeysKnown: true, Columns: p.Columns(), Iceberg: true}) // To the metastore it has no partitions.
+		t.run.Plan(to, run.PlannedObject{KeysKnown: true, Columns: p.Columns(), Iceberg: true}) // To the metastore it has no partitions.
 	}
-	if named && !proposal.Memory.isReplacement() {
-		ps.Add(t.run.Claim(to.Parent(), plan.ReliesOn))
+	if named && !proposal.Memory.IsReplacement() {
+		ps.Add(t.run.Claim(to.Parent(), run.ReliesOn))
 	}
 	if p.Action == plan.Create {
 		planned.Memory = t.claimCreation(to, named, proposal.Memory, &ps)
 		planned.Memory.Forced = planned.Memory.Forced || p.Planned.ForceDestroy.Content
 		if named && p.Planned.Location.IsSet() {
-			ps.Add(t.run.Settle(p.Planned.Location.Content, to))
+			ps.Add(t.run.OccupyAlone(p.Planned.Location.Content, to))
 		}
 		t.checkCreate(ctx, p, planned.Memory, &ps)
 		return planned, ps
@@ -37,7 +38,7 @@ func (t icebergTables) Plan(ctx context.Context, proposal Proposal[plan.IcebergT
 		ps.Add(t.run.Occupy(state.Location.Content, from))
 	}
 	if location := p.Planned.Location; location.IsSet() && !catalog.SameLocation(location.Content, state.Location.Content) {
-		ps.Add(t.run.Settle(location.Content, from))
+		ps.Add(t.run.OccupyAlone(location.Content, from))
 	}
 	if uuid := proposal.Memory.Held.UUID; uuid != "" {
 		ps.Add(t.run.KeepIceberg(uuid, from))
@@ -61,9 +62,9 @@ func checkMoveIsComplete(key catalog.Key, memory Memory) (ps problem.List) {
 	return ps
 }
 
-// icebergForPlan is [Session.serverForPlan] for checks that read files too.
-func (s *Session) icebergForPlan(ctx context.Context, ps *problem.List) (liveServer, bool) {
-	live, ok := s.serverForPlan(ctx, ps)
+// icebergForPlan is [Session.ServerForPlan] for checks that read files too.
+func (s *Session) icebergForPlan(ctx context.Context, ps *problem.List) (LiveServer, bool) {
+	live, ok := s.ServerForPlan(ctx, ps)
 	return live, ok && !s.files.Unresolved
 }
 
@@ -78,7 +79,7 @@ func (t icebergTables) checkCreate(ctx context.Context, p plan.IcebergPlan, memo
 		ps.Add(icebergTableExists(key, p.Planned.Name.Content))
 		return
 	}
-	if memory.isReplacement() && !memory.Forced && !plan.Maybe(p.Planned.ForceDestroy) {
+	if memory.IsReplacement() && !memory.Forced && !plan.Maybe(p.Planned.ForceDestroy) {
 		t.checkIcebergDrop(ctx, live, iceberg.Drop{Table: memory.PlannedFrom, Replaces: true}, ps)
 	}
 	switch {
@@ -96,7 +97,7 @@ func (t icebergTables) checkCreate(ctx context.Context, p plan.IcebergPlan, memo
 }
 
 // claimIcebergDefault returns the directory of a new table that has no location, or "" if that is not known yet.
-func (s *Session) claimIcebergDefault(ctx context.Context, live liveServer, key catalog.Key, ps *problem.List) string {
+func (s *Session) claimIcebergDefault(ctx context.Context, live LiveServer, key catalog.Key, ps *problem.List) string {
 	index, parent := s.databaseDirectory(ctx, live, key.Parent(), ps)
 	if catalog.LocationScheme(parent) == "" {
 		return ""
@@ -119,7 +120,7 @@ func (t icebergTables) checkUpdate(ctx context.Context, p plan.IcebergPlan, held
 	from := change.Before.Key()
 	change.UUID = held.UUID
 	found, err := t.Iceberg(live.Client).CheckUpdate(ctx, change)
-	if failedToChange(ps, "read table "+from.String(), from, err) {
+	if FailedToChange(ps, "read table "+from.String(), from, err) {
 		return
 	}
 	ps.Add(p.Proven(found))
@@ -133,7 +134,7 @@ func (t icebergTables) PlanDestroy(ctx context.Context, prior Record[plan.Iceber
 	if prior.Value.Location.IsSet() {
 		ps.Add(t.run.Occupy(prior.Value.Location.Content, key))
 	}
-	if ps.Add(t.run.Claim(key, plan.Drops)) || ps.Add(checkMoveIsComplete(key, prior.Memory)) || prior.Value.ForceDestroy.Content {
+	if ps.Add(t.run.Claim(key, run.Drops)) || ps.Add(checkMoveIsComplete(key, prior.Memory)) || prior.Value.ForceDestroy.Content {
 		return ps
 	}
 	if live, ok := t.icebergForPlan(ctx, &ps); ok {
@@ -142,7 +143,7 @@ func (t icebergTables) PlanDestroy(ctx context.Context, prior Record[plan.Iceber
 	return ps
 }
 
-func (s *Session) checkIcebergDrop(ctx context.Context, live liveServer, drop iceberg.Drop, ps *problem.List) {
+func (s *Session) checkIcebergDrop(ctx context.Context, live LiveServer, drop iceberg.Drop, ps *problem.List) {
 	found, err := s.Iceberg(live.Client).CheckDrop(ctx, drop)
 	ps.Add(found)
 	ps.Failed("read table "+drop.Table.String(), err)
@@ -150,7 +151,7 @@ func (s *Session) checkIcebergDrop(ctx context.Context, live liveServer, drop ic
 
 // warnOfIgnoredParameters is for a metastore_table that the refresh found to be an Iceberg table.
 func (s *Session) warnOfIgnoredParameters(key catalog.Key, config plan.Table) (ps problem.List) {
-	if held, _ := s.run.Held(key); held.Iceberg && (len(config.Parameters.Content) > 0 || config.Parameters.IsUnknown()) {
+	if held, _ := s.run.Refreshed(key); held.Iceberg && (len(config.Parameters.Content) > 0 || config.Parameters.IsUnknown()) {
 		ps.Warnf(problem.Path{"parameters"}, "Engines ignore these parameters",
 			"%s is an Iceberg table. Engines read its properties from its metadata, and parameters sets only the metastore's copy. "+
 				"Declare it as a metastore_iceberg_table, with these as its properties, and carry the state over:\n\n"+

@@ -10,10 +10,11 @@ import (
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/run"
 )
 
 // checkRegistration takes the table that this one replaces, or the zero key.
-func (t icebergTables) checkRegistration(ctx context.Context, live liveServer, p plan.IcebergPlan, replaced catalog.Key, ps *problem.List) {
+func (t icebergTables) checkRegistration(ctx context.Context, live LiveServer, p plan.IcebergPlan, replaced catalog.Key, ps *problem.List) {
 	key, named := p.Planned.Key()
 	tables, file := t.Iceberg(live.Client), p.Planned.RegisterFrom.Content
 	m, found, err := tables.CheckRegister(ctx, p.Planned.Registration())
@@ -33,14 +34,14 @@ func (t icebergTables) checkRegistration(ctx context.Context, live liveServer, p
 	}
 	for _, occupant := range t.likelyOccupants(ctx, live, key, m.Location, ps) {
 		if other, err := tables.Read(ctx, occupant); occupant != key && occupant != replaced && err == nil && other.Metadata.UUID == m.UUID {
-			ps.Add(plan.RegisteredTwice(key, occupant))
+			ps.Add(run.RegisteredTwice(key, occupant))
 		}
 	}
 }
 
 // likelyOccupants returns the tables at a location. Reading a whole catalog takes too long for a plan,
 // so in other databases it tries only the new table's name and the directory's.
-func (t icebergTables) likelyOccupants(ctx context.Context, live liveServer, key catalog.Key, location string, ps *problem.List) []catalog.Key {
+func (t icebergTables) likelyOccupants(ctx context.Context, live LiveServer, key catalog.Key, location string, ps *problem.List) []catalog.Key {
 	occupants := slices.Clone(t.directoriesOf(ctx, live, key.Parent(), ps).occupants[catalog.CanonicalLocation(location)])
 	directory, _, _ := strings.Cut(strings.ToLower(path.Base(location)), "-") // Trino appends a UUID.
 	names := slices.Compact([]string{key.Table, directory})

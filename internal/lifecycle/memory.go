@@ -50,6 +50,14 @@ type Held struct {
 	Newest int64 `json:"newest,omitzero"`
 }
 
+// Droppable lets an apply drop only the partitions that its plan showed. Terraform hands nothing from a
+// plan to its apply but the refreshed state, so a refresh leaves a fingerprint of each. An apply clears them.
+type Droppable struct {
+	Fingerprints []byte `json:"fingerprints,omitempty"`
+	// Spared counts the others without a directory, which a metastore_partitions lists.
+	Spared int `json:"spared,omitempty"`
+}
+
 // heldAs returns what is remembered of the object of this name.
 func (m Memory) heldAs(key catalog.Key) Held {
 	if m.Held.Key != key {
@@ -58,13 +66,13 @@ func (m Memory) heldAs(key catalog.Key) Held {
 	return m.Held
 }
 
-// isReplacement reports whether the plan of a create is the second half of a replacement.
-func (m Memory) isReplacement() bool {
+// IsReplacement reports whether the plan of a create is the second half of a replacement.
+func (m Memory) IsReplacement() bool {
 	return m.PlannedFrom != catalog.Key{}
 }
 
-// applied returns m without what only a plan needs.
-func (m Memory) applied() Memory {
+// Applied returns m without what only a plan needs.
+func (m Memory) Applied() Memory {
 	m.PlannedFrom, m.Forced = catalog.Key{}, false
 	return m
 }

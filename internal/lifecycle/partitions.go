@@ -10,6 +10,7 @@ import (
 	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/run"
 )
 
 type partitions struct {
@@ -32,9 +33,7 @@ func heldTable(r Record[plan.Partitions]) Held {
 // write makes a change on the held table. It spares a partition that another resource of this apply has listed.
 func (p partitions) write(ctx context.Context, c Connection, table Held, change plan.PartitionsChange) (hmsclient.PartitionProgress, error) {
 	p.wrotePartitions.Store(true)
-	lock := p.partitionLocks.of(p.run.NameBeforeRun(table.Key))
-	lock.Lock()
-	defer lock.Unlock()
+	defer p.LockPartitions(table.Key)()
 	changes := change.ByName()
 	maps.DeleteFunc(changes, func(name string, change catalog.PartitionChange) bool {
 		return change.After == nil && p.run.IsListed(table.Key, name)
@@ -43,7 +42,7 @@ func (p partitions) write(ctx context.Context, c Connection, table Held, change 
 }
 
 func (c Connection) holdingPartitions(table Held, progress hmsclient.PartitionProgress) Held {
-	held := c.holding(table.Key, progress.Origin)
+	held := c.Holding(table.Key, progress.Origin)
 	held.Newest = max(table.Newest, progress.Newest)
 	return held
 }
@@ -57,7 +56,7 @@ func (p partitions) Create(ctx context.Context, _, planned plan.Partitions) (_ *
 	change := plan.Partitions{}.ChangeTo(planned, false)
 	progress, err := p.write(ctx, c, Held{Key: key}, change)
 	if errors.Is(err, hmsclient.ErrNotFound) && len(progress.Added) == 0 {
-		return nil, append(noSuchTable(key), NoLongerHolds()...)
+		return nil, append(NoSuchTable(key), NoLongerHolds()...)
 	}
 	if ps.Failed("add the partitions of "+key.String(), err) {
 		if len(progress.Added) == 0 {
@@ -71,12 +70,12 @@ func (p partitions) Create(ctx context.Context, _, planned plan.Partitions) (_ *
 
 func (p partitions) Refresh(ctx context.Context, prior Record[plan.Partitions]) (_ *Record[plan.Partitions], ps problem.List) {
 	held := heldTable(prior)
-	c, ok := p.connectForRefresh(ctx, "The partitions of "+held.Key.String(), &ps)
+	c, ok := p.ConnectForRefresh(ctx, "The partitions of "+held.Key.String(), &ps)
 	if !ok {
-		p.run.HoldPartitions(held.Key, plan.HeldPartitions{Table: held.Origin, Newest: held.Newest, Unconfirmed: prior.Memory.Unconfirmed})
+		p.run.NotePartitionsRefresh(held.Key, run.RefreshedPartitions{Table: held.Origin, Newest: held.Newest, Unconfirmed: prior.Memory.Unconfirmed})
 		return &prior, ps
 	}
-	key, table, err := p.tableOnceNamed(ctx, c, held.Key, held.Origin)
+	key, table, err := p.FollowRenamedTable(ctx, c, held.Key, held.Origin)
 	if errors.Is(err, hmsclient.ErrNotFound) {
 		return nil, ps
 	}
@@ -84,19 +83,19 @@ func (p partitions) Refresh(ctx context.Context, prior Record[plan.Partitions]) 
 	if err == nil {
 		stored, err = c.Partitions(ctx, table, prior.Value.Names())
 	}
-	if ps.Failed("read the partitions of "+key.String(), err) || ps.Add(c.checkCatalog(held)) {
+	if ps.Failed("read the partitions of "+key.String(), err) || ps.Add(c.CheckCatalog(held)) {
 		return &prior, ps
 	}
 
 	// Those of a new table are not the ones that an apply listed.
 	unconfirmed := prior.Memory.Unconfirmed || len(stored) > 0 && prior.Memory.Held.Origin.Differs(table.Origin)
 	memory := Memory{Held: c.holdingStored(table, stored), Unconfirmed: unconfirmed}
-	p.run.HoldPartitions(key, plan.HeldPartitions{Table: table.Origin, Newest: memory.Held.Newest, Unconfirmed: unconfirmed})
+	p.run.NotePartitionsRefresh(key, run.RefreshedPartitions{Table: table.Origin, Newest: memory.Held.Newest, Unconfirmed: unconfirmed})
 	return &Record[plan.Partitions]{prior.Value.On(key).Refreshed(stored), memory}, ps
 }
 
-// tableOnceNamed follows a table to its present name. An apply may rename it, and end before it comes to the partitions.
-func (s *Session) tableOnceNamed(ctx context.Context, c Connection, key catalog.Key, origin catalog.Origin) (catalog.Key, catalog.StoredTable, error) {
+// FollowRenamedTable follows a table to its present name. An apply may rename it, and end before it comes to the partitions.
+func (s *Session) FollowRenamedTable(ctx context.Context, c Connection, key catalog.Key, origin catalog.Origin) (catalog.Key, catalog.StoredTable, error) {
 	table, err := c.Table(ctx, key.Database, key.Table)
 	if renamed := s.run.PresentName(key, origin); renamed != key && (errors.Is(err, hmsclient.ErrNotFound) || origin.Differs(table.Origin)) {
 		key = renamed
@@ -106,7 +105,7 @@ func (s *Session) tableOnceNamed(ctx context.Context, c Connection, key catalog.
 }
 
 func (c Connection) holdingStored(table catalog.StoredTable, stored map[string]catalog.Partition) Held {
-	held := c.holding(table.Key(), table.Origin)
+	held := c.Holding(table.Key(), table.Origin)
 	for _, partition := range stored {
 		held.Newest = max(held.Newest, partition.Created)
 	}
@@ -115,20 +114,20 @@ func (c Connection) holdingStored(table catalog.StoredTable, stored map[string]c
 
 // Update goes by the plan, since the configuration that an apply gets ignores ignore_changes.
 func (p partitions) Update(ctx context.Context, prior Record[plan.Partitions], _, planned plan.Partitions) (_ Record[plan.Partitions], ps problem.List) {
-	prior.Memory = prior.Memory.applied()
+	prior.Memory = prior.Memory.Applied()
 	table := heldTable(prior)
 	to, _ := planned.Key()
 	if !p.staysOn(table.Key, to) && p.run.PresentName(table.Key, table.Origin) != to {
 		return p.changeTable(ctx, prior, planned)
 	}
-	c, ok := p.connectTo(ctx, table, &ps)
+	c, ok := p.ConnectTo(ctx, table, &ps)
 	if !ok {
 		return prior, ps
 	}
 	table.Key = to
 	change := prior.Value.ChangeTo(planned, prior.Memory.Unconfirmed)
 	progress, err := p.write(ctx, c, table, change)
-	if failedToChange(&ps, "change the partitions of "+to.String(), to, err) {
+	if FailedToChange(&ps, "change the partitions of "+to.String(), to, err) {
 		if progress.Origin == (catalog.Origin{}) {
 			return prior, ps
 		}
@@ -162,7 +161,7 @@ func (p partitions) changeTable(ctx context.Context, prior Record[plan.Partition
 func (p partitions) Delete(ctx context.Context, prior Record[plan.Partitions]) (ps problem.List) {
 	table := heldTable(prior)
 	change := prior.Value.ChangeTo(plan.Partitions{}, prior.Memory.Unconfirmed)
-	c, ok := p.connectTo(ctx, table, &ps)
+	c, ok := p.ConnectTo(ctx, table, &ps)
 	if !ok || len(change.Dropped()) == 0 {
 		return ps
 	}

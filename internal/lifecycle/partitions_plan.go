@@ -10,6 +10,7 @@ import (
 	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/run"
 )
 
 func (p partitions) Plan(ctx context.Context, proposal Proposal[plan.Partitions]) (_ Planned[plan.Partitions], ps problem.List) {
@@ -19,13 +20,13 @@ func (p partitions) Plan(ctx context.Context, proposal Proposal[plan.Partitions]
 	to, named := value.Key()
 	change, leaving := plan.Partitions{}.ChangeTo(config, false), plan.PartitionsChange{}
 
-	if action == plan.Create && memory.isReplacement() {
+	if action == plan.Create && memory.IsReplacement() {
 		// The first half has made the claims, and what exists will have been dropped.
 		p.checkAgainstTable(ctx, config, nil, false, &ps)
 		return planned, ps
 	}
 	if named {
-		ps.Add(p.run.Claim(to, plan.ReliesOn))
+		ps.Add(p.run.Claim(to, run.ReliesOn))
 		ps.Add(p.run.ListPartitions(to, change.Listed()))
 		ps.Add(p.run.LocatePartitions(to, change.Locations()))
 	}
@@ -39,7 +40,7 @@ func (p partitions) Plan(ctx context.Context, proposal Proposal[plan.Partitions]
 		from, _ := proposal.State.Key()
 		planned.Memory.PlannedFrom = from
 		switch {
-		case p.run.Has(from, plan.Replaces):
+		case p.run.Has(from, run.Replaces):
 			planned.Value.ID, planned.ReplacedFor = plan.Unknown[string](), "id"
 			ps.Warnf(nil, "Partitions are replaced with their table",
 				"This plan replaces %s, so the partitions that are listed here are dropped and added again, without their statistics.", from)
@@ -71,8 +72,8 @@ func (p partitions) Plan(ctx context.Context, proposal Proposal[plan.Partitions]
 // memoryIfTainted is all that the Delete of a tainted resource gets. What no refresh vouches for is only forgotten.
 func (p partitions) memoryIfTainted(table catalog.Key) Memory {
 	table = p.run.NameBeforeRun(table)
-	held := p.run.HeldPartitions(table)
-	return Memory{Held: Held{Key: table, Origin: held.Table, Newest: held.Newest}, Unconfirmed: held.Unconfirmed || held == plan.HeldPartitions{}}
+	held := p.run.RefreshedPartitions(table)
+	return Memory{Held: Held{Key: table, Origin: held.Table, Newest: held.Newest}, Unconfirmed: held.Unconfirmed || held == run.RefreshedPartitions{}}
 }
 
 func (p partitions) claimDrops(table catalog.Key, change plan.PartitionsChange, ps *problem.List) {
@@ -100,12 +101,6 @@ func (p partitions) PlanDestroy(_ context.Context, prior Record[plan.Partitions]
 	return ps
 }
 
-func noSuchTable(key catalog.Key) (ps problem.List) {
-	ps.Errorf(problem.Path{"table"}, "No such table",
-		"The metastore has no table %s. Check the name, or create it with metastore_table and refer to that resource's name here.", key)
-	return ps
-}
-
 // checkAgainstTable uses the table as this plan leaves it, or else as the server has it. Something
 // outside this provider may still create a missing one, which is too slim a hope if partitions are dropped for it.
 func (p partitions) checkAgainstTable(ctx context.Context, config plan.Partitions, changes map[string]catalog.PartitionChange, mustExist bool, ps *problem.List) {
@@ -113,12 +108,12 @@ func (p partitions) checkAgainstTable(ctx context.Context, config plan.Partition
 	if !named || ps.HasError() {
 		return
 	}
-	live, ok := p.serverForPlan(ctx, ps)
+	live, ok := p.ServerForPlan(ctx, ps)
 	planned, isPlanned := p.run.Planned(key)
 	if planned.KeysKnown {
 		ps.Add(config.Declared().CheckAgainst(planned.PartitionKeys, live.Server))
 	}
-	if !ok || ps.HasError() || p.run.Has(key, plan.Replaces) {
+	if !ok || ps.HasError() || p.run.Has(key, run.Replaces) {
 		return
 	}
 
@@ -127,9 +122,9 @@ func (p partitions) checkAgainstTable(ctx context.Context, config plan.Partition
 	switch missing := errors.Is(err, hmsclient.ErrNotFound); {
 	case missing && isPlanned:
 	case missing && mustExist:
-		ps.Add(noSuchTable(key))
+		ps.Add(NoSuchTable(key))
 	case missing:
-		ps.Add(noSuchTable(key).AsWarnings())
+		ps.Add(NoSuchTable(key).AsWarnings())
 	case ps.Failed("read table "+key.String(), err), ps.Add(table.CheckPartitionable()):
 	case isPlanned || !ps.Add(config.Declared().CheckAgainst(table.PartitionKeys, live.Server)):
 		checkTakeover(ctx, live, table, changes, ps)
@@ -137,7 +132,7 @@ func (p partitions) checkAgainstTable(ctx context.Context, config plan.Partition
 }
 
 // checkTakeover refuses to add a partition over a different one of its name.
-func checkTakeover(ctx context.Context, live liveServer, table catalog.StoredTable, changes map[string]catalog.PartitionChange, ps *problem.List) {
+func checkTakeover(ctx context.Context, live LiveServer, table catalog.StoredTable, changes map[string]catalog.PartitionChange, ps *problem.List) {
 	maps.DeleteFunc(changes, func(_ string, change catalog.PartitionChange) bool {
 		return change.Before != nil || change.After.Location == "" && len(change.After.Parameters) == 0
 	})

@@ -9,8 +9,8 @@ import (
 
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/hmsclient"
-	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/run"
 )
 
 // A Session is one configured provider's dealings with a metastore. Terraform starts one for a
@@ -19,7 +19,7 @@ type Session struct {
 	connect    func(context.Context) (*hmsclient.Client, error)
 	unresolved error
 	files      Files
-	run        plan.Run
+	run        run.Run
 	// refreshed is never set in an apply, in a plan with -refresh=false, or in the plan of a destroy.
 	refreshed atomic.Bool
 	// declares is set once a database or table of the configuration has been planned.
@@ -28,19 +28,57 @@ type Session struct {
 	wrotePartitions atomic.Bool
 
 	firstContact sync.Once
-	live         liveServer
+	live         LiveServer
 	liveErr      error
 	unreachable  bool
 
 	directories    perKey[directoryIndex]
 	partitionLocks perKey[sync.Mutex]
-	// comparisons pass from the refresh of a sync to its plan.
-	comparisons perKey[atomic.Pointer[comparison]]
+	// keptForPlan has, by table, what a refresh has left for its plan.
+	keptForPlan sync.Map
 }
 
 // NewSession does not connect. While the provider's settings are unknown, connect answers with unresolved.
 func NewSession(connect func(context.Context) (*hmsclient.Client, error), unresolved error, files Files) *Session {
 	return &Session{connect: connect, unresolved: unresolved, files: files}
+}
+
+// Apart returns a session with the same metastore and files, whose reads and claims are no part of this one's run.
+func (s *Session) Apart() *Session {
+	return NewSession(s.connect, s.unresolved, s.files)
+}
+
+// Run returns what the session's resources know of each other.
+func (s *Session) Run() *run.Run {
+	return &s.run
+}
+
+// HasRefreshed reports whether some resource has been refreshed, as none is in an apply.
+func (s *Session) HasRefreshed() bool {
+	return s.refreshed.Load()
+}
+
+// NoteDeclared records that the configuration declares an object, so that this plan is not that of a destroy.
+func (s *Session) NoteDeclared() {
+	s.declares.Store(true)
+}
+
+// KeepForPlan saves a plan the work that the refresh of the same resource has done about a table.
+func (s *Session) KeepForPlan(table catalog.Key, work any) {
+	s.keptForPlan.Store(table, work)
+}
+
+// TakeFromRefresh returns, once, what KeepForPlan was given, or else nil.
+func (s *Session) TakeFromRefresh(table catalog.Key) any {
+	work, _ := s.keptForPlan.LoadAndDelete(table)
+	return work
+}
+
+// LockPartitions lets one resource at a time write the partitions of a table, under either name if the run renames it.
+func (s *Session) LockPartitions(table catalog.Key) (unlock func()) {
+	lock := s.partitionLocks.of(s.run.NameBeforeRun(table))
+	lock.Lock()
+	return lock.Unlock
 }
 
 // perKey holds a T for each object, which starts as its zero value.
@@ -54,8 +92,8 @@ func (p *perKey[T]) of(key catalog.Key) *T {
 	return value
 }
 
-// A liveServer is a metastore that a plan can be checked against.
-type liveServer struct {
+// A LiveServer is a metastore that a plan can be checked against.
+type LiveServer struct {
 	*hmsclient.Client
 	catalog.Server
 }
@@ -63,9 +101,9 @@ type liveServer struct {
 // planPatience is how long a plan waits for a server that it can do without.
 const planPatience = 20 * time.Second
 
-// serverForPlan returns false if the plan must do without live checks. That is no error, since the
+// ServerForPlan returns false if the plan must do without live checks. That is no error, since the
 // same apply may be what starts the server; apply then makes the checks.
-func (s *Session) serverForPlan(ctx context.Context, ps *problem.List) (liveServer, bool) {
+func (s *Session) ServerForPlan(ctx context.Context, ps *problem.List) (LiveServer, bool) {
 	s.firstContact.Do(func() {
 		ctx, cancel := context.WithTimeout(ctx, planPatience)
 		defer cancel()
@@ -77,7 +115,7 @@ func (s *Session) serverForPlan(ctx context.Context, ps *problem.List) (liveServ
 		}
 	})
 	if s.unreachable || errors.Is(s.liveErr, s.unresolved) {
-		return liveServer{}, false
+		return LiveServer{}, false
 	}
 	return s.live, !ps.Failed("connect to the metastore", s.liveErr)
 }
@@ -97,8 +135,8 @@ func (s *Session) Connect(ctx context.Context, ps *problem.List) (c Connection, 
 	return c, !ps.Failed("connect to the metastore", err)
 }
 
-// connectForRefresh is Connect for a refresh, which keeps the prior state while the provider is unresolved.
-func (s *Session) connectForRefresh(ctx context.Context, object string, ps *problem.List) (Connection, bool) {
+// ConnectForRefresh is Connect for a refresh, which keeps the prior state while the provider is unresolved.
+func (s *Session) ConnectForRefresh(ctx context.Context, object string, ps *problem.List) (Connection, bool) {
 	s.refreshed.Store(true)
 	if _, err := s.connect(ctx); errors.Is(err, s.unresolved) {
 		ps.Warnf(nil, "Not refreshed", "%s was not compared with the server, because %v. This plan cannot show its drift.", object, err)
@@ -107,18 +145,19 @@ func (s *Session) connectForRefresh(ctx context.Context, object string, ps *prob
 	return s.Connect(ctx, ps)
 }
 
-// connectTo is Connect for a change to an object that a state holds.
-func (s *Session) connectTo(ctx context.Context, held Held, ps *problem.List) (Connection, bool) {
+// ConnectTo is Connect for a change to an object that a state holds.
+func (s *Session) ConnectTo(ctx context.Context, held Held, ps *problem.List) (Connection, bool) {
 	c, ok := s.Connect(ctx, ps)
-	return c, ok && !ps.Add(c.checkCatalog(held))
+	return c, ok && !ps.Add(c.CheckCatalog(held))
 }
 
-func (c Connection) holding(key catalog.Key, origin catalog.Origin) Held {
+// Holding returns what a state remembers of an object in this catalog.
+func (c Connection) Holding(key catalog.Key, origin catalog.Origin) Held {
 	return Held{Catalog: c.Catalog, Key: key, Origin: origin}
 }
 
-// checkCatalog refuses to take an object for its namesake in another catalog.
-func (c Connection) checkCatalog(held Held) (ps problem.List) {
+// CheckCatalog refuses to take an object for its namesake in another catalog.
+func (c Connection) CheckCatalog(held Held) (ps problem.List) {
 	if held.Catalog != "" && held.Catalog != c.Catalog {
 		ps.Errorf(nil, "The state is of another catalog",
 			"This resource holds %s in the catalog %q, and the provider now works in %q. Set the provider's catalog back or, "+

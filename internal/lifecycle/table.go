@@ -9,6 +9,7 @@ import (
 	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/run"
 )
 
 // To a metastore a view is a table with a query and no storage, so the two share their operations.
@@ -17,7 +18,7 @@ type tables struct {
 	view bool
 	// onlyHive is set where a view in Trino's form is another kind of object, as it is to SQL files.
 	onlyHive bool
-	within   *lakeUpdate
+	batch    *Batch
 }
 
 // Tables returns the operations of metastore_table.
@@ -56,17 +57,17 @@ func (t tables) Create(ctx context.Context, config, planned plan.Table) (_ *Reco
 		return nil, ps
 	}
 	state, owned := planned.Created(config, stored)
-	return &Record[plan.Table]{state, Memory{Owned: owned, Held: c.holding(key, stored.Origin)}}, ps
+	return &Record[plan.Table]{state, Memory{Owned: owned, Held: c.Holding(key, stored.Origin)}}, ps
 }
 
 func (t tables) Refresh(ctx context.Context, prior Record[plan.Table]) (_ *Record[plan.Table], ps problem.List) {
 	key, _ := prior.Value.Key()
-	c, ok := t.connectForRefresh(ctx, key.String(), &ps)
+	c, ok := t.ConnectForRefresh(ctx, key.String(), &ps)
 	if !ok {
-		t.run.Hold(plan.Held{Key: key})
+		t.run.NoteRefresh(run.Refreshed{Key: key})
 		return &prior, ps
 	}
-	memory := prior.Memory.applied()
+	memory := prior.Memory.Applied()
 	stored, err := c.Table(ctx, key.Database, key.Table)
 	if to := tableKeyOf(memory.RenamingTo); memory.RenamingTo != "" && (errors.Is(err, hmsclient.ErrNotFound) || memory.Held.Origin.Differs(stored.Origin)) {
 		if renamed, lookup := c.Table(ctx, to.Database, to.Table); !errors.Is(lookup, hmsclient.ErrNotFound) && !memory.Held.Origin.Differs(renamed.Origin) {
@@ -77,7 +78,7 @@ func (t tables) Refresh(ctx context.Context, prior Record[plan.Table]) (_ *Recor
 	if errors.Is(err, hmsclient.ErrNotFound) || err == nil && t.checkKind(stored).HasError() {
 		return nil, ps
 	}
-	if ps.Failed("read "+t.kind()+" "+key.String(), err) || ps.Add(c.checkCatalog(memory.Held)) {
+	if ps.Failed("read "+t.kind()+" "+key.String(), err) || ps.Add(c.CheckCatalog(memory.Held)) {
 		return &prior, ps
 	}
 
@@ -87,15 +88,15 @@ func (t tables) Refresh(ctx context.Context, prior Record[plan.Table]) (_ *Recor
 	if warning := madeAnew(memory.Held, stored.Origin); len(warning) > 0 {
 		ps, memory.Formerly = append(ps, warning...), nil
 	}
-	memory.Held, memory.RenamingTo, memory.RenamedFrom = c.holding(stored.Key(), stored.Origin), "", ""
-	t.run.Hold(plan.Held{Key: stored.Key(), Origin: stored.Origin, Iceberg: stored.IcebergMetadataFile() != ""}, memory.Formerly...)
+	memory.Held, memory.RenamingTo, memory.RenamedFrom = c.Holding(stored.Key(), stored.Origin), "", ""
+	t.run.NoteRefresh(run.Refreshed{Key: stored.Key(), Origin: stored.Origin, Iceberg: stored.IcebergMetadataFile() != ""}, memory.Formerly...)
 	return &Record[plan.Table]{prior.Value.Refreshed(stored, memory.Owned), memory}, ps
 }
 
 func (t tables) Update(ctx context.Context, prior Record[plan.Table], config, planned plan.Table) (_ Record[plan.Table], ps problem.List) {
-	prior.Memory = prior.Memory.applied()
+	prior.Memory = prior.Memory.Applied()
 	from, _ := prior.Value.Key()
-	c, ok := t.connectTo(ctx, prior.Memory.Held, &ps)
+	c, ok := t.ConnectTo(ctx, prior.Memory.Held, &ps)
 	if !ok {
 		return prior, ps
 	}
@@ -105,7 +106,7 @@ func (t tables) Update(ctx context.Context, prior Record[plan.Table], config, pl
 	if hmsclient.IsUnconfirmed(err) && change.Renames() {
 		prior.Memory.RenamingTo = change.After.ID()
 	}
-	if failedToChange(&ps, "update "+t.kind()+" "+from.String(), from, err) {
+	if FailedToChange(&ps, "update "+t.kind()+" "+from.String(), from, err) {
 		return prior, ps
 	}
 
@@ -113,16 +114,16 @@ func (t tables) Update(ctx context.Context, prior Record[plan.Table], config, pl
 	if change.Renames() {
 		memory = memory.withFormerName(from)
 		memory.Formerly = slices.DeleteFunc(memory.Formerly, func(key catalog.Key) bool { return key == stored.Key() })
-		t.run.Hold(plan.Held{Key: stored.Key(), Origin: stored.Origin}, from)
+		t.run.NoteRefresh(run.Refreshed{Key: stored.Key(), Origin: stored.Origin}, from)
 	}
-	memory.Owned, memory.Held = config.Owns(memory.Owned), c.holding(stored.Key(), stored.Origin)
+	memory.Owned, memory.Held = config.Owns(memory.Owned), c.Holding(stored.Key(), stored.Origin)
 	return Record[plan.Table]{planned, memory}, ps
 }
 
 func (t tables) Delete(ctx context.Context, prior Record[plan.Table]) (ps problem.List) {
 	key, _ := prior.Value.Key()
 	held := prior.Memory.heldAs(key)
-	if c, ok := t.connectTo(ctx, held, &ps); ok && !ps.Add(t.checkUnclaimed(key, plan.ReliesOn)) {
+	if c, ok := t.ConnectTo(ctx, held, &ps); ok && !ps.Add(t.CheckUnclaimed(key, run.ReliesOn)) {
 		drop := catalog.TableDrop{Table: key, View: t.view, Origin: held.Origin, Force: prior.Value.ForceDestroy.Content || prior.Memory.Forced}
 		ps.Failed("drop "+t.kind()+" "+key.String(), c.DropTable(ctx, drop))
 	}
@@ -139,5 +140,5 @@ func (t tables) Import(ctx context.Context, key catalog.Key) (_ *Record[plan.Tab
 		return nil, ps
 	}
 	state, warnings := plan.ImportTable(stored)
-	return &Record[plan.Table]{state, Memory{Held: c.holding(key, stored.Origin)}}, warnings
+	return &Record[plan.Table]{state, Memory{Held: c.Holding(key, stored.Origin)}}, warnings
 }

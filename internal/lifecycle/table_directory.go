@@ -7,8 +7,8 @@ import (
 
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/hmsclient"
-	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/run"
 )
 
 // A directoryIndex knows where the tables of one database are. It is read once in a session.
@@ -19,7 +19,7 @@ type directoryIndex struct {
 	occupants map[string][]catalog.Key
 }
 
-func (s *Session) directoriesOf(ctx context.Context, live liveServer, database catalog.Key, ps *problem.List) *directoryIndex {
+func (s *Session) directoriesOf(ctx context.Context, live LiveServer, database catalog.Key, ps *problem.List) *directoryIndex {
 	index := s.directories.of(database)
 	index.once.Do(func() {
 		if err := index.read(ctx, live.Client, database.Database); err != nil && !errors.Is(err, hmsclient.ErrNotFound) {
@@ -50,7 +50,7 @@ func (d *directoryIndex) read(ctx context.Context, client *hmsclient.Client, dat
 
 // checkDefaultLocation judges the directory that the server would choose for a new table. It must
 // be that of the table which it replaces, if any, and must not be another table's. It returns the directory, or "".
-func (s *Session) checkDefaultLocation(ctx context.Context, live liveServer, key catalog.Key, predecessor catalog.StoredTable, ps *problem.List) string {
+func (s *Session) checkDefaultLocation(ctx context.Context, live LiveServer, key catalog.Key, predecessor catalog.StoredTable, ps *problem.List) string {
 	index, parent := s.databaseDirectory(ctx, live, key.Parent(), ps)
 	warehouse, err := live.Warehouse(ctx)
 	if ps.Failed("read the server's warehouse settings", err) {
@@ -64,16 +64,16 @@ func (s *Session) checkDefaultLocation(ctx context.Context, live liveServer, key
 }
 
 // databaseDirectory returns where a database's tables are, and the location that the run leaves it, if that is known.
-func (s *Session) databaseDirectory(ctx context.Context, live liveServer, database catalog.Key, ps *problem.List) (*directoryIndex, string) {
+func (s *Session) databaseDirectory(ctx context.Context, live LiveServer, database catalog.Key, ps *problem.List) (*directoryIndex, string) {
 	index := s.directoriesOf(ctx, live, database, ps)
-	if planned, changes := s.run.Planned(database); changes && (planned.Location != "" || s.run.Has(database, plan.Creates, plan.Arrives)) {
+	if planned, changes := s.run.Planned(database); changes && (planned.Location != "" || s.run.Has(database, run.Creates, run.Arrives)) {
 		return index, planned.Location
 	}
 	return index, index.parent
 }
 
 // claimDirectory gives a new table its default location, unless that is another's.
-func (s *Session) claimDirectory(ctx context.Context, live liveServer, index *directoryIndex, key catalog.Key, location string, ps *problem.List) {
+func (s *Session) claimDirectory(ctx context.Context, live LiveServer, index *directoryIndex, key catalog.Key, location string, ps *problem.List) {
 	for _, occupant := range index.occupants[location] {
 		// An earlier step of this apply may have moved it.
 		if now, err := live.Table(ctx, occupant.Database, occupant.Table); occupant != key && err == nil && catalog.SameLocation(location, now.AsDeclared().Location) {

@@ -8,6 +8,7 @@ import (
 	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/run"
 )
 
 func (t tables) Plan(ctx context.Context, proposal Proposal[plan.Table]) (_ Planned[plan.Table], ps problem.List) {
@@ -16,10 +17,10 @@ func (t tables) Plan(ctx context.Context, proposal Proposal[plan.Table]) (_ Plan
 	to, named := p.Planned.Key()
 	if named && p.Action != plan.Nothing {
 		keys, known := p.PartitionKeys()
-		t.run.Plan(to, plan.PlannedObject{PartitionKeys: keys, KeysKnown: known, Columns: p.Columns(), Table: &p})
+		t.run.Plan(to, run.PlannedObject{PartitionKeys: keys, KeysKnown: known, Columns: p.Columns(), Table: &p})
 	}
-	if named && !proposal.Memory.isReplacement() {
-		ps.Add(t.run.Claim(to.Parent(), plan.ReliesOn))
+	if named && !proposal.Memory.IsReplacement() {
+		ps.Add(t.run.Claim(to.Parent(), run.ReliesOn))
 	}
 	if p.Action == plan.Create {
 		planned.Memory = t.planCreate(ctx, p, proposal, &ps)
@@ -51,7 +52,7 @@ func (t tables) planCreate(ctx context.Context, p plan.TablePlan, proposal Propo
 	memory := t.claimCreation(key, named, proposal.Memory, ps)
 	memory.Forced = memory.Forced || p.Planned.ForceDestroy.Content
 
-	live, ok := t.serverForPlan(ctx, ps)
+	live, ok := t.ServerForPlan(ctx, ps)
 	if ps.Add(p.CheckCreate(live.Server)); ps.HasError() {
 		return memory
 	}
@@ -67,9 +68,9 @@ func (t tables) planCreate(ctx context.Context, p plan.TablePlan, proposal Propo
 }
 
 // checkNewTable finds what a new table would lose: its predecessor's partitions or directory, or another table's files.
-func (t tables) checkNewTable(ctx context.Context, live liveServer, p plan.TablePlan, config plan.Table, memory Memory, ps *problem.List) {
+func (t tables) checkNewTable(ctx context.Context, live LiveServer, p plan.TablePlan, config plan.Table, memory Memory, ps *problem.List) {
 	var predecessor catalog.StoredTable
-	if memory.isReplacement() {
+	if memory.IsReplacement() {
 		found, exists := t.inspect(ctx, memory.PlannedFrom, ps)
 		if predecessor = found.stored; exists && !memory.Forced && !plan.Maybe(config.ForceDestroy) {
 			ps.Add(predecessor.CheckReplace(found.hasPartitions))
@@ -82,8 +83,8 @@ func (t tables) checkNewTable(ctx context.Context, live liveServer, p plan.Table
 }
 
 // nameIsTaken also warns if the name's database is missing. Something outside this provider may still create it.
-func (s *Session) nameIsTaken(ctx context.Context, live liveServer, key catalog.Key, ps *problem.List) bool {
-	if s.run.Has(key.Parent(), plan.Creates, plan.Arrives) {
+func (s *Session) nameIsTaken(ctx context.Context, live LiveServer, key catalog.Key, ps *problem.List) bool {
+	if s.run.Has(key.Parent(), run.Creates, run.Arrives) {
 		return false
 	}
 	var err error
@@ -102,14 +103,14 @@ func (s *Session) nameIsTaken(ctx context.Context, live liveServer, key catalog.
 }
 
 type inspectedTable struct {
-	live          liveServer
+	live          LiveServer
 	stored        catalog.StoredTable
 	hasPartitions bool
 }
 
 // inspect reads the table that a plan would change or drop. It returns false if there is nothing to check against.
 func (t tables) inspect(ctx context.Context, key catalog.Key, ps *problem.List) (inspectedTable, bool) {
-	live, ok := t.serverForPlan(ctx, ps)
+	live, ok := t.ServerForPlan(ctx, ps)
 	if !ok {
 		return inspectedTable{}, false
 	}
@@ -127,8 +128,8 @@ func (t tables) checkUpdate(ctx context.Context, from catalog.Key, p plan.TableP
 		return
 	}
 	change := p.Change(found.stored)
-	if t.within != nil {
-		change.DroppedConstraints = t.within.droppedConstraints
+	if t.batch != nil {
+		change.DroppedConstraints = t.batch.DroppedConstraints
 	}
 	if !ps.Add(change.Check(found.stored, found.live.Server)) {
 		ps.Add(found.live.CheckConstraints(ctx, change, found.stored, found.live.Server))
@@ -149,7 +150,7 @@ func (t tables) checkRepartition(ctx context.Context, from catalog.Key, proposal
 		"different, which means a replacement. The table is left as it is. Plan again."
 	at := problem.Path{"partition_keys"}
 	switch refreshed := t.refreshed.Load(); {
-	case t.within != nil:
+	case t.batch != nil:
 	case !refreshed && proposal.Applying:
 		ps.Errorf(at, summary, "The apply cannot go on: "+detail, from)
 		return
@@ -166,7 +167,7 @@ func (t tables) PlanDestroy(ctx context.Context, prior Record[plan.Table]) (ps p
 	if prior.Value.Location.IsSet() {
 		ps.Add(t.run.Occupy(prior.Value.Location.Content, key))
 	}
-	if ps.Add(t.run.Claim(key, plan.Drops)) || t.view || prior.Value.ForceDestroy.Content {
+	if ps.Add(t.run.Claim(key, run.Drops)) || t.view || prior.Value.ForceDestroy.Content {
 		return ps
 	}
 	found, ok := t.inspect(ctx, key, &ps)
@@ -175,7 +176,7 @@ func (t tables) PlanDestroy(ctx context.Context, prior Record[plan.Table]) (ps p
 	}
 	names, err := found.live.PartitionNames(ctx, found.stored)
 	if !ps.Failed("list the partitions of "+key.String(), err) {
-		ps.Add(t.judgeLeftovers(t.within, found.stored.CheckDrop(len(t.run.NotDestroyed(key, names)) > 0)))
+		ps.Add(t.judgeLeftovers(t.batch, found.stored.CheckDrop(len(t.run.NotDestroyed(key, names)) > 0)))
 	}
 	return ps
 }

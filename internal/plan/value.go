@@ -1,6 +1,6 @@
 // Package plan decides what a change to the catalog is: what the configuration owns, which
-// spellings mean the same, what needs a replacement, what can already be checked, and what the
-// resources of one run may do to each other. It knows neither Terraform's types nor a server.
+// spellings mean the same, what needs a replacement, and what can already be checked.
+// It knows neither Terraform's types nor a server.
 //
 // A resource is a struct of [Value]s, any of which may be unknown. Terraform plans each change
 // again when it applies it, and demands that the second plan only fill in the first. So every

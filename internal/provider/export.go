@@ -17,6 +17,7 @@ import (
 
 	"terraform-provider-metastore/internal/ddl"
 	"terraform-provider-metastore/internal/lifecycle"
+	"terraform-provider-metastore/internal/lifecycle/sqlfiles"
 	"terraform-provider-metastore/internal/provider/backend"
 	"terraform-provider-metastore/internal/sqlfolder"
 	"terraform-provider-metastore/internal/textcheck"
@@ -60,7 +61,7 @@ func Export(ctx context.Context, version string, args []string, stdout, stderr i
 	if err != nil {
 		return err
 	}
-	objects, problems := session.Export(ctx, strings.FieldsFunc(strings.Join(flags.Args()[1:], ","), func(r rune) bool { return r == ',' }))
+	objects, problems := sqlfiles.Export(ctx, session, strings.FieldsFunc(strings.Join(flags.Args()[1:], ","), func(r rune) bool { return r == ',' }))
 	if err := problems.Err(); err != nil {
 		return errors.New(textcheck.RedactCredentials(err.Error()))
 	}

@@ -5,7 +5,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-metastore/internal/lifecycle"
+	"terraform-provider-metastore/internal/lifecycle/sqlfiles"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/provider/managed"
 )
@@ -13,7 +13,7 @@ import (
 // NewDDLResource returns the resource metastore_ddl.
 func NewDDLResource() resource.Resource {
 	return &managed.Resource[plan.DDL]{
-		Name: "ddl", Describe: ddlSchema, Identity: managed.Identity{"databases"}, Operations: (*lifecycle.Session).DDL,
+		Name: "ddl", Describe: ddlSchema, Identity: managed.Identity{"databases"}, Operations: sqlfiles.New,
 	}
 }
 

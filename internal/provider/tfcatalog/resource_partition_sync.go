@@ -5,7 +5,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-metastore/internal/lifecycle"
+	"terraform-provider-metastore/internal/lifecycle/partitionsync"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/provider/attribute"
 	"terraform-provider-metastore/internal/provider/managed"
@@ -14,7 +14,7 @@ import (
 // NewPartitionSyncResource returns the resource metastore_partition_sync.
 func NewPartitionSyncResource() resource.Resource {
 	return &managed.Resource[plan.PartitionSync]{
-		Name: "partition_sync", Describe: partitionSyncSchema, Identity: managed.Identity{"database", "table"}, Operations: (*lifecycle.Session).PartitionSync,
+		Name: "partition_sync", Describe: partitionSyncSchema, Identity: managed.Identity{"database", "table"}, Operations: partitionsync.New,
 	}
 }
 

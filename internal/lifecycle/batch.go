@@ -1,0 +1,28 @@
+package lifecycle
+
+import (
+	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/plan"
+)
+
+// A Batch is the update of a resource that has many objects. It tells an object's own operations that
+// this resource orders the changes, and not Terraform. Outside the plan of such an update it is nil.
+type Batch struct {
+	// DroppedConstraints go before any table changes.
+	DroppedConstraints []catalog.BoundConstraint
+}
+
+// DatabasesIn returns the operations for the databases of a batch.
+func (s *Session) DatabasesIn(batch *Batch) Operations[plan.Database] {
+	return databases{Session: s, batch: batch}
+}
+
+// TablesIn returns the operations for the tables of a batch.
+func (s *Session) TablesIn(batch *Batch) Operations[plan.Table] {
+	return tables{Session: s, batch: batch}
+}
+
+// HiveViewsIn returns the operations for the views of a batch. To them a view in Trino's form is another kind of object.
+func (s *Session) HiveViewsIn(batch *Batch) Operations[plan.Table] {
+	return tables{Session: s, view: true, onlyHive: true, batch: batch}
+}

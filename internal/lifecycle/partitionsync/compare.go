@@ -1,0 +1,240 @@
+package partitionsync
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/hmsclient"
+	"terraform-provider-metastore/internal/lake"
+	"terraform-provider-metastore/internal/lifecycle"
+	"terraform-provider-metastore/internal/plan"
+	"terraform-provider-metastore/internal/problem"
+)
+
+var atTable = problem.Path{"table"}
+
+// A comparison is how a table's partitions differ from its directories. Its lists are sorted.
+type comparison struct {
+	settings plan.PartitionSync
+	// table is the table as the run leaves it.
+	table       catalog.StoredTable
+	inheritance catalog.Inheritance
+	// err says why the comparison is void.
+	err error
+
+	survey       *lake.Survey
+	registered   int
+	unregistered []string
+	// missing are the partitions that were read, and have no directory of their name in the table's location.
+	missing map[string]catalog.Partition
+	// gone have no directory at their own location either; without drop_missing, that is only presumed. Of unchecked it cannot be told.
+	gone, unchecked []string
+	// spared counts those that are left out of gone, since another resource lists them.
+	spared int
+
+	behind map[catalog.Trait][]string
+	// moves are the relocations, and withheld those that are not made since they would hide rows.
+	moves    map[string]lake.Move
+	withheld map[string]bool
+	// stranded have no directory to be relocated to, and misread are relocated to files of another format than their own.
+	stranded, misread []string
+}
+
+// compare holds the partitions of the table present, which is zero if the run creates it, against the directories of table.
+func (s partitionSync) compare(ctx context.Context, client *hmsclient.Client, present, table catalog.StoredTable, settings plan.PartitionSync) *comparison {
+	c := &comparison{settings: settings, table: table, inheritance: table.Inheritance(settings.Traits())}
+	if c.err = checkSyncable(table).Err(); c.err != nil {
+		return c
+	}
+	log := newProgressLog(ctx, table.Key())
+	var names []string
+	group, running := errgroup.WithContext(ctx)
+	group.Go(func() (err error) {
+		names, err = client.PartitionNames(running, present)
+		return err
+	})
+	group.Go(func() (err error) {
+		c.survey, err = lake.Walk(running, s.Files().Store, table.AsDeclared(), func(p lake.Progress) { log.note("Listing directories", p.Partitions, 0) })
+		return err
+	})
+	if c.err = group.Wait(); c.err != nil {
+		return c
+	}
+	unregistered, unmatched := c.survey.Compare(names)
+	for _, p := range unregistered {
+		c.unregistered = append(c.unregistered, p.Name)
+	}
+	switch c.registered = len(names); {
+	case len(settings.Traits()) > 0:
+	case c.dropsMissing():
+		names = unmatched
+	default:
+		names = unmatched[:min(len(unmatched), maxPresumed)]
+	}
+	if c.err = c.readPartitions(ctx, client, present, names, log); c.err == nil {
+		c.withheld, c.err = lake.Hiding(ctx, s.Files().Store, c.moves)
+	}
+	if c.err == nil && len(c.withheld) > 0 { // What else those inherit depends on where they lie.
+		c.err = c.readPartitions(ctx, client, present, names, log)
+	}
+	if c.err == nil {
+		c.err = c.findGone(ctx, s.Files())
+	}
+
+	// It is for a metastore_partitions to say whether the partitions that it lists exist.
+	listed, gone := s.Run().Listed(table.Key()), len(c.gone)
+	c.unregistered, c.gone = slices.DeleteFunc(c.unregistered, listed), slices.DeleteFunc(c.gone, listed)
+	c.spared = gone - len(c.gone)
+	return c
+}
+
+// maxPresumed bounds what a refresh without drop_missing records, in case the plan is about to switch it on.
+const maxPresumed = 300
+
+func (c *comparison) dropsMissing() bool {
+	return plan.Maybe(c.settings.DropMissing)
+}
+
+func checkSyncable(table catalog.StoredTable) problem.List {
+	ps := table.CheckPartitionable()
+	if len(ps) == 0 && len(table.PartitionKeys) == 0 {
+		ps.Errorf(atTable, "Table is not partitioned", "%s has no partition keys, so engines read all its files without a sync.", table.ID())
+	}
+	return ps
+}
+
+// directoryOf returns the directory that has a partition's name in the table's location, or "".
+func (c *comparison) directoryOf(name string) string {
+	if p, found := c.survey.Find(name); found {
+		return c.survey.LocationOf(p)
+	}
+	return ""
+}
+
+// destinationOf returns the directory to which a partition may be relocated, or "".
+func (c *comparison) destinationOf(name string) string {
+	if c.withheld[name] {
+		return ""
+	}
+	return c.directoryOf(name)
+}
+
+func (c *comparison) readPartitions(ctx context.Context, client *hmsclient.Client, present catalog.StoredTable, names []string, log *progressLog) error {
+	c.missing, c.behind = map[string]catalog.Partition{}, map[catalog.Trait][]string{}
+	c.moves, c.stranded, c.misread = map[string]lake.Move{}, nil, nil
+	relocates := slices.Contains(c.settings.Traits(), catalog.TraitLocation)
+	read := 0
+	err := client.ScanPartitions(ctx, present, names, func(name string, p catalog.StoredPartition) {
+		read++
+		log.note("Reading partitions", read, len(names))
+		directory := c.destinationOf(name)
+		if directory == "" && !c.withheld[name] {
+			c.missing[name] = catalog.Partition{Location: p.Location, Created: p.Created}
+		}
+		heir, taken := c.inheritance.Apply(p, directory)
+		for _, trait := range taken {
+			c.behind[trait] = append(c.behind[trait], name)
+		}
+		if heir.Location != p.Location {
+			if c.moves[name] = (lake.Move{From: p.Location, To: heir.Location}); c.inheritance.Misreads(heir) {
+				c.misread = append(c.misread, name)
+			}
+		} else if directory == "" && relocates && !c.inheritance.IsInPlace(p.Location) {
+			c.stranded = append(c.stranded, name)
+		}
+	})
+	for _, names := range append(slices.Collect(maps.Values(c.behind)), c.misread, c.stranded) {
+		slices.Sort(names)
+	}
+	return err
+}
+
+func (c *comparison) findGone(ctx context.Context, files lifecycle.Files) (err error) {
+	locations := make(map[string]string, len(c.missing))
+	for name, p := range c.missing {
+		if c.dropsMissing() || c.inheritance.IsInPlace(p.Location) {
+			locations[name] = p.Location
+		}
+	}
+	if c.dropsMissing() {
+		c.gone, c.unchecked, err = c.survey.Vanished(ctx, files.Store, locations)
+	} else if len(c.survey.Partitions) > 0 {
+		c.gone = slices.Sorted(maps.Keys(locations))[:min(len(locations), maxPresumed)]
+	}
+	return err
+}
+
+// toDrop returns the partitions that the settings would have dropped.
+func (c *comparison) toDrop() []string {
+	if c.dropsMissing() {
+		return c.gone
+	}
+	return nil
+}
+
+// remember returns the memory of a refresh.
+func (c *comparison) remember(held lifecycle.Held) lifecycle.Memory {
+	for _, name := range c.gone {
+		held.Newest = max(held.Newest, c.missing[name].Created)
+	}
+	return lifecycle.Memory{Held: held, Droppable: droppableOf(c.gone, c.spared)}
+}
+
+// drops divides the partitions to drop into those that a refresh has recorded, and the rest.
+func (c *comparison) drops(seen lifecycle.Memory) (now, later []string) {
+	recorded := recordedIn(seen.Droppable)
+	for _, name := range c.toDrop() {
+		if recorded(name) && c.missing[name].Created <= seen.Held.Newest {
+			now = append(now, name)
+		} else {
+			later = append(later, name)
+		}
+	}
+	return now, later
+}
+
+func examplesOf(names []string) string {
+	return lake.Examples(names, len(names))
+}
+
+// findings describes the work, if these are the partitions to drop.
+func (c *comparison) findings(drops []string) (findings []string) {
+	add := func(what string, names []string) {
+		if len(names) > 0 {
+			findings = append(findings, fmt.Sprintf("%d to %s: %s", len(names), what, examplesOf(names)))
+		}
+	}
+	add("register", c.unregistered)
+	add("drop, for want of a directory", drops)
+	for _, trait := range catalog.Traits {
+		add("give the table's "+string(trait), c.behind[trait])
+	}
+	return findings
+}
+
+// warnings names what a sync leaves as it is, though it looks wrong.
+func (c *comparison) warnings() problem.List {
+	ps := c.survey.Warnings(atTable)
+	switch id, at := c.table.ID(), (problem.Path{"drop_missing"}); {
+	case len(c.survey.Partitions) == 0 && len(c.unchecked) > 0:
+		ps.Warnf(at, "No partition is dropped",
+			"%s has no partition's directory at all, which is more often a wrong location, endpoint or mount than a loss of everything. "+
+				"So the %d partitions of %s stay.", c.survey.Location, len(c.unchecked), id)
+	case len(c.unchecked) > 0:
+		ps.Warnf(at, "Partitions not checked", "The provider cannot list the locations of %s of %s, so they stay.", examplesOf(c.unchecked), id)
+	case c.survey.Missing && c.registered > 0:
+		ps.Warnf(atTable, "The table's directory is missing",
+			"There is no directory at %s, as seen from where Terraform runs, so nothing can be registered for %s.", c.survey.Location, id)
+	}
+	if len(c.misread) > 0 {
+		ps.Warnf(problem.Path{"inherit"}, "Relocated partitions keep another format",
+			`%s of %s move to %s, but keep a format other than the table's. If the files there are in the table's, add "format" to inherit.`,
+			examplesOf(c.misread), c.table.ID(), c.survey.Location)
+	}
+	return ps
+}

@@ -1,0 +1,165 @@
+package partitionsync
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/hmsclient"
+	"terraform-provider-metastore/internal/lifecycle"
+	"terraform-provider-metastore/internal/plan"
+	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/run"
+	"terraform-provider-metastore/internal/storage"
+)
+
+func (s partitionSync) Plan(ctx context.Context, proposal lifecycle.Proposal[plan.PartitionSync]) (_ lifecycle.Planned[plan.PartitionSync], ps problem.List) {
+	config := proposal.Config
+	key, named := config.Key()
+	var change *plan.TablePlan
+	if named {
+		ps.Add(s.Run().Claim(key, run.ReliesOn))
+		planned, _ := s.Run().Planned(key)
+		change = planned.Table
+	}
+	unsettled := change != nil && change.Unsettles(config.Traits())
+	value, action := plan.ForPartitionSync(config, proposal.State, unsettled)
+	planned := lifecycle.Planned[plan.PartitionSync]{Value: value, Memory: proposal.Memory}
+	// An apply compares in any case, and once is enough.
+	if ps.HasError() || proposal.Applying {
+		return planned, ps
+	}
+
+	var refreshed *comparison
+	var seen lifecycle.Memory
+	if proposal.State != nil && (!named || s.isSameTable(*proposal.State, proposal.Memory, key)) {
+		from, _ := proposal.State.Key()
+		refreshed, _ = s.TakeFromRefresh(from).(*comparison)
+		seen = proposal.Memory
+		if plan.Maybe(config.DropMissing) && len(seen.Droppable.Fingerprints) > 0 {
+			ps.Add(s.Run().SweepPartitions(from, recordedIn(seen.Droppable)))
+		}
+	}
+	c, inDrift := refreshed, named && refreshed != nil && !unsettled && refreshed.settings.ComparesAs(config)
+	if !inDrift {
+		if c = nil; action != plan.Nothing && named && !s.Files().Unresolved {
+			c = s.preview(ctx, key, change, config, &ps)
+		}
+	}
+	switch {
+	case c != nil && c.err == nil:
+		s.judge(c, key, config, seen, inDrift, &ps)
+	case c != nil && ps.Add(c.failure(unsettled)):
+	case refreshed != nil && len(refreshed.gone) > 0 && plan.Maybe(config.DropMissing):
+		ps.Warnf(problem.Path{"drop_missing"}, "Partitions may be dropped",
+			"%s of %s have no directory. The apply drops them if that is still so.", examplesOf(refreshed.gone), refreshed.table.ID())
+	}
+	if proposal.State != nil {
+		if ps = lifecycle.WithDestroyAdvice(ps); !named {
+			key, named = proposal.State.Key()
+		}
+	}
+	if named && !s.Run().Has(key, run.Creates, run.Replaces) {
+		ps.Add(s.Run().WantPartitions(key, c.mayHaveDirectory))
+	}
+	return planned, ps
+}
+
+// mayHaveDirectory is true of every partition if there is no comparison to go by.
+func (c *comparison) mayHaveDirectory(name string) bool {
+	return c == nil || c.err != nil || c.directoryOf(name) != ""
+}
+
+// preview compares the table as the run leaves it. It returns nil if that cannot be done before the apply.
+func (s partitionSync) preview(ctx context.Context, key catalog.Key, change *plan.TablePlan, config plan.PartitionSync, ps *problem.List) *comparison {
+	if planned, _ := s.Run().Planned(key); planned.Iceberg {
+		ps.Errorf(atTable, "Protected table", "%s keeps its partitions in its own Iceberg metadata.", key)
+		return nil
+	}
+	live, ok := s.ServerForPlan(ctx, ps)
+	if !ok {
+		return nil
+	}
+	var present catalog.StoredTable
+	if change == nil || change.Action == plan.Update {
+		before := s.Run().NameBeforeRun(key)
+		var err error
+		if present, err = live.Table(ctx, before.Database, before.Table); errors.Is(err, hmsclient.ErrNotFound) {
+			ps.Add(lifecycle.NoSuchTable(key).AsWarnings()) // Something outside this provider may still create it.
+			return nil
+		} else if ps.Failed("read table "+key.String(), err) {
+			return nil
+		}
+	}
+	table, known := present, true
+	if change != nil {
+		table, known = change.Outcome(present)
+	}
+	if !known || ps.Add(checkSyncable(table)) || change != nil && table.Location == "" {
+		return nil
+	}
+	return s.compare(ctx, live.Client, present, table, config)
+}
+
+// failure reports why a comparison is void. The rest of an apply may yet mend that if it changes the table: it may make
+// the bucket, and the server completes a location that names no file system.
+func (c *comparison) failure(tableChanges bool) (ps problem.List) {
+	if _, refused := errors.AsType[*problem.Error](c.err); refused || c.err == nil {
+		ps.Failed("compare the partitions", c.err)
+		return ps
+	}
+	location := c.table.AsDeclared().Location
+	incomplete := slices.Contains([]string{"", "hdfs"}, catalog.LocationScheme(location)) && errors.Is(c.err, storage.ErrUnsupported)
+	if tableChanges && (incomplete || errors.Is(c.err, storage.ErrNoBucket)) {
+		ps.Warnf(atTable, "Directories not listed yet", "The plan cannot show what the sync of %s will do: %v.", c.table.ID(), c.err)
+	} else {
+		ps.Errorf(atTable, "Cannot compare the partitions with their directories", "The partitions of %s are left as they are: %v.", c.table.ID(), c.err)
+	}
+	return ps
+}
+
+// judge tells the run and the user what the apply will do. inDrift says that the plan's diff shows it already.
+func (s partitionSync) judge(c *comparison, key catalog.Key, config plan.PartitionSync, seen lifecycle.Memory, inDrift bool, ps *problem.List) {
+	ps.Add(c.warnings())
+	if ps.Add(config.CheckDrops(key, len(c.toDrop()), c.registered, examplesOf(c.gone))) {
+		return
+	}
+	now, later := c.drops(seen)
+	ps.Add(s.Run().PlacePartitions(key, c.placement()))
+	if findings := c.findings(now); !inDrift && len(findings) > 0 {
+		ps.Warnf(atTable, "Partitions will be synced", "By the directories in %s, the partitions of %s have:\n- %s",
+			c.survey.Location, key, strings.Join(findings, "\n- "))
+	}
+	if len(later) > 0 {
+		ps.Warnf(problem.Path{"drop_missing"}, "Partitions are dropped by the next apply",
+			"%s of %s have no directory. An apply drops only what a refresh of this resource has recorded, so they wait for the next plan.",
+			examplesOf(later), key)
+	}
+	if len(c.stranded) > 0 && (!inDrift || len(c.behind[catalog.TraitLocation]) > 0) {
+		ps.Warnf(problem.Path{"inherit"}, "Partitions stay where they are",
+			"%s has no files for %s of %s, so they are not relocated. Copy their files there, and a later apply will.",
+			c.survey.Location, examplesOf(c.stranded), key)
+	}
+}
+
+func (c *comparison) placement() (placement run.Placement) {
+	if len(c.unregistered) > 0 {
+		placement.Adds = func(name string) string {
+			if _, added := slices.BinarySearch(c.unregistered, name); added {
+				return c.directoryOf(name)
+			}
+			return ""
+		}
+	}
+	if slices.Contains(c.settings.Traits(), catalog.TraitLocation) {
+		placement.Moves = c.destinationOf
+	}
+	return placement
+}
+
+// PlanDestroy has nothing to check, since a destroy changes nothing.
+func (partitionSync) PlanDestroy(context.Context, lifecycle.Record[plan.PartitionSync]) problem.List {
+	return nil
+}

@@ -1,0 +1,250 @@
+package sqlfiles
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/hashicorp/terraform-plugin-log/tflog"
+
+	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/ddl"
+	"terraform-provider-metastore/internal/hmsclient"
+	"terraform-provider-metastore/internal/lifecycle"
+	"terraform-provider-metastore/internal/plan"
+	"terraform-provider-metastore/internal/problem"
+)
+
+// Create leaves no state if it fails, since Terraform would taint the lake and then replace all of it.
+func (l sqlLakes) Create(ctx context.Context, _, planned plan.DDL) (*lifecycle.Record[plan.DDL], problem.List) {
+	reached, ps := l.Update(ctx, lifecycle.Record[plan.DDL]{}, planned, planned)
+	if !ps.HasError() {
+		return &reached, ps
+	}
+	if made := slices.Sorted(maps.Keys(reached.Value.Objects.Content)); len(made) > 0 {
+		ps.Warnf(nil, "What was made stays", "The metastore has %s, which the next apply takes over. Until then, that is not in the state.", catalog.Sample(made))
+	}
+	return nil, ps
+}
+
+// Update goes by the plan's arguments, since the configuration that an apply gets ignores ignore_changes.
+func (l sqlLakes) Update(ctx context.Context, prior lifecycle.Record[plan.DDL], _, planned plan.DDL) (_ lifecycle.Record[plan.DDL], ps problem.List) {
+	prior.Memory = prior.Memory.Applied()
+	a, ps := l.beginApply(ctx, prior, planned)
+	if a == nil {
+		return prior, ps
+	}
+	if a.read() {
+		a.pair()
+		a.complete(ctx)
+	}
+	if a.report.hasError() {
+		return prior, append(a.report.problems(), lifecycle.NoLongerHolds()...)
+	}
+	if ps.Add(checkAsPlanned(a.objects(), planned.Objects.Content)) {
+		return prior, ps
+	}
+	changes := a.lastChanges(prior.Value.LastChanges)
+	if !planned.LastChanges.Content.Allows(changes.Content) {
+		ps.Errorf(nil, "The plan is stale", "The files, or the metastore, no longer give the drops, renames and takeovers that the plan "+
+			"showed in last_changes. Nothing was changed. Plan again.")
+		return prior, ps
+	}
+	planned.LastChanges = changes
+	a.report = new(lakeReport) // The plan has given the warnings.
+	a.update(ctx)
+	return a.reached.record(planned, a.connection.Catalog), a.report.problems()
+}
+
+func checkAsPlanned(found, planned map[string]plan.Text) (ps problem.List) {
+	both := maps.Clone(found)
+	maps.Copy(both, planned)
+	maps.DeleteFunc(both, func(id string, _ plan.Text) bool { return found[id].IsSet() && found[id] == planned[id] })
+	if len(both) > 0 {
+		ps.Errorf(nil, "The plan is stale", "The files, or the tables that their views read, no longer give %s as the plan showed it. "+
+			"Nothing was changed. Plan again.", catalog.Sample(slices.Sorted(maps.Keys(both))))
+	}
+	return ps
+}
+
+func (l sqlLakes) Delete(ctx context.Context, prior lifecycle.Record[plan.DDL]) problem.List {
+	a, ps := l.beginApply(ctx, prior, prior.Value)
+	if a == nil {
+		return ps
+	}
+	a.drops, _ = droppable(a.held.sorted(), a.forget)
+	a.total = len(a.drops)
+	a.dropLeftovers(ctx)
+	return a.report.problems()
+}
+
+// A lakeApply carries out a draft. It starts nothing further after an error.
+type lakeApply struct {
+	*lakeDraft
+	connection lifecycle.Connection
+	kinds      map[ddl.Kind]objectKind
+
+	mu          sync.Mutex
+	reached     members
+	done, total int
+}
+
+func (l sqlLakes) beginApply(ctx context.Context, prior lifecycle.Record[plan.DDL], arguments plan.DDL) (_ *lakeApply, ps problem.List) {
+	c, ok := l.ConnectTo(ctx, heldLake(prior), &ps)
+	if !ok {
+		return nil, ps
+	}
+	d := l.newDraft(arguments, membersOf(prior), func() *hmsclient.Client { return c.Client }, new(lakeReport))
+	return &lakeApply{lakeDraft: d, connection: c, kinds: kindsOf(l.Session, nil), reached: maps.Clone(d.held)}, ps
+}
+
+// update drops last, so that an apply which fails has dropped as little as it could.
+func (a *lakeApply) update(ctx context.Context) {
+	for _, m := range a.forgotten {
+		delete(a.reached, m.id)
+	}
+	var changed []*objectStep
+	for _, step := range a.steps {
+		if step.changes() {
+			changed = append(changed, step)
+		} else {
+			a.confirm(step)
+		}
+	}
+	a.total = len(changed) + len(a.drops)
+	take := func(step *objectStep) { a.take(ctx, step) }
+	databases, renames, _ := a.inOrder(changed)
+	eachUntilError(ctx, a, a.parallelism(), databases, take)
+	a.dropConstraints(ctx, changed)
+	eachUntilError(ctx, a, 1, renames, take)
+	for _, stage := range a.sql.Stages() {
+		var steps []*objectStep
+		for _, o := range stage {
+			if step := a.stepOf[o.ID()]; step.changes() && !step.isRename() && o.Kind != ddl.Database {
+				steps = append(steps, step)
+			}
+		}
+		eachUntilError(ctx, a, a.parallelism(), steps, take)
+	}
+	a.addConstraints(ctx, changed)
+	a.dropLeftovers(ctx)
+}
+
+func eachUntilError[T any](ctx context.Context, a *lakeApply, width int, items []T, do func(T)) {
+	inParallel(ctx, width, items, func(item T) {
+		if !a.report.hasError() {
+			do(item)
+		}
+	})
+	if len(items) > 0 && !a.report.hasError() {
+		a.report.failed("finish the apply", context.Cause(ctx))
+	}
+}
+
+// listed returns the notes and the memory of an object that this apply has found in the files.
+func (a *lakeApply) listed(step *objectStep, memory lifecycle.Memory) (lifecycle.ObjectNotes, lifecycle.Memory) {
+	notes := lifecycle.ObjectNotes{Kind: step.declared.Kind, Listed: true, NotFormerly: a.notFormerly[step.id]}
+	if step.held != nil && step.action != plan.Replace {
+		notes.Partitions = step.held.Partitions
+	}
+	memory.Owned = a.kinds[notes.Kind].owns(step.declared, memory.Owned).With(ownedConstraints, slotsOf(step.declared.Constraints))
+	return notes, memory
+}
+
+// confirm notes what the files now own of an object that needs no write.
+func (a *lakeApply) confirm(step *objectStep) {
+	notes, memory := a.listed(step, step.held.Memory)
+	notes.Memory, notes.Object = memory, step.held.Object
+	a.reached[step.id] = &member{id: step.id, statement: step.statement, origin: step.held.origin, ObjectNotes: &notes}
+}
+
+// replace puts a member, or none, in the place of another, or of none.
+func (a *lakeApply) replace(old, now *member) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if old != nil {
+		delete(a.reached, old.id)
+	}
+	if now != nil {
+		a.reached[now.id] = now
+	}
+}
+
+func (a *lakeApply) progress(ctx context.Context, what string) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.done++
+	tflog.Info(ctx, fmt.Sprintf("%s (%d of %d)", what, a.done, a.total))
+}
+
+var actionsDone = map[plan.Action]string{plan.Nothing: "Updated", plan.Create: "Created", plan.Update: "Updated", plan.Replace: "Replaced"}
+
+func (a *lakeApply) take(ctx context.Context, step *objectStep) {
+	change, held := a.changeOf(step), step.held
+	if step.displaced != nil && !a.makeRoom(ctx, step.displaced, a.switchesFor(step.id)) {
+		return
+	}
+	if step.action == plan.Replace {
+		if !a.makeRoom(ctx, held, change.switches) {
+			return
+		}
+		change.prior, held = nil, nil
+	}
+	var memory *lifecycle.Memory
+	var ps problem.List
+	if step.action == plan.Nothing {
+		memory = &step.prior.Memory
+	} else if memory, ps = a.kinds[step.declared.Kind].write(ctx, change); a.report.about(step.declared, ps) && held != nil {
+		a.replace(held, newMember(heldObject{Value: step.prior.Value, Memory: *memory}, *held.ObjectNotes))
+		return
+	}
+	if memory == nil {
+		return
+	}
+	// Constraints are recorded before they are added. If that fails, the next refresh finds them missing.
+	notes, owning := a.listed(step, *memory)
+	reached := withParts(step.planned, &ddl.Object{Constraints: step.planned.Constraints})
+	if !ps.HasError() {
+		reached.Partitions, notes.Partitions = a.writePartitions(ctx, step, owning, notes.Partitions)
+	}
+	a.replace(held, newMember(heldObject{Value: reached, Memory: owning}, notes))
+	if step.isTakeover() {
+		a.progress(ctx, "Took over "+step.id)
+	} else if !ps.HasError() {
+		a.progress(ctx, actionsDone[step.action]+" "+step.id)
+	}
+}
+
+// makeRoom drops a member whose id the lake itself declares again.
+func (a *lakeApply) makeRoom(ctx context.Context, m *member, with switches) bool {
+	defer a.Run().Suspend(m.key())()
+	return a.drop(ctx, m, with)
+}
+
+func (a *lakeApply) drop(ctx context.Context, m *member, with switches) bool {
+	prior, ps := m.recall()
+	if prior != nil && (len(prior.Value.Partitions) == 0 || !ps.Add(a.dropPartitions(ctx, m, *prior, with))) {
+		ps.Add(a.kinds[prior.Value.Kind].drop(ctx, *prior, with))
+	}
+	if a.report.about(nil, ps) {
+		return false
+	}
+	a.replace(m, nil)
+	return true
+}
+
+func (a *lakeApply) dropLeftovers(ctx context.Context) {
+	drop := func(m *member) {
+		if a.drop(ctx, m, a.switchesFor(m.id)) {
+			a.progress(ctx, "Dropped "+m.id)
+		}
+	}
+	contents, databases := splitDatabases(a.drops)
+	constrained, others := split(contents, (*member).hasConstraints)
+	// Their drops delete each other's foreign keys, and so would deadlock in the server's SQL database.
+	eachUntilError(ctx, a, 1, constrained, drop)
+	eachUntilError(ctx, a, a.parallelism(), others, drop)
+	eachUntilError(ctx, a, a.parallelism(), databases, drop)
+}

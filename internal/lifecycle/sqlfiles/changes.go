@@ -1,0 +1,104 @@
+package sqlfiles
+
+import (
+	"slices"
+	"strings"
+
+	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/ddl"
+	"terraform-provider-metastore/internal/plan"
+	"terraform-provider-metastore/internal/problem"
+)
+
+// lakeChanges have the objects that a draft does more to than create or alter: by id, the new id of a renamed one and the kind of any other.
+type lakeChanges struct {
+	dropped, replaced, forgotten, renamed, takenOver map[string]string
+}
+
+func (d *lakeDraft) changes() lakeChanges {
+	c := lakeChanges{
+		dropped: kindsByID(d.drops), forgotten: kindsByID(d.forgotten),
+		replaced: map[string]string{}, renamed: map[string]string{}, takenOver: map[string]string{},
+	}
+	for _, step := range d.steps {
+		switch {
+		case step.action == plan.Replace:
+			c.replaced[step.held.id] = string(step.held.Kind)
+		case step.isRename():
+			c.renamed[step.held.id] = step.id
+		case step.isTakeover():
+			c.takenOver[step.id] = string(step.declared.Kind)
+		}
+		if step.displaced != nil {
+			c.replaced[step.id] = string(step.displaced.Kind)
+		}
+	}
+	return c
+}
+
+func kindsByID(held []*member) map[string]string {
+	kinds := make(map[string]string, len(held))
+	for _, m := range held {
+		kinds[m.id] = string(m.Kind)
+	}
+	return kinds
+}
+
+// lastChanges returns the planned value of the attribute. A draft that only alters objects keeps the recorded one, and so marks no line for it.
+func (d *lakeDraft) lastChanges(recorded plan.Value[plan.DDLChanges]) plan.Value[plan.DDLChanges] {
+	c := d.changes()
+	newcomers := slices.DeleteFunc(slices.Clone(d.steps), func(step *objectStep) bool { return step.held != nil })
+	if len(newcomers)+len(c.dropped)+len(c.replaced)+len(c.forgotten)+len(c.renamed) == 0 {
+		return recorded
+	}
+	planned := plan.DDLChanges{
+		Dropped: plan.TextMap(c.dropped), Replaced: plan.TextMap(c.replaced), Forgotten: plan.TextMap(c.forgotten),
+		Renamed: plan.TextMap(c.renamed), TakenOver: plan.TextMap(c.takenOver),
+	}
+	if slices.ContainsFunc(newcomers, func(step *objectStep) bool { return step.statement == "" || d.server() == nil }) {
+		planned.TakenOver = plan.Unknown[map[string]plan.Text]()
+	}
+	return plan.Set(planned)
+}
+
+// checkForget keeps a slip in the forget argument from dropping what was to stay.
+func (d *lakeDraft) checkForget() {
+	if len(d.drops) == 0 || d.report.hasError() {
+		return
+	}
+	var ps problem.List
+	var idle, uncovered []string
+	dropped := map[string]bool{}
+	for _, m := range d.drops {
+		dropped[m.id] = true
+		if database := ddl.DatabaseOf(m.id); d.held[database] != nil && d.stepOf[database] == nil && d.forget.Has(database).Content {
+			uncovered = append(uncovered, m.id)
+		}
+	}
+	for i, entry := range plan.Texts(d.arguments.Forget) {
+		id := strings.ToLower(entry)
+		namesake, isFunction := strings.CutSuffix(id, "()")
+		if !isFunction {
+			namesake += "()"
+		}
+		switch {
+		case d.held[id] != nil || d.stepOf[id] != nil:
+		case dropped[namesake]:
+			ps.Errorf(problem.Path{"forget", i}, "Cannot forget",
+				"The lake holds no %s, and this plan would drop %s. A function's id ends in (), and no other does. To keep it, write %[2]q; "+
+					"to drop it, take the entry out. A destroy goes by the entries that were last applied.", id, namesake)
+		default:
+			idle = append(idle, id)
+		}
+	}
+	if len(idle) > 0 {
+		ps.Warnf(problem.Path{"forget"}, "Nothing to forget",
+			"The lake holds no %s, while this plan drops %s. Correct the entry or, if it has done its work, take it out.",
+			catalog.Sample(idle), catalog.Sample(idsOf(d.drops)))
+	}
+	if len(uncovered) > 0 {
+		ps.Warnf(problem.Path{"forget"}, "A database is forgotten without its contents",
+			"A database's id does not cover what is in it, so this plan drops %s. To keep that too, list each id.", catalog.Sample(uncovered))
+	}
+	d.report.add(ps)
+}

@@ -1,0 +1,201 @@
+package sqlfiles
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/ddl"
+	"terraform-provider-metastore/internal/hmsclient"
+	"terraform-provider-metastore/internal/lifecycle"
+	"terraform-provider-metastore/internal/plan"
+	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/run"
+)
+
+// check makes the claims and the checks of every step, in the order of the apply.
+func (d *lakeDraft) check(ctx context.Context) {
+	// After a slip in the files, what seems to have left them may only be unreadable.
+	misread := d.report.hasError()
+	var changed []*objectStep
+	touched := keysOf(d.drops)
+	for _, step := range d.steps {
+		if !step.changes() {
+			d.claim(step)
+			continue
+		}
+		changed = append(changed, step)
+		if d.held[step.id] != nil {
+			touched = append(touched, step.key())
+		}
+		if step.isRename() {
+			touched = append(touched, step.held.key())
+		}
+	}
+	if len(changed)+len(d.drops) == 0 || !d.fetch(ctx, (*hmsclient.Snapshot).Read, touched) {
+		return
+	}
+	d.checkDatabasesExist(ctx, changed)
+	kinds := kindsOf(d.Session, &lifecycle.Batch{DroppedConstraints: d.checkConstraints(ctx, changed)})
+	checkStep := func(step *objectStep) { d.checkStep(ctx, kinds, step) }
+	checkDrop := func(m *member) { d.checkDrop(ctx, kinds, m) }
+	databases, renames, others := d.inOrder(changed)
+	inParallel(ctx, d.parallelism(), databases, checkStep)
+	inParallel(ctx, 1, renames, checkStep)
+	inParallel(ctx, d.parallelism(), others, checkStep)
+	if contents, databases := splitDatabases(d.drops); !misread {
+		inParallel(ctx, d.parallelism(), contents, checkDrop)
+		inParallel(ctx, d.parallelism(), databases, checkDrop)
+	}
+	d.report.failed("plan the lake", ctx.Err())
+}
+
+// inOrder separates the steps that others wait for.
+func (d *lakeDraft) inOrder(steps []*objectStep) (databases, renames, others []*objectStep) {
+	for _, step := range steps {
+		if step.declared.Kind == ddl.Database {
+			databases = append(databases, step)
+		} else if !step.isRename() {
+			others = append(others, step)
+		}
+	}
+	return databases, slices.DeleteFunc(slices.Clone(d.renames), func(step *objectStep) bool { return !step.changes() }), others
+}
+
+// claim stands in for the plan of an object that is not written, or that is not known yet.
+func (d *lakeDraft) claim(step *objectStep) {
+	key := step.key()
+	var ps problem.List
+	switch {
+	case step.isRename() || step.reusesName || step.displaced != nil: // It is not known yet, and the apply will claim it.
+	// The checks of other resources take a database that is created for an empty one.
+	case step.held != nil || step.isTakeover() && key == key.Parent():
+		ps = d.Run().Claim(key, run.Keeps)
+	default:
+		ps = d.Run().Claim(key, run.Creates)
+	}
+	if key != key.Parent() {
+		ps.Add(d.Run().Claim(key.Parent(), run.ReliesOn))
+	}
+	if step.statement == "" {
+		ps.Add(d.checkUnknown(step))
+		d.announceUnknown(step)
+	} else if !step.changes() && len(step.declared.Partitions) > 0 {
+		ps.Add(d.Run().ListPartitions(key, slices.Collect(maps.Keys(step.declared.Partitions))))
+	}
+	d.report.about(step.declared, ps)
+}
+
+// announceUnknown tells the run's syncs, and the views of other lakes, that a table or view may change.
+func (d *lakeDraft) announceUnknown(step *objectStep) {
+	key := step.key()
+	if key.Table == "" || step.declared == nil || d.report.hasError() {
+		return
+	}
+	planned := run.PlannedObject{Columns: make([]catalog.Column, 1)}
+	if step.declared.Kind == ddl.Table {
+		p := d.planUnknownTable(step)
+		planned.Table = &p
+		if columns := p.Columns(); !slices.ContainsFunc(columns, func(c catalog.Column) bool { return hasStandIn(c.Name + c.Type) }) {
+			planned.Columns = columns
+			planned.PartitionKeys, planned.KeysKnown = p.PartitionKeys()
+		}
+	}
+	d.Run().Plan(key, planned)
+}
+
+// planUnknownTable leaves the location unknown wherever the stand-in is, so that no files are judged by one.
+func (d *lakeDraft) planUnknownTable(step *objectStep) plan.TablePlan {
+	kind, with := resourceKind[plan.Table]{translation: tableTranslation{}}, d.switchesFor(step.id)
+	config := kind.Configure(withoutParts(step.declared), with)
+	config.Location = plan.Unknown[string]()
+	if step.held != nil && step.held.Kind == ddl.Table {
+		if prior, _ := step.held.recall(); prior != nil { // checkUnknown reports one that is damaged.
+			state := kind.recall(*prior, with)
+			return plan.ForTable(config, &state.Value, state.Memory.Owned)
+		}
+	}
+	return plan.ForTable(config, nil, nil)
+}
+
+// checkUnknown refuses to leave a statement unknown if that could hide a drop.
+func (d *lakeDraft) checkUnknown(step *objectStep) problem.List {
+	if step.held == nil || step.held.Kind != ddl.Table && step.declared != nil && step.declared.Kind == step.held.Kind || d.report.hasError() {
+		return nil
+	}
+	prior, ps := step.held.recall()
+	if prior == nil || step.displaced == nil && step.declared != nil && dropsNothingOf(prior.Value, step.declared) {
+		return ps
+	}
+	return cannotSayWhatIsDropped(d.held, nil, "the statement of "+step.id+", which may replace it or drop partitions, is")
+}
+
+func dropsNothingOf(prior, declared *ddl.Object) bool {
+	for name := range prior.Partitions {
+		if _, kept := declared.Partitions[name]; !kept {
+			return false
+		}
+	}
+	return prior.Kind == declared.Kind && slices.EqualFunc(prior.Table.PartitionKeys, declared.Table.PartitionKeys, catalog.Column.SameShape)
+}
+
+func (d *lakeDraft) checkDatabasesExist(ctx context.Context, changed []*objectStep) {
+	seen := map[catalog.Key]bool{}
+	for _, step := range changed {
+		database := step.key().Parent()
+		if seen[database] || step.held != nil && !step.isRename() || d.stepOf[database.Database] != nil || d.server() == nil {
+			continue
+		}
+		seen[database] = true
+		if _, err := d.server().Database(ctx, database.Database); errors.Is(err, hmsclient.ErrNotFound) && !d.Run().Has(database, run.Creates, run.Arrives) {
+			var ps problem.List
+			ps.Errorf(nil, "No such database", "The metastore has no database %q.\n"+
+				"Add its CREATE DATABASE to the files or, if a resource creates it, name that in depends_on.", database.Database)
+			d.report.about(step.declared, ps)
+		}
+	}
+}
+
+func (d *lakeDraft) checkStep(ctx context.Context, kinds map[ddl.Kind]objectKind, step *objectStep) {
+	key := step.key()
+	if step.displaced != nil {
+		d.checkDrop(ctx, kinds, step.displaced)
+		d.vacate(key)
+	}
+	if step.action == plan.Nothing {
+		d.claim(step)
+	} else if ps := kinds[step.declared.Kind].plan(ctx, d.changeOf(step)); d.report.about(step.declared, ps.Without(catalog.MissingDatabase(key.Database))) {
+		return
+	}
+	d.report.about(step.declared, d.checkPartitions(ctx, step))
+	if !step.isRename() || d.stepOf[step.held.id] == nil {
+		return
+	}
+	// The table keeps its directory, which its successor must not get by default.
+	if from := step.held.key(); d.server() != nil {
+		if stored, err := d.server().Table(ctx, from.Database, from.Table); err == nil && !stored.IsView() {
+			d.report.about(step.declared, d.Run().Occupy(stored.AsDeclared().Location, key))
+		}
+	}
+	d.vacate(step.held.key())
+}
+
+func (d *lakeDraft) vacate(key catalog.Key) {
+	d.Run().Vacate(key)
+	d.snapshot.Hide(key)
+}
+
+func (d *lakeDraft) checkDrop(ctx context.Context, kinds map[ddl.Kind]objectKind, m *member) {
+	prior, ps := m.recall()
+	if prior != nil {
+		ps.Add(d.claimPartitionDrops(m, *prior))
+		ps.Add(kinds[m.Kind].planDrop(ctx, *prior, d.switchesFor(m.id)))
+	}
+	var statement ddl.Position
+	if d.sql != nil { // A destroy reads no file.
+		statement = d.sql.Dropped[m.id]
+	}
+	d.report.at(statement, ps...)
+}

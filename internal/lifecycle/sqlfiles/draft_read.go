@@ -1,0 +1,82 @@
+package sqlfiles
+
+import (
+	"errors"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/ddl"
+	"terraform-provider-metastore/internal/plan"
+	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/sqlfolder"
+)
+
+// standIn fills a variable that is not known until apply. Whatever it shows up in is not known either.
+const standIn = "not_known_until_apply"
+
+func hasStandIn(text string) bool { return strings.Contains(text, standIn) }
+
+func withoutStandIns(findings ddl.Findings) ddl.Findings {
+	return slices.DeleteFunc(findings, func(f ddl.Finding) bool { return hasStandIn(f.Message) })
+}
+
+// read returns false if the files cannot be read at all.
+func (d *lakeDraft) read() bool {
+	orStandIn := func(value plan.Text) string {
+		if value.IsUnknown() {
+			return standIn
+		}
+		return value.Content
+	}
+	options := ddl.Options{
+		Variables: map[string]string{}, Database: orStandIn(d.arguments.Database),
+		SkipUnsupported: d.arguments.SkipUnsupported.Content, DeferTableChecks: true,
+	}
+	for name, value := range d.arguments.Variables.Content {
+		options.Variables[name] = orStandIn(value)
+	}
+	sql, findings, err := sqlfolder.Read(plan.Texts(d.arguments.Paths), options)
+	d.sql = sql
+	d.report.inFiles(withoutStandIns(findings))
+	return !d.report.add(pathProblems(err))
+}
+
+func pathProblems(err error) (ps problem.List) {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		for _, each := range joined.Unwrap() {
+			ps.Add(pathProblems(each))
+		}
+	} else if err != nil {
+		at := problem.Path{"paths"}
+		if wrong, ok := errors.AsType[*sqlfolder.PathError](err); ok {
+			at = at.To(wrong.Index)
+		}
+		var advice string
+		if errors.Is(err, fs.ErrNotExist) {
+			advice = "\n\nTo destroy a lake whose files are gone, run terraform destroy -refresh=false, or remove the resource from the configuration."
+		}
+		ps.Errorf(at, "Cannot read the SQL files", "%v.%s", err, advice)
+	}
+	return ps
+}
+
+// checkNoSecrets refuses what an object's own resource only warns of: Terraform's mark on a sensitive value does not reach a statement.
+func checkNoSecrets(o *ddl.Object) (ps problem.List) {
+	check := func(attribute string, parameters map[string]string) {
+		for _, key := range catalog.SecretKeys(parameters) {
+			ps.Errorf(problem.Path{attribute, problem.MapKey(key)}, "Secret in a statement",
+				"%.200q of %s seems to hold a secret.\nPlans would print it, even from a sensitive variable. Leave the property out, "+
+					"which leaves a stored one alone, or give the object a resource of its own, with a sensitive value.", key, o.ID())
+		}
+	}
+	if o.Kind == ddl.Iceberg {
+		check("properties", o.Iceberg.Properties)
+		return ps
+	}
+	check("parameters", o.Database.Parameters)
+	check("parameters", o.Table.Parameters)
+	check("serde_parameters", o.Table.SerdeParameters)
+	return ps
+}

@@ -1,0 +1,194 @@
+package sqlfiles
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/ddl"
+	"terraform-provider-metastore/internal/hmsclient"
+	"terraform-provider-metastore/internal/lifecycle"
+	"terraform-provider-metastore/internal/plan"
+	"terraform-provider-metastore/internal/problem"
+)
+
+// Export returns the objects of some databases or, if none is named, of all. Their scripts import with an
+// empty plan. It warns of each object that it leaves out for that.
+func Export(ctx context.Context, s *lifecycle.Session, databases []string) ([]*ddl.Object, problem.List) {
+	survey, ps := surveyLake(ctx, s, databases)
+	if survey == nil {
+		return nil, ps
+	}
+	var scripts []*ddl.Object
+	for _, id := range slices.Sorted(maps.Keys(survey.written)) {
+		scripts = append(scripts, survey.found[id].Value)
+	}
+	for _, id := range slices.Sorted(maps.Keys(survey.leftOut)) {
+		ps.Warnf(nil, "Left out", "%s: %s.", id, strings.TrimSuffix(survey.leftOut[id], "."))
+	}
+	return scripts, ps
+}
+
+// Import takes database names, joined by commas, in place of one. It knows no file, so it holds all that they could declare.
+func (l sqlLakes) Import(ctx context.Context, key catalog.Key) (_ *lifecycle.Record[plan.DDL], ps problem.List) {
+	var databases []string
+	for name := range strings.SplitSeq(key.Database, ",") {
+		databases = append(databases, strings.Trim(name, " \t`"))
+	}
+	if slices.Contains(databases, "") {
+		ps.Errorf(nil, "Invalid import id", "The id is the names of databases, joined by commas, unlike %q.", key.Database)
+		return nil, ps
+	}
+	survey, ps := surveyLake(ctx, l.Session, databases)
+	if survey == nil {
+		return nil, ps
+	}
+	imported := members{}
+	for id, found := range survey.found {
+		written := survey.written[id]
+		if written != nil {
+			found.Value = written
+		}
+		imported[id] = newMember(found, lifecycle.ObjectNotes{Unexported: written == nil})
+	}
+	return new(imported.record(plan.DDL{}.WithDefaults(), survey.Catalog)), ps
+}
+
+// A lakeSurvey has, by id, what some databases hold.
+type lakeSurvey struct {
+	lifecycle.Connection
+	snapshot hmsclient.Snapshot
+	report   lakeReport
+
+	mu    sync.Mutex
+	found map[string]heldObject
+	// written has the objects as their scripts read back, and leftOut says why any other's does not.
+	written map[string]*ddl.Object
+	leftOut map[string]string
+}
+
+// surveyLake returns nil with an error.
+func surveyLake(ctx context.Context, s *lifecycle.Session, databases []string) (_ *lakeSurvey, ps problem.List) {
+	c, ok := s.Connect(ctx, &ps)
+	if !ok {
+		return nil, ps
+	}
+	survey := &lakeSurvey{Connection: c, found: map[string]heldObject{}, leftOut: map[string]string{}}
+	keys, err := survey.list(ctx, databases)
+	if ps.Failed("list the databases' objects", err) || ps.Failed("read the lake", survey.snapshot.Read(ctx, c.Client, keys)) {
+		return nil, ps
+	}
+	ctx, trial := survey.snapshot.Within(ctx), newTrial(s)
+	inParallel(ctx, c.Parallelism(), keys, func(key catalog.Key) { survey.find(ctx, trial, key) })
+	// A view that was typed from a script must be tried again once that script is left out.
+	for omitted := -1; omitted < len(survey.leftOut) && !survey.report.hasError(); {
+		omitted = len(survey.leftOut)
+		survey.readBack(ctx, trial)
+	}
+	if survey.report.failed("read the lake", ctx.Err()); survey.report.hasError() {
+		return nil, survey.report.problems()
+	}
+	return survey, survey.report.problems()
+}
+
+func (s *lakeSurvey) list(ctx context.Context, databases []string) (keys []catalog.Key, _ error) {
+	existing, err := s.DatabaseNames(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if len(databases) == 0 {
+		databases = existing
+	}
+	for _, name := range databases {
+		database := catalog.DatabaseKey(name)
+		if !slices.Contains(existing, database.Database) {
+			var ps problem.List
+			ps.Errorf(nil, "No such database", "The metastore has no database %q. It has %s.", name, catalog.Sample(existing))
+			return nil, ps.Err()
+		}
+		contents, err := s.Contents(ctx, name)
+		if err != nil {
+			return nil, err
+		}
+		keys = append(append(keys, database), contents...)
+	}
+	return keys, nil
+}
+
+func (s *lakeSurvey) leaveOut(id, reason string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.leftOut[id] == "" {
+		s.leftOut[id], _, _ = strings.Cut(reason, "\n")
+	}
+}
+
+func (s *lakeSurvey) find(ctx context.Context, kinds lakeTrial, key catalog.Key) {
+	id, kind := ddl.IDOf(key), ddl.Database
+	if key.Function != "" {
+		kind = ddl.Function
+	} else if key.Table != "" {
+		stored, err := s.Table(ctx, key.Database, key.Table)
+		if errors.Is(err, hmsclient.ErrNotFound) || s.report.failed("read "+id, err) {
+			return
+		}
+		var plain bool
+		if kind, plain = kindOfStored(stored); !plain {
+			s.leaveOut(id, "only its engine can maintain this kind of "+string(kind))
+			return
+		}
+	}
+	found, ps := kinds[kind].find(ctx, key)
+	if kind == ddl.Iceberg && ps.HasError() { // The rest of a lake needs no access to files.
+		s.leaveOut(id, ps[0].Detail)
+		return
+	}
+	if found != nil && kind == ddl.Table {
+		var err error
+		found.Value.Constraints, err = statedConstraints(ctx, s.Client, key, nil)
+		ps.Failed("read the constraints of "+id, err)
+	}
+	if !s.report.about(nil, ps) {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.found[id] = *found
+	}
+}
+
+// readBack reads the scripts of all that is not left out, as a plan would, and leaves out what would not plan empty.
+func (s *lakeSurvey) readBack(ctx context.Context, trial lakeTrial) {
+	var files []ddl.File
+	for _, id := range slices.Sorted(maps.Keys(s.found)) {
+		if s.leftOut[id] == "" {
+			files = append(files, ddl.File{Path: id, Text: s.found[id].Value.Script()})
+		}
+	}
+	sql, findings := ddl.Read(files, ddl.Options{})
+	sources := ddl.Tables{}
+	for _, id := range sql.Lookups() {
+		key := ddl.KeyOf(id)
+		if stored, err := s.Table(ctx, key.Database, key.Table); !errors.Is(err, hmsclient.ErrNotFound) && !s.report.failed("read "+id, err) {
+			sources[id] = stored.AsDeclared()
+		}
+	}
+	for _, finding := range append(findings, sql.ResolveViews(sources)...) {
+		if !finding.Warning {
+			s.leaveOut(finding.File, finding.Message)
+		}
+	}
+	s.written = map[string]*ddl.Object{}
+	for _, o := range sql.Objects {
+		if id := o.ID(); s.leftOut[id] == "" && !sql.IsUnread(id) {
+			s.written[id] = o
+		}
+	}
+	inParallel(ctx, s.Parallelism(), slices.Collect(maps.Values(s.written)), func(o *ddl.Object) {
+		if _, ps := trial.match(ctx, s.Client, o); ps.HasError() {
+			s.leaveOut(o.ID(), "its statement would not give it as it is: "+ps.Err().Error())
+		}
+	})
+}

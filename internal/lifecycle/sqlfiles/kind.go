@@ -1,0 +1,162 @@
+package sqlfiles
+
+import (
+	"context"
+
+	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/ddl"
+	"terraform-provider-metastore/internal/lifecycle"
+	"terraform-provider-metastore/internal/plan"
+	"terraform-provider-metastore/internal/problem"
+)
+
+// An objectKind is how metastore_ddl deals with one kind of object. It sees no partitions and no constraints.
+// To add a kind, give a resourceKind its translation, and list it in kindsOf and, if it is stored as a table, in kindOfStored.
+type objectKind interface {
+	// find returns a stored object as an import would hold it.
+	find(ctx context.Context, key catalog.Key) (*heldObject, problem.List)
+	// refresh returns nil if the object is gone.
+	refresh(ctx context.Context, prior heldObject) (*heldObject, problem.List)
+	// settle returns the object as a change of a held one leaves it. It does no I/O and makes no claim.
+	settle(change objectChange) (*ddl.Object, plan.Action)
+	// owns returns what a declaration owns once it is applied.
+	owns(declared *ddl.Object, previous plan.Ownership) plan.Ownership
+	// plan makes the claims and the checks of a create, an update or a replacement.
+	plan(ctx context.Context, change objectChange) problem.List
+	planDrop(ctx context.Context, prior heldObject, with switches) problem.List
+	// write creates or updates. It returns nil if nothing was made, and a memory with an error if something may have been.
+	write(ctx context.Context, change objectChange) (*lifecycle.Memory, problem.List)
+	drop(ctx context.Context, prior heldObject, with switches) problem.List
+}
+
+type heldObject = lifecycle.Record[*ddl.Object]
+
+// An objectChange leads to a declared object. Its prior is nil for a create.
+type objectChange struct {
+	declared *ddl.Object
+	prior    *heldObject
+	switches
+}
+
+// switches are what the lake's arguments say about one object.
+type switches struct {
+	cascade, allowUnsafe, force plan.Flag
+}
+
+// kindsOf takes a batch only for the plan of an update.
+func kindsOf(s *lifecycle.Session, batch *lifecycle.Batch) map[ddl.Kind]objectKind {
+	return map[ddl.Kind]objectKind{
+		ddl.Database: resourceKind[plan.Database]{s.DatabasesIn(batch), databaseTranslation{}},
+		ddl.Table:    resourceKind[plan.Table]{s.TablesIn(batch), tableTranslation{}},
+		ddl.View:     viewKind{resourceKind[plan.Table]{s.HiveViewsIn(batch), tableTranslation{}}, s},
+		ddl.Iceberg:  newIcebergKind(s),
+		ddl.Function: resourceKind[plan.Function]{s.Functions(), functionTranslation{}},
+	}
+}
+
+// kindOfStored returns false for a table or view that no statement here can stand for.
+func kindOfStored(stored catalog.StoredTable) (ddl.Kind, bool) {
+	if stored.IsView() {
+		return ddl.View, stored.IsPlainView()
+	}
+	if stored.IcebergMetadataFile() != "" {
+		return ddl.Iceberg, true
+	}
+	return ddl.Table, stored.IsPlainTable()
+}
+
+// A translation leads from an object of SQL to the attributes of its own resource, and back.
+type translation[V any] interface {
+	// Configure returns the configuration that declares the object.
+	Configure(o *ddl.Object, with switches) V
+	// Describe returns the object that a plan or a state stands for.
+	Describe(value V) *ddl.Object
+	// Decide is the plan engine's answer. The state is nil for a create.
+	Decide(config V, state *V, owned plan.Ownership) (V, plan.Action)
+}
+
+type owner interface {
+	Owns(previous plan.Ownership) plan.Ownership
+}
+
+// A resourceKind puts an object through the operations of its own resource, as Terraform would.
+type resourceKind[V owner] struct {
+	operations lifecycle.Operations[V]
+	translation[V]
+}
+
+// recall returns the state that a held object's own resource would have.
+func (k resourceKind[V]) recall(held heldObject, with switches) lifecycle.Record[V] {
+	created, _ := k.Decide(k.Configure(held.Value, with), nil, nil)
+	return lifecycle.Record[V]{Value: plan.WithoutUnknowns(created), Memory: held.Memory}
+}
+
+// hold leaves out a location that the server chose, unless the object had one before.
+func (k resourceKind[V]) hold(record *lifecycle.Record[V], like *ddl.Object) *heldObject {
+	if record == nil {
+		return nil
+	}
+	o := k.Describe(record.Value)
+	if like != nil && *like.Location() == "" {
+		*o.Location() = ""
+	}
+	return &heldObject{Value: o, Memory: record.Memory}
+}
+
+func (k resourceKind[V]) find(ctx context.Context, key catalog.Key) (*heldObject, problem.List) {
+	found, ps := k.operations.Import(ctx, key)
+	return k.hold(found, nil), ps
+}
+
+func (k resourceKind[V]) refresh(ctx context.Context, prior heldObject) (*heldObject, problem.List) {
+	found, ps := k.operations.Refresh(ctx, k.recall(prior, switches{}))
+	return k.hold(found, prior.Value), ps
+}
+
+func (k resourceKind[V]) settle(change objectChange) (*ddl.Object, plan.Action) {
+	state := k.recall(*change.prior, change.switches)
+	planned, action := k.Decide(k.Configure(change.declared, change.switches), &state.Value, state.Memory.Owned)
+	return k.Describe(planned), action
+}
+
+func (k resourceKind[V]) owns(declared *ddl.Object, previous plan.Ownership) plan.Ownership {
+	return k.Configure(declared, switches{}).Owns(previous)
+}
+
+func (k resourceKind[V]) plan(ctx context.Context, change objectChange) problem.List {
+	proposal := lifecycle.Proposal[V]{Config: k.Configure(change.declared, change.switches)}
+	if change.prior != nil {
+		state := k.recall(*change.prior, change.switches)
+		proposal.State, proposal.Memory = &state.Value, state.Memory
+	}
+	planned, ps := k.operations.Plan(ctx, proposal)
+	if planned.ReplacedFor == "" || ps.HasError() {
+		return ps
+	}
+	_, more := k.operations.Plan(ctx, lifecycle.Proposal[V]{Config: proposal.Config, Memory: planned.Memory})
+	return append(ps, more...)
+}
+
+func (k resourceKind[V]) planDrop(ctx context.Context, prior heldObject, with switches) problem.List {
+	return k.operations.PlanDestroy(ctx, k.recall(prior, with))
+}
+
+func (k resourceKind[V]) write(ctx context.Context, change objectChange) (*lifecycle.Memory, problem.List) {
+	config := k.Configure(change.declared, change.switches)
+	if change.prior != nil {
+		state := k.recall(*change.prior, change.switches)
+		planned, _ := k.Decide(config, &state.Value, state.Memory.Owned)
+		reached, ps := k.operations.Update(ctx, state, config, planned)
+		return &reached.Memory, ps
+	}
+	planned, _ := k.Decide(config, nil, nil)
+	created, ps := k.operations.Create(ctx, config, planned)
+	if created == nil {
+		return nil, ps
+	}
+	return &created.Memory, ps
+}
+
+func (k resourceKind[V]) drop(ctx context.Context, prior heldObject, with switches) problem.List {
+	return k.operations.Delete(ctx, k.recall(prior, with))
+}

@@ -1,0 +1,110 @@
+package sqlfiles
+
+import (
+	"context"
+	"slices"
+
+	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/ddl"
+	"terraform-provider-metastore/internal/lifecycle"
+	"terraform-provider-metastore/internal/plan"
+	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/run"
+)
+
+// The partitions that a lake's files add go through the operations of metastore_partitions.
+
+func recallPartitions(n lifecycle.PartitionNotes, table catalog.Key, of lifecycle.Memory, listed catalog.DeclaredPartitions) lifecycle.Record[plan.Partitions] {
+	held := lifecycle.Held{Catalog: of.Held.Catalog, Key: table, Origin: of.Held.Origin, Newest: n.Newest}
+	return lifecycle.Record[plan.Partitions]{Value: plan.PartitionsOf(table, listed), Memory: lifecycle.Memory{Held: held, Unconfirmed: n.Unconfirmed}}
+}
+
+func holdPartitions(record lifecycle.Record[plan.Partitions]) (catalog.DeclaredPartitions, lifecycle.PartitionNotes) {
+	if len(record.Value.Entries.Content) == 0 {
+		return nil, lifecycle.PartitionNotes{}
+	}
+	return record.Value.Listed(), lifecycle.PartitionNotes{Newest: record.Memory.Held.Newest, Unconfirmed: record.Memory.Unconfirmed}
+}
+
+func (l sqlLakes) refreshPartitions(ctx context.Context, table catalog.Key, prior heldObject, notes lifecycle.PartitionNotes, report *lakeReport) (catalog.DeclaredPartitions, lifecycle.PartitionNotes) {
+	if len(prior.Value.Partitions) == 0 {
+		return nil, lifecycle.PartitionNotes{}
+	}
+	found, ps := l.Partitions().Refresh(ctx, recallPartitions(notes, table, prior.Memory, prior.Value.Partitions))
+	if report.about(nil, ps) || found == nil {
+		return nil, lifecycle.PartitionNotes{}
+	}
+	return holdPartitions(*found)
+}
+
+// recordedPartitions returns those that the step's table has from earlier applies.
+func (s *objectStep) recordedPartitions() catalog.DeclaredPartitions {
+	if s.held == nil || s.action == plan.Replace {
+		return nil
+	}
+	return s.prior.Value.Partitions
+}
+
+func settlePartitions(step *objectStep) catalog.DeclaredPartitions {
+	state := plan.PartitionsOf(step.key(), step.recordedPartitions())
+	planned, _ := plan.ForPartitions(plan.PartitionsOf(step.key(), step.declared.Partitions), &state, step.held.Partitions.Unconfirmed)
+	return planned.Listed()
+}
+
+func (d *lakeDraft) checkPartitions(ctx context.Context, step *objectStep) problem.List {
+	key, recorded := step.key(), step.recordedPartitions()
+	proposal := lifecycle.Proposal[plan.Partitions]{Config: plan.PartitionsOf(key, step.declared.Partitions)}
+	switch {
+	case len(recorded) > 0:
+		state := recallPartitions(step.held.Partitions, key, step.prior.Memory, recorded)
+		proposal.State, proposal.Memory = &state.Value, state.Memory
+	case len(step.declared.Partitions) == 0:
+		return nil
+	}
+	_, ps := d.Partitions().Plan(ctx, proposal)
+	return ps
+}
+
+// claimPartitionDrops lets a table be dropped although it has the partitions that the files added.
+func (d *lakeDraft) claimPartitionDrops(m *member, prior heldObject) (ps problem.List) {
+	if len(prior.Value.Partitions) > 0 {
+		change := plan.PartitionsOf(m.key(), prior.Value.Partitions).ChangeTo(plan.Partitions{}, m.Partitions.Unconfirmed)
+		ps.Add(d.Run().DropPartitions(m.key(), change.Dropped()))
+		d.Run().DestroyPartitions(m.key(), change.Dropped())
+	}
+	return ps
+}
+
+func (a *lakeApply) writePartitions(ctx context.Context, step *objectStep, table lifecycle.Memory, notes lifecycle.PartitionNotes) (catalog.DeclaredPartitions, lifecycle.PartitionNotes) {
+	prior, planned := recallPartitions(notes, step.key(), table, step.recordedPartitions()), plan.PartitionsOf(step.key(), step.planned.Partitions)
+	if plan.Equal(prior.Value, planned) {
+		return holdPartitions(prior)
+	}
+	reached, ps := a.Partitions().Update(ctx, prior, planned, planned)
+	a.report.about(step.declared, ps)
+	return holdPartitions(reached)
+}
+
+// dropPartitions drops none unless the table can then follow. One that is forced takes them with it.
+func (a *lakeApply) dropPartitions(ctx context.Context, m *member, prior heldObject, with switches) (ps problem.List) {
+	if with.force.Content {
+		return nil
+	}
+	key, listed := m.key(), recallPartitions(m.Partitions, m.key(), prior.Memory, prior.Value.Partitions)
+	if ps.Add(a.CheckUnclaimed(key, run.ReliesOn)) {
+		return ps
+	}
+	table, others, err := a.connection.ReadPartitions(ctx, key, func(names []string) []string {
+		names = slices.DeleteFunc(names, func(name string) bool { return hasPartition(prior.Value, name) })
+		return names[:min(len(names), 1)]
+	})
+	if err == nil && len(others) > 0 && !m.origin.Differs(table.Origin) {
+		return table.CheckDrop(true)
+	}
+	return a.Partitions().Delete(ctx, listed)
+}
+
+func hasPartition(o *ddl.Object, name string) bool {
+	_, found := o.Partitions[name]
+	return found
+}

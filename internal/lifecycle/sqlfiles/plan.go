@@ -1,0 +1,130 @@
+package sqlfiles
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync"
+
+	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/hmsclient"
+	"terraform-provider-metastore/internal/lifecycle"
+	"terraform-provider-metastore/internal/plan"
+	"terraform-provider-metastore/internal/problem"
+)
+
+func (l sqlLakes) Plan(ctx context.Context, proposal lifecycle.Proposal[plan.DDL]) (_ lifecycle.Planned[plan.DDL], ps problem.List) {
+	config := proposal.Config.WithDefaults()
+	config.ID, config.Objects = plan.Unknown[string](), plan.Unknown[map[string]plan.Text]()
+	config.LastChanges = plan.Unknown[plan.DDLChanges]()
+	var recorded plan.Value[plan.DDLChanges]
+	// The plan of a create remembers nothing, so the Delete of a tainted lake drops nothing, and the create takes it over.
+	planned, held := lifecycle.Planned[plan.DDL]{Value: config}, members{}
+	if proposal.State != nil {
+		planned.Memory, held = proposal.Memory, membersOf(lifecycle.Record[plan.DDL]{Value: *proposal.State, Memory: proposal.Memory})
+		planned.Memory.PlannedFrom, _ = proposal.State.Key()
+		recorded = proposal.State.LastChanges
+	} else if proposal.Memory.IsReplacement() {
+		ps.Errorf(nil, "A lake is not replaced as a whole",
+			"That would drop every object in it. Plan without -replace or replace_triggered_by: any plan repairs what differs from the files.")
+		return planned, ps
+	}
+	l.NoteDeclared()
+	if argument := config.UnknownScope(); argument != "" {
+		return planned, cannotSayWhatIsDropped(held, problem.Path{argument}, argument+" is")
+	}
+	report := new(lakeReport)
+	d := l.newDraft(config, held, l.serverOnDemand(ctx, report), report)
+	if !d.read() {
+		return planned, report.problems()
+	}
+	if d.pair(); slices.ContainsFunc(d.steps, func(step *objectStep) bool { return hasStandIn(step.id) }) {
+		report.add(cannotSayWhatIsDropped(held, problem.Path{"variables"}, "the names of some objects are"))
+		return planned, report.problems()
+	}
+	d.check(d.complete(ctx))
+	d.checkForget()
+	planned.Value = config.Holding(d.objects())
+	planned.Value.LastChanges = d.lastChanges(recorded)
+	// An apply plans again without a refresh, and must then keep to the arguments that the first plan showed.
+	if proposal.State != nil && l.HasRefreshed() && d.isEmpty() && config.DestroysAlike(*proposal.State) {
+		planned.Value = *proposal.State
+	} else {
+		d.explain()
+	}
+	return planned, report.problems()
+}
+
+func (l sqlLakes) serverOnDemand(ctx context.Context, report *lakeReport) func() *hmsclient.Client {
+	return sync.OnceValue(func() *hmsclient.Client {
+		var ps problem.List
+		live, ok := l.ServerForPlan(ctx, &ps)
+		if report.add(ps); !ok {
+			return nil
+		}
+		return live.Client
+	})
+}
+
+func cannotSayWhatIsDropped(held members, at problem.Path, subject string) (ps problem.List) {
+	if len(held) > 0 {
+		ps.Errorf(at, "The plan cannot say what is dropped",
+			"An apply drops only what its plan showed, and %s not known until apply. First apply what that depends on, with -target.", subject)
+	}
+	return ps
+}
+
+// isEmpty reports whether an apply would have nothing to do.
+func (d *lakeDraft) isEmpty() bool {
+	return len(d.drops) == 0 &&
+		!slices.ContainsFunc(d.forgotten, func(m *member) bool { return !m.Unexported }) &&
+		!slices.ContainsFunc(d.steps, func(step *objectStep) bool { return step.changes() || step.statement == "" })
+}
+
+// explain says what Terraform's summary of one changed resource does not.
+func (d *lakeDraft) explain() {
+	changes := d.changes()
+	sorted := func(byID map[string]string) []string { return slices.Sorted(maps.Keys(byID)) }
+	var renamed []string
+	for _, from := range sorted(changes.renamed) {
+		renamed = append(renamed, from+" to "+changes.renamed[from])
+	}
+	var ps problem.List
+	say := func(ids []string, summary, format string) {
+		if len(ids) > 0 && !d.report.hasError() {
+			ps.Warnf(nil, summary, format, catalog.Sample(ids))
+		}
+	}
+	say(sorted(changes.dropped), "Objects are dropped", "The files no longer declare %s, so this plan drops that from the metastore. No data file is deleted.")
+	say(sorted(changes.replaced), "Objects are replaced", "This plan drops %s from the metastore, and makes that anew. No data file is deleted.")
+	say(renamed, "Objects are renamed", "This plan renames %s, in place. The diff shows a removal and an addition.")
+	say(sorted(changes.takenOver), "Objects are taken over", "The metastore already has %s, as the files have it. From this apply on, that is this resource's to change and to drop.")
+	d.report.add(append(ps, warnOfForgotten(d.forgotten, d.forget)...))
+}
+
+func warnOfForgotten(forgotten []*member, forget plan.IDSet) (ps problem.List) {
+	unasked := slices.DeleteFunc(idsOf(forgotten), func(id string) bool { return forget.Has(id).Content })
+	if len(unasked) > 0 {
+		ps.Warnf(nil, "Objects stay in the metastore",
+			"The plan shows %s leaving the state, and Terraform only stops tracking that. It never drops the default database, "+
+				"an object whose statement is skipped, or an imported one that no apply has found in the files.", catalog.Sample(unasked))
+	}
+	return ps
+}
+
+func (l sqlLakes) PlanDestroy(ctx context.Context, prior lifecycle.Record[plan.DDL]) problem.List {
+	report := new(lakeReport)
+	d := l.newDraft(prior.Value, membersOf(prior), l.serverOnDemand(ctx, report), report)
+	d.drops, d.forgotten = droppable(d.held.sorted(), d.forget)
+	if ctx = d.snapshot.Within(ctx); d.fetch(ctx, (*hmsclient.Snapshot).Read, keysOf(d.drops)) {
+		kinds := kindsOf(l.Session, nil)
+		contents, databases := splitDatabases(d.drops)
+		for _, group := range [][]*member{contents, databases} {
+			inParallel(ctx, d.parallelism(), group, func(m *member) { d.checkDrop(ctx, kinds, m) })
+		}
+	}
+	report.failed("plan the lake", ctx.Err())
+	d.checkForget()
+	report.add(warnOfForgotten(d.forgotten, d.forget))
+	return report.problems()
+}

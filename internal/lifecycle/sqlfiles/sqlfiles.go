@@ -1,0 +1,138 @@
+// Package sqlfiles has the operations of metastore_ddl, one resource with all the objects that some SQL files declare:
+//
+//   - A member is an object of the state, held as a statement (members).
+//   - A draft pairs the files' objects with the members, and says what becomes of each (draft*, trial).
+//   - A plan checks a draft (plan, check), and an apply makes one again and carries it out (apply).
+//   - Both hand each object to the operations of its own resource (kind, translations, view), and
+//     see to a table's partitions and constraints themselves.
+package sqlfiles
+
+import (
+	"context"
+	"sync"
+
+	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/ddl"
+	"terraform-provider-metastore/internal/hmsclient"
+	"terraform-provider-metastore/internal/lifecycle"
+	"terraform-provider-metastore/internal/plan"
+	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/run"
+)
+
+type sqlLakes struct {
+	*lifecycle.Session
+}
+
+// New returns the operations of metastore_ddl.
+func New(s *lifecycle.Session) lifecycle.Operations[plan.DDL] { return sqlLakes{s} }
+
+func (l sqlLakes) Refresh(ctx context.Context, prior lifecycle.Record[plan.DDL]) (_ *lifecycle.Record[plan.DDL], ps problem.List) {
+	c, ok := l.ConnectForRefresh(ctx, "The lake "+prior.Value.ID.Content, &ps)
+	if !ok || ps.Add(c.CheckCatalog(heldLake(prior))) {
+		return &prior, ps
+	}
+	held := membersOf(prior).sorted()
+	var snapshot hmsclient.Snapshot
+	if ps.Failed("read the lake", snapshot.Read(ctx, c.Client, keysOf(held))) {
+		return &prior, ps
+	}
+	var mu sync.Mutex
+	var report lakeReport
+	found, kinds := make(members, len(held)), kindsOf(l.Session, nil)
+	ctx = snapshot.Within(ctx)
+	inParallel(ctx, c.Parallelism(), held, func(m *member) {
+		if !l.isUnchangedTable(ctx, c, m, &report) {
+			m = l.refreshMember(ctx, c, kinds, m, &report)
+		}
+		mu.Lock()
+		defer mu.Unlock()
+		if m != nil {
+			found[m.id] = m
+		}
+	})
+	if report.failed("read the lake", ctx.Err()); report.hasError() {
+		return &prior, report.problems()
+	}
+	return new(found.record(prior.Value, c.Catalog)), report.problems()
+}
+
+func heldLake(record lifecycle.Record[plan.DDL]) lifecycle.Held {
+	key, _ := record.Value.Key()
+	return lifecycle.Held{Catalog: record.Memory.Held.Catalog, Key: key}
+}
+
+func keysOf(held []*member) []catalog.Key {
+	keys := make([]catalog.Key, len(held))
+	for i, m := range held {
+		keys[i] = m.key()
+	}
+	return keys
+}
+
+// isUnchangedTable is the refresh of most of a lake, which spares reading their statements.
+func (l sqlLakes) isUnchangedTable(ctx context.Context, c lifecycle.Connection, m *member, report *lakeReport) bool {
+	if m.Kind != ddl.Table || m.Memory.RenamingTo != "" {
+		return false
+	}
+	key := m.key()
+	stored, err := c.Table(ctx, key.Database, key.Table)
+	if err != nil || stored.IsView() {
+		return false
+	}
+	// The statement may not have the location, so the plan cannot tell the run.
+	report.about(nil, l.Run().Occupy(stored.Location, key))
+	if stored.Origin != m.origin || statementOf(&ddl.Object{Kind: ddl.Table, Table: m.Memory.Owned.Narrow(stored)}) != m.statement {
+		return false
+	}
+	l.Run().NoteRefresh(run.Refreshed{Key: key, Origin: stored.Origin}, m.Memory.Formerly...)
+	return true
+}
+
+// refreshMember returns nil if the object is gone, or with an error.
+func (l sqlLakes) refreshMember(ctx context.Context, c lifecycle.Connection, kinds map[ddl.Kind]objectKind, m *member, report *lakeReport) *member {
+	prior, ps := m.recall()
+	if report.about(nil, ps) {
+		return nil
+	}
+	found, ps := kinds[prior.Value.Kind].refresh(ctx, *prior)
+	if report.about(nil, ps) || found == nil {
+		return nil
+	}
+	notes, key := *m.ObjectNotes, ddl.KeyOf(found.Value.ID())
+	found.Value.Constraints = refreshConstraints(ctx, c, key, prior.Value.Constraints, report)
+	found.Value.Partitions, notes.Partitions = l.refreshPartitions(ctx, key, *prior, notes.Partitions, report)
+	return newMember(*found, notes)
+}
+
+// droppable separates the members that may be dropped from those that are only let go of.
+func droppable(leaving []*member, forget plan.IDSet) (drops, forgotten []*member) {
+	return split(leaving, func(m *member) bool { return m.Listed && m.id != "default" && !forget.Has(m.id).Content })
+}
+
+func isDatabase(m *member) bool { return m.Kind == ddl.Database }
+
+// splitDatabases returns the two groups in the order in which they can be dropped.
+func splitDatabases(drops []*member) (contents, databases []*member) {
+	databases, contents = split(drops, isDatabase)
+	return contents, databases
+}
+
+func split(held []*member, matches func(*member) bool) (matching, others []*member) {
+	for _, m := range held {
+		if matches(m) {
+			matching = append(matching, m)
+		} else {
+			others = append(others, m)
+		}
+	}
+	return matching, others
+}
+
+func idsOf(held []*member) []string {
+	ids := make([]string, len(held))
+	for i, m := range held {
+		ids[i] = m.id
+	}
+	return ids
+}

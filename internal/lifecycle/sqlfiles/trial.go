@@ -1,0 +1,85 @@
+package sqlfiles
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/ddl"
+	"terraform-provider-metastore/internal/hmsclient"
+	"terraform-provider-metastore/internal/lifecycle"
+	"terraform-provider-metastore/internal/plan"
+	"terraform-provider-metastore/internal/problem"
+)
+
+// A lakeTrial tells whether a stored object matches a statement. It does if, had the statement made
+// it, a refresh would find no drift.
+type lakeTrial map[ddl.Kind]objectKind
+
+// newTrial works in a session of its own, since its refreshes are no part of the run.
+func newTrial(s *lifecycle.Session) lakeTrial {
+	return kindsOf(s.Apart(), nil)
+}
+
+// match returns the stored object without its parts, nil if there is none, or an error if it differs.
+func (t lakeTrial) match(ctx context.Context, client *hmsclient.Client, declared *ddl.Object) (_ *heldObject, ps problem.List) {
+	id := declared.ID()
+	if key := ddl.KeyOf(id); key.Table != "" {
+		stored, err := client.Table(ctx, key.Database, key.Table)
+		if errors.Is(err, hmsclient.ErrNotFound) || ps.Failed("read "+id, err) {
+			return nil, ps
+		}
+		if kind, plain := kindOfStored(stored); !plain {
+			return nil, otherKind(id, string(kind)+" that only its engine can maintain")
+		} else if kind != declared.Kind {
+			return nil, otherKind(id, string(kind))
+		}
+	}
+	kind, bare := t[declared.Kind], withoutParts(declared)
+	found, ps := kind.refresh(ctx, heldObject{Value: bare, Memory: lifecycle.Memory{Owned: kind.owns(bare, plan.OwnedFromTheStart())}})
+	if found == nil || ps.HasError() {
+		return nil, ps
+	}
+	if stored, written := statementOf(found.Value), statementOf(bare); stored != written {
+		ps.Errorf(nil, differsSummary, "%s exists, and %s.\n"+
+			"Nothing is overwritten. To have the plan show the change, import the databases, with their names joined by commas:\n\n"+
+			"  import {\n    to = metastore_ddl.<name>\n    id = \"<database>,<database>\"\n  }\n\n"+
+			"If the resource is in the state already, write the statement as the metastore has it, apply, and then change it.",
+			id, difference(stored, written))
+		return nil, ps
+	}
+	return found, ps
+}
+
+const differsSummary = "An object exists and differs"
+
+// difference names the lines that only one of two statements has.
+func difference(stored, written string) string {
+	linesOf := func(statement string) (lines []string) {
+		for line := range strings.Lines(statement) {
+			lines = append(lines, strings.Trim(line, " ,;\n"))
+		}
+		return lines
+	}
+	only := func(a, b string) string {
+		others := linesOf(b)
+		return catalog.Sample(slices.DeleteFunc(linesOf(a), func(line string) bool { return slices.Contains(others, line) }))
+	}
+	switch theirs, ours := only(stored, written), only(written, stored); {
+	case theirs != "" && ours != "":
+		return "has " + theirs + " where the files have " + ours
+	case theirs != "":
+		return "also has " + theirs
+	case ours != "":
+		return "lacks " + ours
+	}
+	return "has its parts in another order"
+}
+
+func otherKind(id, kind string) (ps problem.List) {
+	ps.Errorf(nil, "An object of another kind has the name",
+		"The metastore has %s as a %s, which is not this resource's to drop. Drop or rename that, or choose another name.", id, kind)
+	return ps
+}

@@ -1,0 +1,146 @@
+package run
+
+import (
+	"slices"
+
+	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/problem"
+)
+
+// partitionClaims are the partitions of one table that the run's resources list and drop.
+type partitionClaims struct {
+	listed, dropped map[string]bool
+	// destroyed are those of the dropped that go with their resource, and so before their table.
+	destroyed map[string]bool
+	// refreshed sums up the states that were refreshed.
+	refreshed RefreshedPartitions
+	// located has the location, or "", that some resource gives each listed partition.
+	located map[string]string
+	// swept and placed are what the table's sync may drop, and where it puts partitions.
+	swept  func(name string) bool
+	placed Placement
+	// wanted tells whether the table's sync would register a partition that was not there.
+	wanted func(name string) bool
+}
+
+// RefreshedPartitions is what the states that hold partitions of a table remember, taken together.
+type RefreshedPartitions struct {
+	Table       catalog.Origin
+	Newest      int64
+	Unconfirmed bool
+}
+
+// vaguePartitions notes what could clash once unknown values are known.
+type vaguePartitions struct {
+	someUnknown, someDropped bool
+}
+
+// NotePartitionsRefresh records what the refresh of some of a table's partitions found.
+func (r *Run) NotePartitionsRefresh(table catalog.Key, found RefreshedPartitions) {
+	defer r.lock()()
+	refreshed := &r.object(table).partitions.refreshed
+	*refreshed = RefreshedPartitions{Table: found.Table, Newest: max(refreshed.Newest, found.Newest), Unconfirmed: refreshed.Unconfirmed || found.Unconfirmed}
+}
+
+// RefreshedPartitions returns what the refreshes of a table's partitions have found.
+func (r *Run) RefreshedPartitions(table catalog.Key) RefreshedPartitions {
+	defer r.lock()()
+	return r.object(table).partitions.refreshed
+}
+
+func (r *Run) partitionsOf(table catalog.Key) *partitionClaims {
+	claims := &r.object(r.nameBeforeRun(table)).partitions
+	if claims.listed == nil {
+		claims.listed, claims.dropped, claims.destroyed = map[string]bool{}, map[string]bool{}, map[string]bool{}
+	}
+	return claims
+}
+
+// ListPartitions records the partitions that one resource lists.
+func (r *Run) ListPartitions(table catalog.Key, names []string) problem.List {
+	defer r.lock()()
+	claims := r.partitionsOf(table)
+	dropped, repeated := among(names, claims.dropped), among(names, claims.listed)
+	for _, name := range names {
+		claims.listed[name] = true
+	}
+	ps := partitionsMoved(table, dropped)
+	if len(repeated) > 0 {
+		ps.Warnf(problem.Path{"partitions"}, "Partitions listed twice",
+			"Two resources list %s of %s, so each may undo the other's changes.", catalog.Sample(repeated), table)
+	}
+	return ps
+}
+
+// DropPartitions records the partitions that one resource drops.
+func (r *Run) DropPartitions(table catalog.Key, names []string) problem.List {
+	if len(names) == 0 {
+		return nil
+	}
+	defer r.lock()()
+	claims := r.partitionsOf(table)
+	for _, name := range names {
+		claims.dropped[name] = true
+	}
+	return slices.Concat(partitionsMoved(table, among(names, claims.listed)), claims.droppedUnderSync(table, names), r.partitions.note(&r.partitions.someDropped))
+}
+
+// ListUnknownPartitions records that a resource lists partitions whose names, or whose table, are not known yet.
+func (r *Run) ListUnknownPartitions() problem.List {
+	defer r.lock()()
+	return r.partitions.note(&r.partitions.someUnknown)
+}
+
+// note sets one of the two flags, and warns the first time that both are set.
+func (v *vaguePartitions) note(flag *bool) (ps problem.List) {
+	warned := v.someUnknown && v.someDropped
+	if *flag = true; !warned && v.someUnknown && v.someDropped {
+		ps.Warnf(nil, "Partitions may be moving between resources",
+			"This plan drops partitions, and lists others that are not known until apply. If they prove to be the same ones, "+
+				"they may be made anew without their statistics. To be sure, apply what they depend on first, with -target.")
+	}
+	return ps
+}
+
+// IsListed reports whether some resource lists a partition.
+func (r *Run) IsListed(table catalog.Key, name string) bool {
+	defer r.lock()()
+	return r.partitionsOf(table).listed[name]
+}
+
+// DestroyPartitions records that some dropped partitions go with their resource.
+func (r *Run) DestroyPartitions(table catalog.Key, names []string) {
+	defer r.lock()()
+	destroyed := r.partitionsOf(table).destroyed
+	for _, name := range names {
+		destroyed[name] = true
+	}
+}
+
+// NotDestroyed returns those of a table's partitions that do not go with a resource.
+func (r *Run) NotDestroyed(table catalog.Key, names []string) []string {
+	defer r.lock()()
+	destroyed := r.partitionsOf(table).destroyed
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return destroyed[name] })
+}
+
+func among(names []string, set map[string]bool) (found []string) {
+	for _, name := range names {
+		if set[name] {
+			found = append(found, name)
+		}
+	}
+	slices.Sort(found)
+	return found
+}
+
+func partitionsMoved(table catalog.Key, names []string) (ps problem.List) {
+	if len(names) > 0 {
+		ps.Errorf(nil, "One resource drops partitions that another lists",
+			"This plan takes %s of %s out of one resource, which drops them with their statistics, while another lists them. %s\n\n"+
+				"To split or merge resources, let go of each one that loses partitions with a removed block that has destroy = false, "+
+				"and list all the partitions under other addresses. A resource takes over the partitions that it finds in place.",
+			catalog.Sample(names), table, MovedAdvice)
+	}
+	return ps
+}

@@ -1,0 +1,102 @@
+package run
+
+import (
+	"maps"
+	"slices"
+
+	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/problem"
+)
+
+// A Placement is where a sync puts partitions. Each function, unless nil, returns the location that one is to get, or "".
+type Placement struct {
+	Adds, Moves func(name string) string
+}
+
+// LocatePartitions records where one resource puts the partitions that it lists.
+func (r *Run) LocatePartitions(table catalog.Key, locations map[string]string) problem.List {
+	defer r.lock()()
+	claims := r.partitionsOf(table)
+	if claims.located == nil {
+		claims.located = map[string]string{}
+	}
+	maps.Copy(claims.located, locations)
+	return claims.clashWithSync(table, locations)
+}
+
+// SweepPartitions records which partitions a table's sync may drop.
+func (r *Run) SweepPartitions(table catalog.Key, drops func(name string) bool) problem.List {
+	defer r.lock()()
+	claims := r.partitionsOf(table)
+	claims.swept = drops
+	return append(claims.clashWithSync(table, claims.located), r.partitions.note(&r.partitions.someDropped)...)
+}
+
+// PlacePartitions records where a table's sync puts partitions.
+func (r *Run) PlacePartitions(table catalog.Key, placement Placement) problem.List {
+	defer r.lock()()
+	claims := r.partitionsOf(table)
+	claims.placed = placement
+	return (&partitionClaims{placed: placement}).clashWithSync(table, claims.located)
+}
+
+// WantPartitions records which partitions a table's sync keeps registered.
+func (r *Run) WantPartitions(table catalog.Key, wanted func(name string) bool) problem.List {
+	defer r.lock()()
+	claims := r.partitionsOf(table)
+	claims.wanted = wanted
+	return claims.droppedUnderSync(table, slices.Collect(maps.Keys(claims.dropped)))
+}
+
+// droppedUnderSync only warns: the plan shows the drop, and its directory may be about to go.
+func (c *partitionClaims) droppedUnderSync(table catalog.Key, dropped []string) (ps problem.List) {
+	if c.wanted == nil {
+		return nil
+	}
+	if names := slices.DeleteFunc(slices.Sorted(slices.Values(dropped)), func(name string) bool { return !c.wanted(name) }); len(names) > 0 {
+		ps.Warnf(nil, "Partitions of a synced table are dropped",
+			"This plan takes %s of %s out of the resource that lists them, which drops them with their parameters and statistics. "+
+				"The table's metastore_partition_sync registers again each that has a directory, but perhaps only in the next apply, "+
+				"and until then readers miss its rows.\n\n"+
+				"To hand them to the sync as they are, replace that resource by a removed block that has destroy = false, "+
+				"and list under another address any that you still want listed. To be rid of them, remove their directories too.",
+			catalog.Sample(names), table)
+	}
+	return ps
+}
+
+// Listed returns a test of whether some resource, so far, lists a partition of the table.
+func (r *Run) Listed(table catalog.Key) func(name string) bool {
+	defer r.lock()()
+	listed := maps.Clone(r.partitionsOf(table).listed)
+	return func(name string) bool { return listed[name] }
+}
+
+func (c *partitionClaims) clashWithSync(table catalog.Key, located map[string]string) (ps problem.List) {
+	if c.swept == nil && c.placed.Adds == nil && c.placed.Moves == nil {
+		return nil
+	}
+	var touched, moved []string
+	for _, name := range slices.Sorted(maps.Keys(located)) {
+		elsewhere := func(place func(string) string) bool {
+			return place != nil && located[name] != "" && place(name) != "" && !catalog.SameLocation(located[name], place(name))
+		}
+		if elsewhere(c.placed.Moves) {
+			moved = append(moved, name)
+		} else if c.swept != nil && c.swept(name) || elsewhere(c.placed.Adds) {
+			touched = append(touched, name)
+		}
+	}
+	if len(touched) > 0 {
+		ps.Errorf(nil, "A sync would change listed partitions",
+			"A metastore_partitions lists %s of %s, but the table's metastore_partition_sync was planned before it, and would drop or "+
+				"register them by their directories. Name the metastore_partitions in the sync's depends_on, so that it leaves them alone.",
+			catalog.Sample(touched), table)
+	}
+	if len(moved) > 0 {
+		ps.Errorf(nil, "Two locations for one partition",
+			"A metastore_partitions gives %s of %s a location, while the table's metastore_partition_sync would move them to the directories "+
+				`of those names in the table's location. Remove the entries' location, or "location" from inherit.`, catalog.Sample(moved), table)
+	}
+	return ps
+}
