@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 
 	"terraform-provider-metastore/internal/iceberg"
+	"terraform-provider-metastore/internal/iceberg/tables"
 	"terraform-provider-metastore/internal/storage"
 	"terraform-provider-metastore/internal/testenv"
 )
@@ -117,7 +118,7 @@ func readMetadataOf(name string, content []byte, size int64) error {
 	if err := errors.Join(err, os.WriteFile(file, content, 0o600), os.Truncate(file, max(size, int64(len(content))))); err != nil {
 		return err
 	}
-	return failure(iceberg.ReadMetadata(context.Background(), storage.New(storage.Config{}), "file:"+file))
+	return failure(tables.ReadMetadata(context.Background(), storage.New(storage.Config{}), "file:"+file))
 }
 
 // gzippedZeros returns a file that unpacks to that many MiB.

@@ -14,12 +14,12 @@ import (
 	"github.com/apache/thrift/lib/go/thrift"
 
 	"terraform-provider-metastore/internal/catalog"
-	"terraform-provider-metastore/internal/clientconfig/sitefile"
 	"terraform-provider-metastore/internal/ddl"
 	"terraform-provider-metastore/internal/emr"
 	"terraform-provider-metastore/internal/hivetype"
-	"terraform-provider-metastore/internal/hmsclient/kerberos"
 	"terraform-provider-metastore/internal/hmsclient/wire"
+	"terraform-provider-metastore/internal/kerberos"
+	"terraform-provider-metastore/internal/sitefile"
 )
 
 // An oversizedInput lies past one of the limits that the documentation states.

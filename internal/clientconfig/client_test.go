@@ -7,7 +7,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"terraform-provider-metastore/internal/clientconfig/sitefile"
+	"terraform-provider-metastore/internal/sitefile"
 )
 
 const bothURIs = "thrift://hms-a:9083,thrift://hms-b:9083"

@@ -9,7 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"terraform-provider-metastore/internal/clientconfig/sitefile"
+	"terraform-provider-metastore/internal/sitefile"
 	"terraform-provider-metastore/internal/textcheck"
 )
 

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/google/uuid"
+
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/problem"
 )
@@ -22,7 +24,7 @@ type Change struct {
 	AllowUnsafeColumnChanges bool
 }
 
-// Check finds what is wrong with the change in itself. [Tables.CheckUpdate] also knows the table's past.
+// Check finds what is wrong with the change in itself. A check against the stored metadata also knows the table's past.
 func (c Change) Check() problem.List {
 	m, ps := c.Before.NewMetadata()
 	if ps.HasError() {
@@ -48,7 +50,7 @@ func (c Change) Apply(current Metadata) (next Metadata, changed bool, ps problem
 	}
 
 	next = current.clone()
-	next.UUID = cmp.Or(next.UUID, newUUID()) // Format 1 did not need one.
+	next.UUID = cmp.Or(next.UUID, uuid.NewString()) // Format 1 did not need one.
 	next.raiseFormat(after.FormatVersion)
 	if c.moves(current) {
 		next.Location = cleanLocation(after.Location)
@@ -107,7 +109,7 @@ func overwrites(same func(a, b []string) bool, stored, before, after []string) b
 const changedMeanwhile = "The table changed since the plan"
 
 func (c Change) checkBase(current Metadata, stored Table) problem.List {
-	ps := checkUUID(c.Before.Key(), c.UUID, current.UUID)
+	ps := CheckUUID(c.Before.Key(), c.UUID, current.UUID)
 	if ps != nil {
 		return ps
 	}
@@ -129,7 +131,8 @@ func (c Change) checkBase(current Metadata, stored Table) problem.List {
 	return ps
 }
 
-func checkUUID(table catalog.Key, planned, found string) (ps problem.List) {
+// CheckUUID refuses a table that is not the one that the plan saw, if it saw one.
+func CheckUUID(table catalog.Key, planned, found string) (ps problem.List) {
 	if planned != "" && planned != found {
 		ps.Errorf(nil, changedMeanwhile, "%s was made anew, and is not the table that the plan showed. Plan again.", table)
 	}

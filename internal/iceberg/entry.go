@@ -35,16 +35,17 @@ var (
 
 const hiveEnginePackage = "org.apache.iceberg.mr.hive."
 
-func newEntry(t Table) catalog.StoredTable {
+// NewEntry returns the entry of a new table in the metastore, which points at no metadata file yet.
+func NewEntry(t Table) catalog.StoredTable {
 	return catalog.Stored(catalog.Table{
 		Database: strings.ToLower(t.Database), Name: strings.ToLower(t.Name), Owner: t.Owner, Type: catalog.ExternalTable,
 		Storage: plainStorage, Parameters: map[string]string{catalog.ExternalParameter: "TRUE"},
 	})
 }
 
-// pointed returns an entry that points at file, with the copy of its metadata m that Iceberg's own
+// PointEntry returns the entry pointing at file, with the copy of its metadata m that Iceberg's own
 // client keeps there. base is the metadata that the entry had.
-func pointed(entry catalog.StoredTable, base, m Metadata, file string, server catalog.Server) (catalog.StoredTable, error) {
+func PointEntry(entry catalog.StoredTable, base, m Metadata, file string, server catalog.Server) (catalog.StoredTable, error) {
 	parameters := maps.Clone(entry.Parameters)
 	for key := range base.Properties {
 		if _, stays := m.Properties[key]; !stays {
@@ -82,7 +83,7 @@ func pointed(entry catalog.StoredTable, base, m Metadata, file string, server ca
 	if !catalog.SameLocation(m.Location, entry.Location) {
 		entry.Location = m.Location
 	}
-	entry.Parameters, entry.Comment, entry.Columns = parameters, m.Properties[commentProperty], m.hiveColumns(entry.Columns)
+	entry.Parameters, entry.Comment, entry.Columns = parameters, m.Properties[commentProperty], m.HiveColumns(entry.Columns)
 	return entry, err
 }
 
@@ -142,8 +143,8 @@ const (
 	zonedTimestamp = "timestamp with local time zone"
 )
 
-// hiveColumns returns the columns of the table's entry, which now has those of stored.
-func (m Metadata) hiveColumns(stored []catalog.Column) []catalog.Column {
+// HiveColumns returns the columns of the table's entry, which now has those of stored.
+func (m Metadata) HiveColumns(stored []catalog.Column) []catalog.Column {
 	zoned := plainTimestamp
 	if slices.ContainsFunc(stored, func(c catalog.Column) bool { return strings.Contains(c.Type, zonedTimestamp) }) {
 		zoned = zonedTimestamp

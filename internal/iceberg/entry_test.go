@@ -11,7 +11,7 @@ func TestEntryFollowsTheHiveEngineProperty(t *testing.T) {
 	table := tableOf("a int")
 	plain := metadataOf(t, table)
 	enabled := apply(t, plain, with(table, func(t *Table) { t.Properties = map[string]string{hiveEngineProperty: "TRUE"} }))
-	entry := newEntry(table)
+	entry := NewEntry(table)
 	for _, step := range []struct {
 		name       string
 		base, next Metadata
@@ -22,7 +22,7 @@ func TestEntryFollowsTheHiveEngineProperty(t *testing.T) {
 		{"removed", enabled, plain, plainStorage},
 	} {
 		var err error
-		entry, err = pointed(entry, step.base, step.next, "file:/m", catalog.Server{})
+		entry, err = PointEntry(entry, step.base, step.next, "file:/m", catalog.Server{})
 		must(t, err)
 		_, hasHandler := entry.Parameters[storageHandlerParameter]
 		wantEqual(t, step.name, []any{entry.Storage, hasHandler}, []any{step.want, step.want == hiveEngineStorage})
@@ -31,14 +31,14 @@ func TestEntryFollowsTheHiveEngineProperty(t *testing.T) {
 
 func TestEntryKeepsAnEnginesSpellingOfTimestamps(t *testing.T) {
 	m := metadataOf(t, tableOf("a timestamp", "b array<timestamp>", "c timestamp_ntz"))
-	wantEqual(t, "columns", m.hiveColumns([]catalog.Column{{Name: "a", Type: zonedTimestamp}}),
+	wantEqual(t, "columns", m.HiveColumns([]catalog.Column{{Name: "a", Type: zonedTimestamp}}),
 		[]catalog.Column{{Name: "a", Type: zonedTimestamp}, {Name: "b", Type: "array<" + zonedTimestamp + ">"}, {Name: "c", Type: "timestamp"}})
 }
 
 func TestEntryLeavesOutACopyThatTheServerCannotHold(t *testing.T) {
 	table := tableOf("a struct<b:int COMMENT '" + strings.Repeat("x", 4000) + "'>")
 	for generation, want := range map[int]bool{1: false, 2: true} {
-		entry, err := pointed(newEntry(table), Metadata{}, metadataOf(t, table), "file:/m", catalog.Server{Generation: generation})
+		entry, err := PointEntry(NewEntry(table), Metadata{}, metadataOf(t, table), "file:/m", catalog.Server{Generation: generation})
 		must(t, err)
 		_, copied := entry.Parameters["current-schema"]
 		wantEqual(t, "whether the schema is copied", copied, want)

@@ -1,11 +1,11 @@
-// Package iceberg creates and evolves Iceberg tables in a Hive Metastore, beside engines that write to them.
+// Package iceberg holds Iceberg tables as plain values: their grammar, their checks and their evolution. It does no I/O.
 //
 // [Table] is a table as declared, [Metadata] is one metadata file, and a [Change] turns one Metadata
-// into the next; none of them does I/O. [Tables] reads and commits them. The only files that it
-// writes are new metadata files.
+// into the next. Package tables reads and commits them.
 package iceberg
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -216,3 +216,11 @@ func (m *Metadata) raiseFormat(version int) {
 	}
 	m.FormatVersion = version
 }
+
+// HasSnapshots reports whether anything was written to the table, on any branch, and has not expired.
+func (m Metadata) HasSnapshots() bool {
+	return bytes.ContainsRune(m.members["snapshots"], '{')
+}
+
+// ColumnCount returns the number of columns in the current schema.
+func (m Metadata) ColumnCount() int { return len(m.schema.root.fields) }

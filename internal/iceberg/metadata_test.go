@@ -1,25 +1,9 @@
 package iceberg
 
 import (
-	"bytes"
-	"compress/gzip"
-	"context"
-	"errors"
-	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
-	"time"
-
-	"terraform-provider-metastore/internal/storage"
 )
-
-func localFiles(t testing.TB) *storage.Store {
-	store := storage.New(storage.Config{})
-	t.Cleanup(store.Close)
-	return store
-}
 
 // richMetadata has a member that no release knows at each level.
 const richMetadata = `{"format-version":3,"table-uuid":"u","location":"file:/t","last-sequence-number":4,"next-row-id":77,"novel":9007199254740993,
@@ -76,95 +60,5 @@ func TestDamagedMetadataIsRefused(t *testing.T) {
 	} {
 		_, err := ParseMetadata([]byte(strings.Replace(richMetadata, c[0], c[1], 1)))
 		wantError(t, err, c[2])
-	}
-}
-
-func TestMetadataFilesSucceedOneAnother(t *testing.T) {
-	files, dir := localFiles(t), "file:"+t.TempDir()
-	m := metadataOf(t, with(tableOf("a int"), func(t *Table) {
-		t.Properties = map[string]string{compressionProperty: "gzip", metadataPathProperty: dir, previousVersionsProperty: "2"}
-	}))
-	ahead := time.Now().Add(time.Hour).UnixMilli()
-	m.updatedMillis = ahead
-	written := []string{""}
-	for i := range 4 {
-		file, err := m.write(t.Context(), files.Creator(), written[i])
-		must(t, err)
-		if !strings.HasPrefix(file, fmt.Sprintf("%s/0000%d-", dir, i)) || !isGzipped(file) {
-			t.Errorf("file %d is %s", i, file)
-		}
-		m, err = ReadMetadata(t.Context(), files, file)
-		must(t, err)
-		written = append(written, file)
-	}
-	wantEqual(t, "the log", convert(written[1:], m.follows), []bool{false, true, true, false})
-	wantEqual(t, "the time", m.updatedMillis, ahead)
-}
-
-// A countingReader counts the bytes that it hands out.
-type countingReader struct {
-	storage.Reader
-	bytes int
-}
-
-func (r *countingReader) ReadRange(ctx context.Context, file string, offset, length int64) ([]byte, error) {
-	content, err := r.Reader.ReadRange(ctx, file, offset, length)
-	r.bytes += len(content)
-	return content, err
-}
-
-func TestOversizedMetadataIsRefusedUnread(t *testing.T) {
-	plain, packed := filepath.Join(t.TempDir(), "a.metadata.json"), filepath.Join(t.TempDir(), "a.metadata.json.gz")
-	var megabyte bytes.Buffer
-	writer := gzip.NewWriter(&megabyte)
-	_, err := writer.Write(make([]byte, 1<<20))
-	must(t, errors.Join(err, writer.Close(), os.WriteFile(plain, nil, 0o600), os.Truncate(plain, MaxMetadataBytes+1),
-		os.WriteFile(packed, bytes.Repeat(megabyte.Bytes(), MaxMetadataBytes>>20+1), 0o600)))
-	for _, file := range []string{plain, packed} {
-		files := &countingReader{Reader: localFiles(t)}
-		if _, err := ReadMetadata(t.Context(), files, "file:"+file); !errors.Is(err, ErrTooLarge) || files.bytes > 2<<20 {
-			t.Errorf("%s: got %v after %d bytes", file, err, files.bytes)
-		}
-	}
-}
-
-// metadataWithSnapshots writes a file whose snapshots are of the size that Spark's are.
-func metadataWithSnapshots(t testing.TB, count int) string {
-	m := metadataOf(t, with(tableOf("id! bigint", "at timestamp", "who struct<name:string,age:int>"), func(table *Table) { table.Location = "file:" + t.TempDir() }))
-	summary := object{}
-	for i := range 20 {
-		summary[fmt.Sprintf("total-equality-deletes-%d", i)] = "1234567"
-	}
-	snapshots := make([]object, count)
-	for i := range snapshots {
-		snapshots[i] = object{"snapshot-id": i, "timestamp-ms": i, "summary": summary, "manifest-list": strings.Repeat("x", 130)}
-	}
-	m.members["snapshots"] = encode(snapshots)
-	file, err := m.write(t.Context(), localFiles(t).Creator(), "")
-	must(t, err)
-	return file
-}
-
-func TestLargeMetadataIsReadWhole(t *testing.T) {
-	for _, count := range []int{0, 2000} {
-		m, err := ReadMetadata(t.Context(), localFiles(t), metadataWithSnapshots(t, count))
-		must(t, err)
-		copies, err := m.copies()
-		must(t, err)
-		wantEqual(t, "snapshots", []any{m.HasSnapshots(), copies["snapshot-count"]}, []any{count > 0, fmt.Sprint(count)})
-	}
-}
-
-func BenchmarkReadMetadata(b *testing.B) {
-	for _, count := range []int{0, 100, 10_000} {
-		b.Run(fmt.Sprint(count, " snapshots"), func(b *testing.B) {
-			files, file := localFiles(b), metadataWithSnapshots(b, count)
-			b.ReportAllocs()
-			for b.Loop() {
-				m, err := ReadMetadata(b.Context(), files, file)
-				must(b, err)
-				m.Describe()
-			}
-		})
 	}
 }

@@ -11,10 +11,12 @@ import (
 	"terraform-provider-metastore/internal/problem"
 )
 
-// Properties that bear on a commit.
+// LockProperty tells engines whether to lock a table for a commit.
+const LockProperty = "engine.hive.lock-enabled"
+
+// Other properties that bear on a commit.
 const (
 	commentProperty          = "comment"
-	lockProperty             = "engine.hive.lock-enabled"
 	hiveEngineProperty       = "engine.hive.enabled"
 	compressionProperty      = "write.metadata.compression-codec"
 	metadataPathProperty     = "write.metadata.path"
@@ -47,7 +49,7 @@ var (
 		previousVersionsProperty, "commit.retry.num-retries", "commit.retry.min-wait-ms", "commit.retry.max-wait-ms", "commit.retry.total-timeout-ms",
 	}
 	choiceProperties = map[string][]string{
-		lockProperty: {"true", "false"}, hiveEngineProperty: {"true", "false"}, compressionProperty: {"none", "gzip"},
+		LockProperty: {"true", "false"}, hiveEngineProperty: {"true", "false"}, compressionProperty: {"none", "gzip"},
 	}
 )
 
@@ -156,3 +158,12 @@ func remap(mapping []object, old, now dataType) []object {
 	}
 	return mapping
 }
+
+// IsLockless reports whether engines commit without a lock. It reads the property as engines do: any value but true turns locks off.
+func (m Metadata) IsLockless() bool {
+	mode, set := m.Properties[LockProperty]
+	return set && !strings.EqualFold(mode, "true")
+}
+
+// IsEncrypted reports whether Iceberg's own library encrypts the table.
+func (m Metadata) IsEncrypted() bool { return m.Properties[encryptionProperty] != "" }

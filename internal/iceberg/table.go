@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/google/uuid"
+
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/problem"
 )
@@ -121,7 +123,7 @@ func (t Table) NewMetadata() (Metadata, problem.List) {
 		return Metadata{}, ps
 	}
 	m := Metadata{
-		UUID: newUUID(), Location: cleanLocation(t.Location), lastPartitionID: firstPartitionID - 1,
+		UUID: uuid.NewString(), Location: cleanLocation(t.Location), lastPartitionID: firstPartitionID - 1,
 		// Iceberg's library gives this to every new table, as its default for older ones is gzip.
 		Properties: map[string]string{"write.parquet.compression-codec": "zstd"},
 		members: map[string]json.RawMessage{

@@ -20,14 +20,14 @@ type declaration struct {
 // Validate checks a declared table against Iceberg's specification, and against what every metastore needs.
 // A finding that rests on another attribute names it in Needs.
 func (t Table) Validate() problem.List {
-	ps := t.checkEntry(catalog.Server{})
+	ps := t.CheckEntry(catalog.Server{})
 	_, more := t.parse(dataType{})
 	return append(ps, more...)
 }
 
-// checkEntry checks what a metastore must hold of the table. Engines write its columns' comments
+// CheckEntry checks what a metastore must hold of the table. Engines write its columns' comments
 // and its properties there at each commit, so one that does not fit would fail them all.
-func (t Table) checkEntry(server catalog.Server) problem.List {
+func (t Table) CheckEntry(server catalog.Server) problem.List {
 	entry := catalog.IcebergEntry{Database: t.Database, Name: t.Name, Location: t.Location, Owner: t.Owner, Comment: t.Comment, Properties: t.Properties}
 	entry.Columns = t.EntryColumns()
 	ps := entry.Validate(server)

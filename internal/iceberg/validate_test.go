@@ -100,7 +100,7 @@ func TestValidate(t *testing.T) {
 		`properties["format-version"]: attribute`:                          property("format-version", "2"),
 		`properties["external.table.purge"]: delete`:                       property("external.table.purge", "true"),
 		`properties["commit.retry.num-retries"]: number`:                   property("commit.retry.num-retries", "many"),
-		`properties["engine.hive.lock-enabled"]: true or false`:            property(lockProperty, "yes"),
+		`properties["engine.hive.lock-enabled"]: true or false`:            property(LockProperty, "yes"),
 		`properties["write.metadata.metrics.column.who.label"]: not among`: property(metricsPrefix+"who.label", "full"),
 		`renamed_columns["who.name"]: one struct`:                          func(t *Table) { t.RenamedColumns = map[string]string{"who.name": "label"} },
 	} {

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"terraform-provider-metastore/internal/catalog"
-	"terraform-provider-metastore/internal/clientconfig/sitefile"
 	"terraform-provider-metastore/internal/lake"
+	"terraform-provider-metastore/internal/sitefile"
 	"terraform-provider-metastore/internal/storage"
 	"terraform-provider-metastore/internal/testenv"
 )

@@ -6,7 +6,7 @@ import (
 
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/hmsclient"
-	"terraform-provider-metastore/internal/iceberg"
+	icetables "terraform-provider-metastore/internal/iceberg/tables"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
 	"terraform-provider-metastore/internal/run"
@@ -20,11 +20,11 @@ type icebergTables struct {
 func (s *Session) IcebergTables() Operations[plan.IcebergTable] { return icebergTables{s} }
 
 // Iceberg returns the Iceberg tables of a metastore, with the session's view of files.
-func (s *Session) Iceberg(client *hmsclient.Client) iceberg.Tables {
-	return iceberg.Tables{Metastore: client, Files: s.files.Store, Creator: s.files.Store.Creator()}
+func (s *Session) Iceberg(client *hmsclient.Client) icetables.Tables {
+	return icetables.Tables{Metastore: client, Files: s.files.Store, Creator: s.files.Store.Creator()}
 }
 
-func (c Connection) holdingIceberg(key catalog.Key, stored iceberg.Stored) Held {
+func (c Connection) holdingIceberg(key catalog.Key, stored icetables.Stored) Held {
 	held := c.Holding(key, stored.Entry.Origin)
 	held.UUID = stored.Metadata.UUID
 	return held
@@ -36,7 +36,7 @@ func (t icebergTables) Create(ctx context.Context, config, planned plan.IcebergT
 		return nil, ps
 	}
 	key, _ := planned.Key()
-	var stored iceberg.Stored
+	var stored icetables.Stored
 	var err error
 	if planned.RegisterFrom.IsSet() {
 		stored, err = t.Iceberg(c.Client).Register(ctx, planned.Registration())
@@ -70,7 +70,7 @@ func warnOfLeftLock(ps *problem.List, err error) error {
 
 // isNoIcebergTable is true also where a table of another kind has the name, which is then someone else's.
 func isNoIcebergTable(err error) bool {
-	return errors.Is(err, hmsclient.ErrNotFound) || errors.Is(err, iceberg.ErrNotIceberg)
+	return errors.Is(err, hmsclient.ErrNotFound) || errors.Is(err, icetables.ErrNotIceberg)
 }
 
 func (t icebergTables) Refresh(ctx context.Context, prior Record[plan.IcebergTable]) (_ *Record[plan.IcebergTable], ps problem.List) {
@@ -86,7 +86,7 @@ func (t icebergTables) Refresh(ctx context.Context, prior Record[plan.IcebergTab
 	memory := prior.Memory.Applied()
 	stored, err := t.find(ctx, c, key, memory)
 	switch {
-	case memory.Moved && errors.Is(err, iceberg.ErrNotIceberg):
+	case memory.Moved && errors.Is(err, icetables.ErrNotIceberg):
 		ps.Errorf(nil, "Not an Iceberg table", "%v. A moved block converts no table: remove it, and keep this one a metastore_table.", err)
 		return &prior, ps
 	case isNoIcebergTable(err):
@@ -114,9 +114,9 @@ func (t icebergTables) Refresh(ctx context.Context, prior Record[plan.IcebergTab
 }
 
 // find also looks under the new name of a rename that was never confirmed.
-func (t icebergTables) find(ctx context.Context, c Connection, key catalog.Key, memory Memory) (iceberg.Stored, error) {
+func (t icebergTables) find(ctx context.Context, c Connection, key catalog.Key, memory Memory) (icetables.Stored, error) {
 	stored, err := t.Iceberg(c.Client).Read(ctx, key)
-	isHeld := func(found iceberg.Stored) bool {
+	isHeld := func(found icetables.Stored) bool {
 		return memory.Held.UUID == "" || memory.Held.UUID == found.Metadata.UUID
 	}
 	if memory.RenamingTo == "" || !isNoIcebergTable(err) && (err != nil || isHeld(stored)) {
@@ -159,13 +159,13 @@ func (t icebergTables) Delete(ctx context.Context, prior Record[plan.IcebergTabl
 	key, _ := prior.Value.Key()
 	held := prior.Memory.heldAs(key)
 	if c, ok := t.ConnectTo(ctx, held, &ps); ok && !ps.Add(t.CheckUnclaimed(key)) {
-		ps.Add(t.dropIceberg(ctx, c, iceberg.Drop{Table: key, UUID: held.UUID, Force: prior.Value.ForceDestroy.Content || prior.Memory.Forced}))
+		ps.Add(t.dropIceberg(ctx, c, icetables.Drop{Table: key, UUID: held.UUID, Force: prior.Value.ForceDestroy.Content || prior.Memory.Forced}))
 	}
 	return ps
 }
 
 // dropIceberg tells how to have a table back that may have had rows.
-func (s *Session) dropIceberg(ctx context.Context, c Connection, drop iceberg.Drop) (ps problem.List) {
+func (s *Session) dropIceberg(ctx context.Context, c Connection, drop icetables.Drop) (ps problem.List) {
 	file, err := s.Iceberg(c.Client).Drop(ctx, drop)
 	ps.Failed("drop table "+drop.Table.String(), warnOfLeftLock(&ps, err))
 	if file != "" && drop.Force {
@@ -182,7 +182,7 @@ func (t icebergTables) Import(ctx context.Context, key catalog.Key) (_ *Record[p
 		return nil, ps
 	}
 	stored, err := t.Iceberg(c.Client).Read(ctx, key)
-	if errors.Is(err, iceberg.ErrNotIceberg) {
+	if errors.Is(err, icetables.ErrNotIceberg) {
 		ps.Errorf(nil, "Not an Iceberg table", "%v. Manage it with metastore_table or metastore_view.", err)
 		return nil, ps
 	}

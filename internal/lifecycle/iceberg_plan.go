@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"terraform-provider-metastore/internal/catalog"
-	"terraform-provider-metastore/internal/iceberg"
+	icetables "terraform-provider-metastore/internal/iceberg/tables"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
 	"terraform-provider-metastore/internal/run"
@@ -80,7 +80,7 @@ func (t icebergTables) checkCreate(ctx context.Context, p plan.IcebergPlan, memo
 		return
 	}
 	if memory.IsReplacement() && !memory.Forced && !plan.Maybe(p.Planned.ForceDestroy) {
-		t.checkIcebergDrop(ctx, live, iceberg.Drop{Table: memory.PlannedFrom, Replaces: true}, ps)
+		t.checkIcebergDrop(ctx, live, icetables.Drop{Table: memory.PlannedFrom, Replaces: true}, ps)
 	}
 	switch {
 	case p.Planned.RegisterFrom.IsSet():
@@ -102,7 +102,7 @@ func (s *Session) claimIcebergDefault(ctx context.Context, live LiveServer, key 
 	if catalog.LocationScheme(parent) == "" {
 		return ""
 	}
-	location := catalog.CanonicalLocation(iceberg.DefaultLocation(parent, key))
+	location := catalog.CanonicalLocation(icetables.DefaultLocation(parent, key))
 	s.claimDirectory(ctx, live, index, key, location, ps)
 	return location
 }
@@ -138,12 +138,12 @@ func (t icebergTables) PlanDestroy(ctx context.Context, prior Record[plan.Iceber
 		return ps
 	}
 	if live, ok := t.icebergForPlan(ctx, &ps); ok {
-		t.checkIcebergDrop(ctx, live, iceberg.Drop{Table: key, UUID: prior.Memory.heldAs(key).UUID}, &ps)
+		t.checkIcebergDrop(ctx, live, icetables.Drop{Table: key, UUID: prior.Memory.heldAs(key).UUID}, &ps)
 	}
 	return ps
 }
 
-func (s *Session) checkIcebergDrop(ctx context.Context, live LiveServer, drop iceberg.Drop, ps *problem.List) {
+func (s *Session) checkIcebergDrop(ctx context.Context, live LiveServer, drop icetables.Drop, ps *problem.List) {
 	found, err := s.Iceberg(live.Client).CheckDrop(ctx, drop)
 	ps.Add(found)
 	ps.Failed("read table "+drop.Table.String(), err)

@@ -10,9 +10,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 
-	"terraform-provider-metastore/internal/clientconfig/sitefile"
 	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/provider/backend"
+	"terraform-provider-metastore/internal/sitefile"
 )
 
 var errNoMetastore = errors.New("no metastore is configured: set the provider's uris or site_files, or HIVE_METASTORE_URIS")

@@ -17,10 +17,10 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-metastore/internal/clientconfig/sitefile"
 	"terraform-provider-metastore/internal/hmsclient"
-	"terraform-provider-metastore/internal/hmsclient/kerberos"
 	"terraform-provider-metastore/internal/hmsclient/sasl"
+	"terraform-provider-metastore/internal/kerberos"
+	"terraform-provider-metastore/internal/sitefile"
 	"terraform-provider-metastore/internal/storage"
 )
 

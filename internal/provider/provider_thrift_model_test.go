@@ -9,10 +9,10 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-metastore/internal/clientconfig/sitefile"
 	"terraform-provider-metastore/internal/hmsclient"
-	"terraform-provider-metastore/internal/hmsclient/kerberos"
 	"terraform-provider-metastore/internal/hmsclient/sasl"
+	"terraform-provider-metastore/internal/kerberos"
+	"terraform-provider-metastore/internal/sitefile"
 )
 
 func TestThriftSettingsPrecedence(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-metastore/internal/hmsclient"
-	"terraform-provider-metastore/internal/hmsclient/kerberos"
+	"terraform-provider-metastore/internal/kerberos"
 	"terraform-provider-metastore/internal/provider/attribute"
 )
 

@@ -16,7 +16,7 @@ import (
 	"github.com/colinmarc/hdfs/v2"
 	"golang.org/x/sync/semaphore"
 
-	"terraform-provider-metastore/internal/hmsclient/kerberos"
+	"terraform-provider-metastore/internal/kerberos"
 )
 
 const (

@@ -14,7 +14,7 @@ import (
 	krbconfig "github.com/jcmturner/gokrb5/v8/config"
 	"github.com/jcmturner/gokrb5/v8/credentials"
 
-	"terraform-provider-metastore/internal/hmsclient/kerberos"
+	"terraform-provider-metastore/internal/kerberos"
 )
 
 const hdfsDialTimeout = 10 * time.Second

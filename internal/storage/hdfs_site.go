@@ -15,8 +15,8 @@ import (
 	"github.com/colinmarc/hdfs/v2"
 	"github.com/colinmarc/hdfs/v2/hadoopconf"
 
-	"terraform-provider-metastore/internal/clientconfig/sitefile"
-	"terraform-provider-metastore/internal/hmsclient/kerberos"
+	"terraform-provider-metastore/internal/kerberos"
+	"terraform-provider-metastore/internal/sitefile"
 )
 
 // HDFSConfig says how to reach HDFS. The zero value reaches a name node that a location names, as the current user.

@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"terraform-provider-metastore/internal/clientconfig/sitefile"
-	"terraform-provider-metastore/internal/hmsclient/kerberos"
+	"terraform-provider-metastore/internal/kerberos"
+	"terraform-provider-metastore/internal/sitefile"
 	"terraform-provider-metastore/internal/storage"
 	"terraform-provider-metastore/internal/testenv"
 )

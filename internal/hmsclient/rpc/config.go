@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"terraform-provider-metastore/internal/hmsclient/kerberos"
 	"terraform-provider-metastore/internal/hmsclient/sasl"
+	"terraform-provider-metastore/internal/kerberos"
 )
 
 // Defaults for a Config's zero values.

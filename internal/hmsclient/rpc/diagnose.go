@@ -11,8 +11,8 @@ import (
 	"syscall"
 	"time"
 
-	"terraform-provider-metastore/internal/hmsclient/kerberos"
 	"terraform-provider-metastore/internal/hmsclient/sasl"
+	"terraform-provider-metastore/internal/kerberos"
 )
 
 const useMetastorePort = "use the host and port in hive.metastore.uris (usually " + DefaultPort + ")"

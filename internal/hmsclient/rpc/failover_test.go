@@ -11,8 +11,8 @@ import (
 	"testing"
 	"time"
 
-	"terraform-provider-metastore/internal/hmsclient/kerberos"
 	"terraform-provider-metastore/internal/hmsclient/rpc"
+	"terraform-provider-metastore/internal/kerberos"
 	"terraform-provider-metastore/internal/testenv"
 )
 

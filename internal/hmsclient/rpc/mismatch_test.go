@@ -4,8 +4,8 @@ import (
 	"net"
 	"testing"
 
-	"terraform-provider-metastore/internal/hmsclient/kerberos"
 	"terraform-provider-metastore/internal/hmsclient/rpc"
+	"terraform-provider-metastore/internal/kerberos"
 	"terraform-provider-metastore/internal/testenv"
 )
 

@@ -10,9 +10,9 @@ import (
 
 	"github.com/apache/thrift/lib/go/thrift"
 
-	"terraform-provider-metastore/internal/hmsclient/kerberos"
 	"terraform-provider-metastore/internal/hmsclient/sasl"
 	"terraform-provider-metastore/internal/hmsclient/wire"
+	"terraform-provider-metastore/internal/kerberos"
 )
 
 // The calls that open a connection.

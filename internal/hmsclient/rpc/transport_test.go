@@ -7,9 +7,9 @@ import (
 	"os"
 	"testing"
 
-	"terraform-provider-metastore/internal/hmsclient/kerberos"
 	"terraform-provider-metastore/internal/hmsclient/rpc"
 	"terraform-provider-metastore/internal/hmsclient/sasl"
+	"terraform-provider-metastore/internal/kerberos"
 	"terraform-provider-metastore/internal/testenv"
 )
 

@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"github.com/jcmturner/gokrb5/v8/client"
-	"github.com/jcmturner/gokrb5/v8/credentials"
 	"github.com/jcmturner/gokrb5/v8/crypto"
 	"github.com/jcmturner/gokrb5/v8/gssapi"
 	"github.com/jcmturner/gokrb5/v8/iana/flags"
@@ -14,6 +13,8 @@ import (
 	"github.com/jcmturner/gokrb5/v8/messages"
 	"github.com/jcmturner/gokrb5/v8/spnego"
 	"github.com/jcmturner/gokrb5/v8/types"
+
+	"terraform-provider-metastore/internal/kerberos"
 )
 
 const (
@@ -24,21 +25,14 @@ const (
 	wrapOverheadBytes = 128
 )
 
-// A Ticket lets a client log in to one service.
-type Ticket struct {
-	Client     *credentials.Credentials
-	Ticket     messages.Ticket
-	SessionKey types.EncryptionKey
-}
-
 // GSSAPI returns the Kerberos mechanism of RFC 4752. It has the server prove its identity, and
 // takes the strongest protection on offer, which must be at least minimum.
-func GSSAPI(ticket Ticket, minimum Protection) Mechanism {
-	return &kerberos{ticket: ticket, minimum: minimum}
+func GSSAPI(ticket kerberos.Ticket, minimum Protection) Mechanism {
+	return &gssapiMechanism{ticket: ticket, minimum: minimum}
 }
 
-type kerberos struct {
-	ticket  Ticket
+type gssapiMechanism struct {
+	ticket  kerberos.Ticket
 	minimum Protection
 
 	// Each of the three steps sets one of these.
@@ -55,10 +49,10 @@ type securityLayer struct {
 	chunkBytes int
 }
 
-func (*kerberos) name() string            { return gssapiName }
-func (k *kerberos) layer() *securityLayer { return k.agreed }
+func (*gssapiMechanism) name() string            { return gssapiName }
+func (k *gssapiMechanism) layer() *securityLayer { return k.agreed }
 
-func (k *kerberos) respond(challenge []byte) (response []byte, done bool, err error) {
+func (k *gssapiMechanism) respond(challenge []byte) (response []byte, done bool, err error) {
 	switch {
 	case k.authenticator == nil:
 		response, err = k.presentTicket()
@@ -74,7 +68,7 @@ func (k *kerberos) respond(challenge []byte) (response []byte, done bool, err er
 	}
 }
 
-func (k *kerberos) presentTicket() ([]byte, error) {
+func (k *gssapiMechanism) presentTicket() ([]byte, error) {
 	if _, err := cipherFor(k.ticket.SessionKey); err != nil {
 		return nil, err
 	}
@@ -95,7 +89,7 @@ func (k *kerberos) presentTicket() ([]byte, error) {
 }
 
 // verifyServer checks the AP-REP, which only the holder of the service's key can have made.
-func (k *kerberos) verifyServer(challenge []byte) (err error) {
+func (k *gssapiMechanism) verifyServer(challenge []byte) (err error) {
 	defer recoverMalformed(&err)
 	var token spnego.KRB5Token
 	if err := token.Unmarshal(challenge); err != nil {
@@ -132,7 +126,7 @@ func (k *kerberos) verifyServer(challenge []byte) (err error) {
 }
 
 // chooseProtection answers the server's offer: a bit mask of levels, then its buffer size.
-func (k *kerberos) chooseProtection(challenge []byte) ([]byte, error) {
+func (k *gssapiMechanism) chooseProtection(challenge []byte) ([]byte, error) {
 	offer, err := k.context.unwrap(challenge, false)
 	if err != nil {
 		return nil, err

@@ -12,6 +12,8 @@ import (
 	"github.com/jcmturner/gokrb5/v8/messages"
 	"github.com/jcmturner/gokrb5/v8/types"
 	"pgregory.net/rapid"
+
+	"terraform-provider-metastore/internal/kerberos"
 )
 
 // scripted is a server that gives fixed answers.
@@ -24,8 +26,8 @@ func answering(answers []byte) scripted {
 	return scripted{bytes.NewReader(answers), io.Discard}
 }
 
-func madeUpTicket() Ticket {
-	return Ticket{
+func madeUpTicket() kerberos.Ticket {
+	return kerberos.Ticket{
 		Client:     credentials.New("ana", "EXAMPLE.TEST"),
 		Ticket:     messages.Ticket{Realm: "EXAMPLE.TEST", SName: types.NewPrincipalName(nametype.KRB_NT_PRINCIPAL, "hive/localhost")},
 		SessionKey: types.EncryptionKey{KeyType: etypeID.AES128_CTS_HMAC_SHA1_96, KeyValue: make([]byte, 16)},

@@ -4,8 +4,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/function"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-metastore/internal/clientconfig/sitefile"
 	"terraform-provider-metastore/internal/provider/textfunc"
+	"terraform-provider-metastore/internal/sitefile"
 )
 
 // NewParseSiteXMLFunction returns the function parse_site_xml.

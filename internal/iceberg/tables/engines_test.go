@@ -1,4 +1,4 @@
-package iceberg_test
+package tables_test
 
 import (
 	"encoding/json"
@@ -9,6 +9,7 @@ import (
 
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/iceberg"
+	"terraform-provider-metastore/internal/iceberg/tables"
 	"terraform-provider-metastore/internal/provider/providertest"
 	"terraform-provider-metastore/internal/testenv"
 )
@@ -19,11 +20,11 @@ func column(name, text string) func(*iceberg.Table) {
 		t.Columns = slices.Clone(t.Columns)
 		switch at := slices.IndexFunc(t.Columns, func(c iceberg.Column) bool { return c.Name == name }); {
 		case at < 0:
-			t.Columns = append(t.Columns, iceberg.Columns(text)...)
+			t.Columns = append(t.Columns, tables.Columns(text)...)
 		case text == "":
 			t.Columns = slices.Delete(t.Columns, at, at+1)
 		default:
-			t.Columns[at] = iceberg.Columns(text)[0]
+			t.Columns[at] = tables.Columns(text)[0]
 		}
 	}
 }
@@ -118,7 +119,7 @@ func TestAccEnginesAcrossEvolutions(t *testing.T) {
 }
 
 // entryOf returns what two writers must agree on, with JSON in one spelling.
-func entryOf(stored iceberg.Stored, ignoredPrefixes ...string) catalog.Fields {
+func entryOf(stored tables.Stored, ignoredPrefixes ...string) catalog.Fields {
 	// Trino alone sets DO_NOT_UPDATE_STATS.
 	ignoredPrefixes = append(ignoredPrefixes, "metadata_location", "previous_metadata_location", "transient_", "DO_NOT_UPDATE_STATS")
 	entry := stored.Entry.Fields
@@ -196,7 +197,7 @@ func TestAccTablesThatEnginesMade(t *testing.T) {
 	w := p.Workspace()
 	w.Write("main.tf", written(""))
 	w.Succeeds("apply -auto-approve", "2 imported, 0 added, 0 changed, 0 destroyed")
-	before := map[string]iceberg.Stored{"spark": p.read("spark"), "trino": p.read("trino")}
+	before := map[string]tables.Stored{"spark": p.read("spark"), "trino": p.read("trino")}
 	w.Write("main.tf", written(`{ name = "added", type = "int" }`))
 	w.Succeeds("apply -auto-approve", "0 added, 2 changed")
 	for name, e := range map[string]engine{"spark": spark, "trino": trino} {
@@ -210,7 +211,7 @@ func TestAccTablesThatEnginesMade(t *testing.T) {
 func TestAccTablesOnS3AndHDFS(t *testing.T) {
 	t.Parallel()
 	s3, hdfs := testenv.SharedS3(t), testenv.SharedHDFS(t)
-	p := newProject(t, iceberg.LocklessHive(t))
+	p := newProject(t, tables.LocklessHive(t))
 	spark, w := p.spark(hdfs.Site()), providertest.NewWorkspace(t, providertest.Factories)
 	login := func(key testenv.S3Key) {
 		p.settings["aws"] = providertest.Literal{
@@ -224,7 +225,7 @@ func TestAccTablesOnS3AndHDFS(t *testing.T) {
 		tables := map[string]providertest.Literal{}
 		for name, location := range locations {
 			table := p.table(name, columns...)
-			table.Location, table.RenamedColumns, table.Properties = location, renames, map[string]string{lockProperty: "false"}
+			table.Location, table.RenamedColumns, table.Properties = location, renames, map[string]string{iceberg.LockProperty: "false"}
 			tables[name] = arguments(table)
 		}
 		p.write(w, tables)

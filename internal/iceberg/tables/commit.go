@@ -1,18 +1,18 @@
-package iceberg
+package tables
 
 import (
 	"cmp"
 	"context"
 	"errors"
-	"strings"
 
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/hmsclient"
+	"terraform-provider-metastore/internal/iceberg"
 	"terraform-provider-metastore/internal/problem"
 )
 
 // CheckUpdate checks a change against the table as it now is, and against the server.
-func (ts Tables) CheckUpdate(ctx context.Context, c Change) (problem.List, error) {
+func (ts Tables) CheckUpdate(ctx context.Context, c iceberg.Change) (problem.List, error) {
 	server, err := ts.Metastore.Server(ctx)
 	if err != nil {
 		return nil, err
@@ -24,19 +24,19 @@ func (ts Tables) CheckUpdate(ctx context.Context, c Change) (problem.List, error
 	return ts.checkChange(ctx, c, current, server)
 }
 
-func (ts Tables) checkChange(ctx context.Context, c Change, current Stored, server catalog.Server) (problem.List, error) {
+func (ts Tables) checkChange(ctx context.Context, c iceberg.Change, current Stored, server catalog.Server) (problem.List, error) {
 	guards, err := ts.expectedGuards(ctx, c.Before.Key(), server)
 	if err != nil {
 		return nil, err
 	}
-	next, needed, ps := c.plan(current, server, guards)
+	next, needed, ps := planChange(c, current, server, guards)
 	if needed && !ps.HasError() {
 		ps = append(ps, warnOfLaterRefusals(c.After.Key(), next, server, guards)...)
 	}
-	if next.Location != current.Metadata.Location && next.directory() != current.Metadata.directory() {
+	if next.Location != current.Metadata.Location && next.Directory() != current.Metadata.Directory() {
 		ps = append(ps, ts.checkPlace(ctx, next)...)
-	} else if next.directory() != current.Metadata.directory() {
-		ps = append(ps, ts.checkDirectory(ctx, next.directory())...)
+	} else if next.Directory() != current.Metadata.Directory() {
+		ps = append(ps, ts.checkDirectory(ctx, next.Directory())...)
 	}
 	return ps, nil
 }
@@ -47,26 +47,26 @@ func (ts Tables) expectedGuards(ctx context.Context, table catalog.Key, server c
 	return hmsclient.Guards{Lock: locks, CompareAndSet: server.MayCompareAndSet()}, err
 }
 
-// plan returns the metadata to commit, if a commit is needed.
+// planChange returns the metadata to commit, if a commit is needed.
 //
 // A new owner or name gets a new metadata file too. An engine that commits by compare-and-set at that
 // moment then has to read the entry again, and cannot write the old owner back.
-func (c Change) plan(current Stored, server catalog.Server, guards hmsclient.Guards) (next Metadata, needed bool, ps problem.List) {
+func planChange(c iceberg.Change, current Stored, server catalog.Server, guards hmsclient.Guards) (next iceberg.Metadata, needed bool, ps problem.List) {
 	next, needed, ps = c.Apply(current.Metadata)
 	renames := current.Entry.Key() != c.After.Key()
-	if needed = needed || renames || c.owner(current.Entry) != current.Entry.Owner; !needed {
+	if needed = needed || renames || ownerAfter(c, current.Entry) != current.Entry.Owner; !needed {
 		return next, false, ps
 	}
 	if renames && current.Entry.RenameMovesFiles() {
 		ps.Errorf(problem.Path{"name"}, "Protected table", "%s is managed, or was made as a managed table, so the server would move its "+
 			"directory with its name, away from the paths in its metadata. Keep the name.", current.Entry.ID())
 	}
-	ps = append(ps, c.After.checkFor(server)...)
+	ps = append(ps, checkFor(c.After, server)...)
 	ps = append(ps, checkUnencrypted(current.Metadata, current.Entry.Key())...)
 	return next, true, append(ps, checkGuards(current.Entry.Key(), current.Metadata, next, server, guards)...)
 }
 
-func (c Change) owner(entry catalog.StoredTable) string {
+func ownerAfter(c iceberg.Change, entry catalog.StoredTable) string {
 	return cmp.Or(c.After.Owner, entry.Owner)
 }
 
@@ -76,44 +76,38 @@ const unsafeCommit = "The commit would not be safe"
 //
 // Engines lock unless they are told not to. A server that lacks the tables for locks refuses the calls in the
 // same words as one that has a passing fault, so only the table's own word shows that no engine relies on a lock.
-func checkGuards(table catalog.Key, current, next Metadata, server catalog.Server, guards hmsclient.Guards) (ps problem.List) {
+func checkGuards(table catalog.Key, current, next iceberg.Metadata, server catalog.Server, guards hmsclient.Guards) (ps problem.List) {
 	const noLocks = "the server refuses calls about locks, as it does if its SQL schema lacks the transaction tables, such as HIVE_LOCKS"
-	switch mode := current.Properties[lockProperty]; {
-	case current.isLockless() && !guards.CompareAndSet:
+	switch mode := current.Properties[iceberg.LockProperty]; {
+	case current.IsLockless() && !guards.CompareAndSet:
 		ps.Errorf(nil, unsafeCommit, "%s has %s = false, so engines commit to it without a lock, and this %s server has no working compare-and-set. "+
-			"Use Hive 2.3.10 or 4 with direct SQL on, or stop the writers and remove the property through an engine.", table, lockProperty, server)
-	case next.isLockless() && !guards.CompareAndSet && server.MayCompareAndSet(): // On any other server, checkFor has said so.
+			"Use Hive 2.3.10 or 4 with direct SQL on, or stop the writers and remove the property through an engine.", table, iceberg.LockProperty, server)
+	case next.IsLockless() && !guards.CompareAndSet && server.MayCompareAndSet(): // On any other server, checkFor has said so.
 		ps.Errorf(nil, unsafeCommit, "With %s = false, commits to %s would undo each other, as this server has no working compare-and-set. "+
-			"Remove the property, or use Hive 2.3.10 or 4 with direct SQL on.", lockProperty, table)
-	case current.isLockless() || guards.Lock:
+			"Remove the property, or use Hive 2.3.10 or 4 with direct SQL on.", iceberg.LockProperty, table)
+	case current.IsLockless() || guards.Lock:
 	case mode != "":
-		ps.Errorf(nil, unsafeCommit, "%s has %s = true, and %s. See its log.", table, lockProperty, noLocks)
+		ps.Errorf(nil, unsafeCommit, "%s has %s = true, and %s. See its log.", table, iceberg.LockProperty, noLocks)
 	case !guards.CompareAndSet:
 		ps.Errorf(nil, unsafeCommit, "A change to %s could undo an engine's commit: there is no working compare-and-set on this %s, and %s. "+
 			"Add them, or use Hive 2.3.10 or 4.", table, server, noLocks)
-	case !next.isLockless():
+	case !next.IsLockless():
 		ps.Errorf(nil, unsafeCommit, "Engines lock %s by default, and %s. Add them or, if every engine commits without a lock, "+
-			`say so with the property %q = "false".`, table, noLocks, lockProperty)
+			`say so with the property %q = "false".`, table, noLocks, iceberg.LockProperty)
 	}
 	return ps
 }
 
 // warnOfLaterRefusals is for metadata that can be committed, but after which no commit would be safe.
-func warnOfLaterRefusals(table catalog.Key, m Metadata, server catalog.Server, guards hmsclient.Guards) (ps problem.List) {
+func warnOfLaterRefusals(table catalog.Key, m iceberg.Metadata, server catalog.Server, guards hmsclient.Guards) (ps problem.List) {
 	for _, refusal := range checkGuards(table, m, m, server, guards) {
-		ps.Warnf(nil, "Later changes would be refused", "%s", refusal.Detail).DependsOn(problem.Path{"properties", problem.MapKey(lockProperty)})
+		ps.Warnf(nil, "Later changes would be refused", "%s", refusal.Detail).DependsOn(problem.Path{"properties", problem.MapKey(iceberg.LockProperty)})
 	}
 	return ps
 }
 
-// isLockless reads the property as engines do: any value but true turns locks off.
-func (m Metadata) isLockless() bool {
-	mode, set := m.Properties[lockProperty]
-	return set && !strings.EqualFold(mode, "true")
-}
-
-func checkUnencrypted(m Metadata, table catalog.Key) (ps problem.List) {
-	if m.Properties[encryptionProperty] != "" {
+func checkUnencrypted(m iceberg.Metadata, table catalog.Key) (ps problem.List) {
+	if m.IsEncrypted() {
 		ps.Errorf(nil, "Protected table", "%s is encrypted, and engines check its metadata against a hash that only Iceberg's own library can make. "+
 			"Change it through an engine.", table)
 	}
@@ -124,7 +118,7 @@ func checkUnencrypted(m Metadata, table catalog.Key) (ps problem.List) {
 //
 // If an engine commits first, the change is applied again to that commit. Each such try leaves a
 // metadata file that nothing points at, as no file is ever deleted.
-func (ts Tables) Update(ctx context.Context, c Change) (Stored, error) {
+func (ts Tables) Update(ctx context.Context, c iceberg.Change) (Stored, error) {
 	server, err := ts.Metastore.Server(ctx)
 	if err != nil {
 		return Stored{}, err
@@ -137,7 +131,7 @@ func (ts Tables) Update(ctx context.Context, c Change) (Stored, error) {
 // An update is one run of [Tables.Update].
 type update struct {
 	Tables
-	change  Change
+	change  iceberg.Change
 	server  catalog.Server
 	current Stored
 	// file is the last metadata file written, and base the one that it succeeds.
@@ -149,13 +143,13 @@ func (u *update) next(ctx context.Context, entry catalog.StoredTable, guards hms
 		return nil, err
 	}
 	m, file := u.current.Metadata, u.current.MetadataFile()
-	if u.file != "" && file != u.file && m.follows(u.file) {
+	if u.file != "" && file != u.file && m.Follows(u.file) {
 		return nil, nil // It landed, and someone has built on it.
 	}
 	if entry.Key() != u.change.Before.Key() && u.file == "" && u.change.UUID == "" {
 		return nil, hmsclient.ErrNotFound // Nothing shows that the table of the new name is this one.
 	}
-	next, needed, ps := u.change.plan(u.current, u.server, guards)
+	next, needed, ps := planChange(u.change, u.current, u.server, guards)
 	if ps.HasError() {
 		return nil, ps.Err()
 	}
@@ -163,7 +157,7 @@ func (u *update) next(ctx context.Context, entry catalog.StoredTable, guards hms
 		if !u.current.EntryLacksColumns() || checkGuards(entry.Key(), m, m, u.server, guards).HasError() {
 			return nil, nil
 		}
-		entry.Columns = m.hiveColumns(entry.Columns)
+		entry.Columns = m.HiveColumns(entry.Columns)
 		return &entry, nil
 	}
 
@@ -171,14 +165,14 @@ func (u *update) next(ctx context.Context, entry catalog.StoredTable, guards hms
 		if err := u.checkNewName(ctx, entry); err != nil {
 			return nil, err
 		}
-		if u.file, err = next.write(ctx, u.Creator, file); err != nil {
+		if u.file, err = writeMetadata(ctx, u.Creator, next, file); err != nil {
 			return nil, err
 		}
 		u.base = file
 	}
 	key := u.change.After.Key()
-	entry.Database, entry.Name, entry.Owner = key.Database, key.Table, u.change.owner(entry)
-	entry, err = pointed(entry, m, next, u.file, u.server)
+	entry.Database, entry.Name, entry.Owner = key.Database, key.Table, ownerAfter(u.change, entry)
+	entry, err = iceberg.PointEntry(entry, m, next, u.file, u.server)
 	return &entry, err
 }
 

@@ -1,4 +1,4 @@
-package iceberg_test
+package tables_test
 
 import (
 	"encoding/json"
@@ -13,14 +13,13 @@ import (
 
 	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/iceberg"
+	"terraform-provider-metastore/internal/iceberg/tables"
 	"terraform-provider-metastore/internal/provider"
 	"terraform-provider-metastore/internal/provider/providertest"
 	"terraform-provider-metastore/internal/storage"
 	"terraform-provider-metastore/internal/testenv"
 	"terraform-provider-metastore/internal/testenv/proxy"
 )
-
-const lockProperty = "engine.hive.lock-enabled"
 
 // A project is a database, and a provider that reaches it through a proxy.
 type project struct {
@@ -29,14 +28,14 @@ type project struct {
 	settings providertest.Literal
 	driver   providertest.Driver
 	// direct looks at the tables behind the provider's back.
-	direct iceberg.Tables
+	direct tables.Tables
 }
 
 func newProject(t *testing.T, hive *testenv.Hive) *project {
 	t.Helper()
 	client := providertest.Must(hmsclient.New(hmsclient.Config{URIs: []string{hive.URI()}}))
 	t.Cleanup(client.Close)
-	p := &project{Lake: providertest.NewLake(t, hive), proxy: proxy.New(t, hive), direct: iceberg.Tables{Metastore: client, Files: storage.New(storage.Config{})}}
+	p := &project{Lake: providertest.NewLake(t, hive), proxy: proxy.New(t, hive), direct: tables.Tables{Metastore: client, Files: storage.New(storage.Config{})}}
 	p.settings = providertest.Literal{"uris": []string{p.proxy.URI()}, "user": "terraform"}
 	p.driver.NewServer = func() tfprotov6.ProviderServer { return provider.NewServer("test") }
 	p.CreateDatabase()
@@ -47,11 +46,11 @@ func newProject(t *testing.T, hive *testenv.Hive) *project {
 func usualProject(t *testing.T) *project {
 	t.Helper()
 	t.Parallel()
-	return newProject(t, iceberg.LockingHive(t, testenv.Hive23))
+	return newProject(t, tables.LockingHive(t, testenv.Hive23))
 }
 
 func (p *project) table(name string, columns ...string) iceberg.Table {
-	return iceberg.Table{Database: p.DB, Name: name, Columns: iceberg.Columns(columns...)}
+	return iceberg.Table{Database: p.DB, Name: name, Columns: tables.Columns(columns...)}
 }
 
 // arguments leaves out what is zero.
@@ -95,7 +94,7 @@ func (p *project) write(w *providertest.Workspace, tables map[string]providertes
 	w.Write("main.tf.json", string(providertest.Must(json.Marshal(config))))
 }
 
-func (p *project) read(name string) iceberg.Stored {
+func (p *project) read(name string) tables.Stored {
 	p.T.Helper()
 	stored, err := p.direct.Read(p.T.Context(), p.table(name).Key())
 	p.Must(err)

@@ -1,4 +1,4 @@
-package iceberg_test
+package tables_test
 
 import (
 	"fmt"

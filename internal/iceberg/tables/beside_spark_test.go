@@ -1,4 +1,4 @@
-package iceberg_test
+package tables_test
 
 import (
 	"fmt"
@@ -11,13 +11,14 @@ import (
 	"time"
 
 	"terraform-provider-metastore/internal/iceberg"
+	"terraform-provider-metastore/internal/iceberg/tables"
 	"terraform-provider-metastore/internal/testenv"
 	"terraform-provider-metastore/internal/testenv/proxy"
 )
 
 func TestAccChangesBesideSparksCommits(t *testing.T) {
-	iceberg.OnEachHive(t, func(t *testing.T, hive *testenv.Hive) {
-		if hive.Version() != testenv.Hive23 || *iceberg.EveryHive {
+	tables.OnEachHive(t, func(t *testing.T, hive *testenv.Hive) {
+		if hive.Version() != testenv.Hive23 || *tables.EveryHive {
 			t.Run("lock", func(t *testing.T) { raceSpark(newProject(t, hive), "true") })
 		}
 		if hive.Version() == testenv.Hive23 || hive.Version() >= testenv.Hive4 {
@@ -32,7 +33,7 @@ func raceSpark(p *project, locks string) {
 	declared := func(step int) iceberg.Table {
 		table := p.table("t", "id int", fmt.Sprintf("c%d string", step/2))
 		table.Properties = map[string]string{
-			lockProperty: locks, "commit.retry.num-retries": "1000", "commit.retry.min-wait-ms": "1", "commit.retry.max-wait-ms": "30",
+			iceberg.LockProperty: locks, "commit.retry.num-retries": "1000", "commit.retry.min-wait-ms": "1", "commit.retry.max-wait-ms": "30",
 			"commit.manifest-merge.enabled": "false",
 		}
 		for earlier := range step {
@@ -86,7 +87,7 @@ func isCommit(call proxy.Call) bool {
 // Spark here commits by compare-and-set because of its own settings, which the table does not show.
 func TestAccEngineCommitsFirst(t *testing.T) {
 	p := usualProject(t)
-	spark, session := p.spark(map[string]string{"iceberg." + lockProperty: "false"}), p.sparkSession()
+	spark, session := p.spark(map[string]string{"iceberg." + iceberg.LockProperty: "false"}), p.sparkSession()
 	beforeTheCommit := func(statement string) {
 		var once sync.Once
 		p.proxy.Intercept(func(call proxy.Call) proxy.Fault {
@@ -110,7 +111,7 @@ func TestAccEngineCommitsFirst(t *testing.T) {
 	if err := p.apply(first); err == nil || !strings.Contains(err.Error(), "Someone else changed the columns") {
 		t.Errorf("a change to columns that Spark has changed: %v", err)
 	}
-	p.Want("columns", p.read("t").Describe().Columns, iceberg.Columns("a int", "b int", "theirs int"))
+	p.Want("columns", p.read("t").Describe().Columns, tables.Columns("a int", "b int", "theirs int"))
 
 	// What the configuration leaves to the engines is no conflict.
 	first.Columns, first.Comment = nil, "Ours"
@@ -125,13 +126,13 @@ func TestAccEngineCommitsFirst(t *testing.T) {
 func TestAccEachCallOfACommitIsCut(t *testing.T) {
 	t.Parallel()
 	for locks, fault := range map[string]proxy.Fault{"true": proxy.DropReply, "false": proxy.DropRequest} {
-		p := newProject(t, iceberg.LockingHive(t, testenv.Hive23))
+		p := newProject(t, tables.LockingHive(t, testenv.Hive23))
 		p.settings["retries"] = 0
 		spark := p.spark(nil)
 		declared := func(step int) iceberg.Table {
 			table := p.table(fmt.Sprint("t", step), "id int", "other struct<x:int>")
 			table.Columns[0], table.Columns[step%2] = table.Columns[step%2], table.Columns[0]
-			table.Properties = map[string]string{lockProperty: locks}
+			table.Properties = map[string]string{iceberg.LockProperty: locks}
 			return table
 		}
 		p.Must(p.apply(declared(0)))

@@ -9,8 +9,6 @@ import (
 	"time"
 
 	"golang.org/x/sync/singleflight"
-
-	"terraform-provider-metastore/internal/hmsclient/sasl"
 )
 
 // Credentials say who logs in. With no keytab and no password, the ticket cache does.
@@ -43,7 +41,7 @@ type Source struct {
 }
 
 type outcome struct {
-	ticket sasl.Ticket
+	ticket Ticket
 	err    error
 	at     time.Time
 }
@@ -54,7 +52,7 @@ func NewSource(credentials Credentials) *Source {
 }
 
 // Ticket returns a ticket for the service.
-func (s *Source) Ticket(ctx context.Context, service Principal) (sasl.Ticket, error) {
+func (s *Source) Ticket(ctx context.Context, service Principal) (Ticket, error) {
 	// gokrb5 takes no context. An abandoned request ends by its own deadlines.
 	done := s.requests.DoChan(service.String(), func() (any, error) { return s.outcome(service), nil })
 	select {
@@ -62,7 +60,7 @@ func (s *Source) Ticket(ctx context.Context, service Principal) (sasl.Ticket, er
 		o, _ := result.Val.(outcome)
 		return o.ticket, o.err
 	case <-ctx.Done():
-		return sasl.Ticket{}, fmt.Errorf("%w: %w", ErrKDCUnreachable, context.Cause(ctx))
+		return Ticket{}, fmt.Errorf("%w: %w", ErrKDCUnreachable, context.Cause(ctx))
 	}
 }
 

@@ -1,4 +1,6 @@
-package iceberg
+// Package tables reads, commits, registers and drops Iceberg tables, beside engines that write to them.
+// The only files that it writes are new metadata files.
+package tables
 
 import (
 	"cmp"
@@ -10,6 +12,7 @@ import (
 
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/hmsclient"
+	"terraform-provider-metastore/internal/iceberg"
 	"terraform-provider-metastore/internal/problem"
 	"terraform-provider-metastore/internal/storage"
 )
@@ -28,7 +31,7 @@ type Tables struct {
 // Stored is a table as it now is.
 type Stored struct {
 	Entry    catalog.StoredTable
-	Metadata Metadata
+	Metadata iceberg.Metadata
 }
 
 // MetadataFile returns the location of the current metadata.
@@ -36,11 +39,11 @@ func (s Stored) MetadataFile() string { return s.Entry.IcebergMetadataFile() }
 
 // EntryLacksColumns reports whether a commit has left columns out of the metastore's copy, for a second write to add.
 func (s Stored) EntryLacksColumns() bool {
-	return len(s.Entry.Columns) < len(s.Metadata.schema.root.fields)
+	return len(s.Entry.Columns) < s.Metadata.ColumnCount()
 }
 
 // Describe returns what the table would be declared as, with all its properties that can be.
-func (s Stored) Describe() Table {
+func (s Stored) Describe() iceberg.Table {
 	t := s.Metadata.Describe()
 	t.Database, t.Name, t.Owner = s.Entry.Database, s.Entry.Name, s.Entry.Owner
 	return t
@@ -70,13 +73,13 @@ func (ts Tables) Load(ctx context.Context, entry catalog.StoredTable) (Stored, e
 
 // CheckCreate checks a new table against the server and against what lies at its location.
 // Its name may still be taken, and its database missing: the same run can change both.
-func (ts Tables) CheckCreate(ctx context.Context, t Table) (problem.List, error) {
+func (ts Tables) CheckCreate(ctx context.Context, t iceberg.Table) (problem.List, error) {
 	server, err := ts.Metastore.Server(ctx)
 	if err != nil {
 		return nil, err
 	}
 	m, ps := t.NewMetadata()
-	if ps = append(ps, t.checkFor(server)...); ps.HasError() {
+	if ps = append(ps, checkFor(t, server)...); ps.HasError() {
 		return ps, nil
 	}
 	if t.Location != "" {
@@ -95,13 +98,13 @@ func DefaultLocation(databaseLocation string, table catalog.Key) string {
 }
 
 // checkPlace looks at a location that the table has not used yet, and at the directory for its metadata.
-func (ts Tables) checkPlace(ctx context.Context, m Metadata) problem.List {
-	ps := ts.checkDirectory(ctx, m.directory())
+func (ts Tables) checkPlace(ctx context.Context, m iceberg.Metadata) problem.List {
+	ps := ts.checkDirectory(ctx, m.Directory())
 	if len(ps) > 0 {
 		return ps
 	}
 	for file, err := range ts.Files.List(ctx, m.Location) { // Writing there does not take the right to list.
-		if err == nil && storage.Join(m.Location, file.Name) != m.directory() {
+		if err == nil && storage.Join(m.Location, file.Name) != m.Directory() {
 			ps.Warnf(problem.Path{"location"}, "The location is not empty", "%s has %s. This table does not take the rows of files that are there, "+
 				"and removing its orphan files would delete them. Give it a directory of its own.", m.Location, file.Name)
 			break
@@ -119,7 +122,7 @@ func (ts Tables) checkDirectory(ctx context.Context, directory string) (ps probl
 			ps.Errorf(at, "Unreachable location", "The table's metadata cannot be written there: %v.", err)
 		case err != nil && !errors.Is(err, fs.ErrNotExist):
 			ps.Warnf(at, "Location not checked", "Apply will fail unless the provider can write the table's metadata by then: %v.", err)
-		case isMetadataFile(file.Name):
+		case iceberg.IsMetadataFile(file.Name):
 			ps.Warnf(at, "The location holds other metadata", "%s has %s. This table does not take that table's rows, and removing its orphan files "+
 				"would delete them. To have that table back, set register_from to its last metadata file.", directory, file.Name)
 			return ps
@@ -128,20 +131,18 @@ func (ts Tables) checkDirectory(ctx context.Context, directory string) (ps probl
 	return ps
 }
 
-func isMetadataFile(name string) bool { return strings.Contains(name, ".metadata.json") }
-
 // checkFor finds what this server cannot hold or do.
-func (t Table) checkFor(server catalog.Server) problem.List {
-	ps := t.checkEntry(server)
-	if strings.EqualFold(t.Properties[lockProperty], "false") && !server.MayCompareAndSet() {
-		ps.Errorf(problem.Path{"properties", problem.MapKey(lockProperty)}, unsafeCommit,
+func checkFor(t iceberg.Table, server catalog.Server) problem.List {
+	ps := t.CheckEntry(server)
+	if strings.EqualFold(t.Properties[iceberg.LockProperty], "false") && !server.MayCompareAndSet() {
+		ps.Errorf(problem.Path{"properties", problem.MapKey(iceberg.LockProperty)}, unsafeCommit,
 			"This %s server has no compare-and-set, so without locks commits would undo each other. Remove the property, or use Hive 2.3.10 or 4.", server)
 	}
 	return ps
 }
 
 // Create writes a table's first metadata and registers it. It returns hmsclient.ErrExists rather than overwrite a table.
-func (ts Tables) Create(ctx context.Context, t Table) (Stored, error) {
+func (ts Tables) Create(ctx context.Context, t iceberg.Table) (Stored, error) {
 	server, database, err := ts.prepare(ctx, t)
 	if err != nil {
 		return Stored{}, err
@@ -151,7 +152,7 @@ func (ts Tables) Create(ctx context.Context, t Table) (Stored, error) {
 	if ps.HasError() {
 		return Stored{}, ps.Err()
 	}
-	file, err := m.write(ctx, ts.Creator, "")
+	file, err := writeMetadata(ctx, ts.Creator, m, "")
 	if err != nil {
 		return Stored{}, err
 	}
@@ -159,11 +160,11 @@ func (ts Tables) Create(ctx context.Context, t Table) (Stored, error) {
 }
 
 // prepare makes sure that a table can be added, so that a refusal leaves no file behind.
-func (ts Tables) prepare(ctx context.Context, t Table) (server catalog.Server, database catalog.Database, err error) {
+func (ts Tables) prepare(ctx context.Context, t iceberg.Table) (server catalog.Server, database catalog.Database, err error) {
 	if server, err = ts.Metastore.Server(ctx); err != nil {
 		return server, database, err
 	}
-	if err := t.checkFor(server).Err(); err != nil {
+	if err := checkFor(t, server).Err(); err != nil {
 		return server, database, err
 	}
 	database, err = ts.checkFree(ctx, t.Key())
@@ -185,8 +186,8 @@ func (ts Tables) checkFree(ctx context.Context, table catalog.Key) (catalog.Data
 	return database, cmp.Or(err, fmt.Errorf("%s: %w", table, hmsclient.ErrExists))
 }
 
-func (ts Tables) register(ctx context.Context, t Table, m Metadata, file string, server catalog.Server) (Stored, error) {
-	entry, err := pointed(newEntry(t), Metadata{}, m, file, server)
+func (ts Tables) register(ctx context.Context, t iceberg.Table, m iceberg.Metadata, file string, server catalog.Server) (Stored, error) {
+	entry, err := iceberg.PointEntry(iceberg.NewEntry(t), iceberg.Metadata{}, m, file, server)
 	if err != nil {
 		return Stored{}, err
 	}

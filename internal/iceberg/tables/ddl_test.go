@@ -1,11 +1,11 @@
-package iceberg_test
+package tables_test
 
 import (
 	"path/filepath"
 	"strings"
 	"testing"
 
-	"terraform-provider-metastore/internal/iceberg"
+	"terraform-provider-metastore/internal/iceberg/tables"
 	"terraform-provider-metastore/internal/provider"
 	"terraform-provider-metastore/internal/provider/providertest"
 )
@@ -31,7 +31,7 @@ func TestAccOneFolderHoldsBothKinds(t *testing.T) {
 	w.Succeeds("apply -auto-approve")
 	p.Want("tables", p.TableNames(), []string{"by_athena", "by_hive", "events", "labels", "plain"})
 	p.Want("Hive's table", []any{p.read("by_hive").Describe().Columns, p.read("by_hive").Describe().PartitionBy},
-		[]any{iceberg.Columns("id int", "ts timestamp_ntz"), []string{"month(ts)"}})
+		[]any{tables.Columns("id int", "ts timestamp_ntz"), []string{"month(ts)"}})
 	p.Want("Athena's table", p.read("by_athena").Describe().PartitionBy, []string{"truncate(2, area)"})
 	p.Want("a field's comment", p.read("events").Describe().Columns[2].Type, `struct<Label:string COMMENT 'It\'s; a Timestamp'>`)
 	spark.run("INSERT INTO $DB.events VALUES (1, now(), named_struct('Label', 'x'))", "INSERT INTO $DB.by_hive (id) VALUES (1)", "INSERT INTO $DB.by_athena VALUES (1, 'north')")

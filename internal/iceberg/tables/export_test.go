@@ -1,4 +1,4 @@
-package iceberg
+package tables
 
 // The tests that drive the resource import the provider, and so cannot be in this package. They share its servers.
 var (

@@ -1,4 +1,4 @@
-package iceberg
+package tables
 
 import (
 	"context"
@@ -9,16 +9,17 @@ import (
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/hmsclient/wire"
+	"terraform-provider-metastore/internal/iceberg"
 	"terraform-provider-metastore/internal/testenv"
 	"terraform-provider-metastore/internal/testenv/proxy"
 )
 
 func TestChangingTheModeOfCommits(t *testing.T) {
-	inMode := func(mode string) Metadata {
+	inMode := func(mode string) iceberg.Metadata {
 		if mode == "" {
-			return Metadata{}
+			return iceberg.Metadata{}
 		}
-		return Metadata{Properties: map[string]string{lockProperty: mode}}
+		return iceberg.Metadata{Properties: map[string]string{iceberg.LockProperty: mode}}
 	}
 	table, hive2 := catalog.TableKey("sales", "events"), catalog.Server{Generation: 2}
 	onlyLock, onlyCompare := hmsclient.Guards{Lock: true}, hmsclient.Guards{CompareAndSet: true}

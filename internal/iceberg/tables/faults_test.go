@@ -1,13 +1,15 @@
-package iceberg
+package tables
 
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
 
 	"terraform-provider-metastore/internal/hmsclient"
+	"terraform-provider-metastore/internal/iceberg"
 	"terraform-provider-metastore/internal/testenv"
 	"terraform-provider-metastore/internal/testenv/proxy"
 )
@@ -72,7 +74,8 @@ func cutUpdates(t *testing.T, s sandbox, fault proxy.Fault, retries bool) {
 			}
 			wantEqual(t, "differences", stored.Describe().Differences(after), []string{})
 			wantEqual(t, "the entry's columns", len(stored.Entry.Columns), 2)
-			wantEqual(t, "ids, and the number of the commit", fmt.Sprint(fieldIDs(stored.Metadata), " ", fileVersion(stored.MetadataFile())), "b=2 b.x=3 c=4 1")
+			wantEqual(t, "the last id that was given", string(membersOf(t, stored.Metadata)["last-column-id"]), "4")
+			wantEqual(t, "the number of the commit", iceberg.FileVersion(stored.MetadataFile()), 1)
 		}
 	})
 }
@@ -104,7 +107,7 @@ func TestAccFaultsInACreateAndADrop(t *testing.T) {
 			}
 			return operation, func(err error) {
 				must(t, err)
-				wantEqual(t, "the files", convert(metadataFiles(t, created), func(path string) string { return "file:" + path }), []string{file})
+				wantEqual(t, "the files", metadataFiles(t, created), []string{strings.TrimPrefix(file, "file:")})
 				if _, err := s.direct.Read(t.Context(), table.Key()); !errors.Is(err, hmsclient.ErrNotFound) {
 					t.Errorf("reading it after the drop: %v", err)
 				}

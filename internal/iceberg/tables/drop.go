@@ -1,4 +1,4 @@
-package iceberg
+package tables
 
 import (
 	"cmp"
@@ -7,6 +7,7 @@ import (
 
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/hmsclient"
+	"terraform-provider-metastore/internal/iceberg"
 	"terraform-provider-metastore/internal/problem"
 )
 
@@ -41,7 +42,7 @@ func (ts Tables) checkDrop(ctx context.Context, d Drop, entry catalog.StoredTabl
 		}
 		uuid = cmp.Or(entry.Parameters["uuid"], d.UUID) // Trino leaves the parameter out.
 	}
-	ps := checkUUID(d.Table, d.UUID, uuid)
+	ps := iceberg.CheckUUID(d.Table, d.UUID, uuid)
 	if ps == nil && !d.Force && stored.Metadata.HasSnapshots() {
 		remedy := "To drop it, apply force_destroy = true first; to keep it, use a removed block."
 		if d.Replaces {

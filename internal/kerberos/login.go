@@ -15,15 +15,13 @@ import (
 	"github.com/jcmturner/gokrb5/v8/credentials"
 	"github.com/jcmturner/gokrb5/v8/keytab"
 	"github.com/jcmturner/gokrb5/v8/types"
-
-	"terraform-provider-metastore/internal/hmsclient/sasl"
 )
 
 // Active Directory does not answer the FAST negotiation that gokrb5 otherwise insists on.
 var withoutFAST = client.DisablePAFXFAST(true)
 
 // request logs in and asks for one service ticket.
-func (c Credentials) request(service Principal) (ticket sasl.Ticket, err error) {
+func (c Credentials) request(service Principal) (ticket Ticket, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("the KDC's answer cannot be read: %v", cause)

@@ -1,4 +1,4 @@
-package iceberg_test
+package tables_test
 
 import (
 	"fmt"
@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"terraform-provider-metastore/internal/iceberg"
+	"terraform-provider-metastore/internal/iceberg/tables"
 	"terraform-provider-metastore/internal/provider/providertest"
 	"terraform-provider-metastore/internal/testenv"
 )
@@ -161,7 +161,7 @@ func TestAccValuesThatAreKnownOnlyAtApply(t *testing.T) {
 	providertest.WantNoDrift(w)
 	w.Write("main.tf", declare("key", "string"))
 	w.Fails("apply -auto-approve", "cannot go from bigint to string")
-	p.Want("columns", p.read("t_key").Describe().Columns, iceberg.Columns("key! bigint"))
+	p.Want("columns", p.read("t_key").Describe().Columns, tables.Columns("key! bigint"))
 }
 
 func TestAccATableWhoseMetadataIsLost(t *testing.T) {

@@ -1,4 +1,4 @@
-package iceberg
+package tables
 
 import (
 	"errors"
@@ -8,13 +8,14 @@ import (
 
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/hmsclient"
+	"terraform-provider-metastore/internal/iceberg"
 	"terraform-provider-metastore/internal/testenv"
 )
 
 func TestAccLifeOfATable(t *testing.T) {
 	onEachHive(t, func(t *testing.T, hive *testenv.Hive) {
 		s, other, ctx := newSandbox(t, hive, 0), newSandbox(t, hive, 0), t.Context()
-		first := with(s.table("Events", "id! bigint", "Who struct<name:string>", "at timestamp"), func(t *Table) {
+		first := with(s.table("Events", "id! bigint", "Who struct<name:string>", "at timestamp"), func(t *iceberg.Table) {
 			t.Comment, t.PartitionBy, t.Properties = "All events", []string{"day(at)"}, map[string]string{"team": "a", "gc.enabled": "false"}
 		})
 		created := s.create(t, first)
@@ -26,15 +27,15 @@ func TestAccLifeOfATable(t *testing.T) {
 		}
 
 		// By position, each of these types is incompatible with the one before it.
-		second := with(first, func(t *Table) {
-			t.Database, t.Name, t.Owner, t.Comment, t.Properties = other.db, "renamed", "ana", "", map[string]string{hiveEngineProperty: "false"}
+		second := with(first, func(t *iceberg.Table) {
+			t.Database, t.Name, t.Owner, t.Comment, t.Properties = other.db, "renamed", "ana", "", map[string]string{"engine.hive.enabled": "false"}
 			t.Columns = columns("at timestamp", "id! bigint", "Who struct<name:string,age:int>")
 		})
 		updated := s.update(t, first, second)
 		wantEqual(t, "the entry's columns", updated.Entry.Columns,
 			[]catalog.Column{{Name: "at", Type: "timestamp"}, {Name: "id", Type: "bigint"}, {Name: "who", Type: "struct<name:string,age:int>"}})
 		parameters := updated.Entry.Parameters
-		wantEqual(t, "the entry", []string{updated.Entry.Location, parameters[previousParameter], parameters["team"], parameters["external.table.purge"]},
+		wantEqual(t, "the entry", []string{updated.Entry.Location, parameters["previous_metadata_location"], parameters["team"], parameters["external.table.purge"]},
 			[]string{created.Entry.Location, created.MetadataFile(), "", ""})
 		wantEqual(t, "an update that changes nothing", s.update(t, second, second).MetadataFile(), updated.MetadataFile())
 
@@ -46,14 +47,16 @@ func TestAccLifeOfATable(t *testing.T) {
 		}
 		wantEqual(t, "metadata files", len(metadataFiles(t, updated)), 2)
 
-		third := with(second, func(t *Table) { t.Name, t.Location, t.Comment = "back", updated.Metadata.Location, "Back again" })
+		third := with(second, func(t *iceberg.Table) {
+			t.Name, t.Location, t.Comment = "back", updated.Metadata.Location, "Back again"
+		})
 		ps, err := s.CheckCreate(ctx, third)
 		must(t, err)
 		wantProblem(t, ps, "location: set register_from")
-		_, ps, err = s.CheckRegister(ctx, Registration{Table: with(third, func(t *Table) { t.Columns = t.Columns[:2] }), MetadataFile: file})
+		_, ps, err = s.CheckRegister(ctx, iceberg.Registration{Table: with(third, func(t *iceberg.Table) { t.Columns = t.Columns[:2] }), MetadataFile: file})
 		must(t, err)
 		wantProblem(t, ps, "columns: Who would be dropped")
-		back, err := s.Register(ctx, Registration{Table: third, MetadataFile: file})
+		back, err := s.Register(ctx, iceberg.Registration{Table: third, MetadataFile: file})
 		must(t, err)
 		wantEqual(t, "the registered table", []any{back.Metadata.UUID, back.Describe().Differences(third)}, []any{created.Metadata.UUID, []string{}})
 		s.wantNoLock(t, first)
@@ -67,21 +70,23 @@ func TestAccRefusalsLeaveNothingBehind(t *testing.T) {
 	table := s.table("t", "a int")
 	stored := s.create(t, table)
 	s.create(t, s.table("taken", "a int"))
-	for want, edit := range map[string]func(*Table){
-		"exists already": func(t *Table) { t.Name = "taken" },
-		"nowhere":        func(t *Table) { t.Database = "nowhere" },
-		"at most 256":    func(t *Table) { t.Columns = []Column{{Name: "a", Type: "int", Comment: strings.Repeat("x", 257)}} },
+	for want, edit := range map[string]func(*iceberg.Table){
+		"exists already": func(t *iceberg.Table) { t.Name = "taken" },
+		"nowhere":        func(t *iceberg.Table) { t.Database = "nowhere" },
+		"at most 256": func(t *iceberg.Table) {
+			t.Columns = []iceberg.Column{{Name: "a", Type: "int", Comment: strings.Repeat("x", 257)}}
+		},
 	} {
 		_, err := s.Update(ctx, s.planned(t, table, with(table, edit)))
 		wantError(t, err, want)
 	}
-	_, err := s.Update(ctx, Change{Before: table, After: s.table("t", "a bigint"), UUID: "another"})
+	_, err := s.Update(ctx, iceberg.Change{Before: table, After: s.table("t", "a bigint"), UUID: "another"})
 	wantError(t, err, "made anew")
 	_, err = s.Drop(ctx, Drop{Table: table.Key(), UUID: "another", Force: true})
 	wantError(t, err, "made anew")
 	wantEqual(t, "metadata files", len(metadataFiles(t, stored)), 1)
 
-	unreachable := with(table, func(t *Table) { t.Location = "gs://bucket/t" })
+	unreachable := with(table, func(t *iceberg.Table) { t.Location = "gs://bucket/t" })
 	ps, err := s.CheckCreate(ctx, unreachable)
 	must(t, err)
 	wantProblem(t, ps, "location: cannot be written there")
@@ -109,14 +114,14 @@ func TestAccRefusalsLeaveNothingBehind(t *testing.T) {
 }
 
 // forged registers a table with properties that a declaration could not have, as an engine would.
-func (s sandbox) forged(t *testing.T, name string, properties map[string]string, entryParameters ...string) Table {
+func (s sandbox) forged(t *testing.T, name string, properties map[string]string, entryParameters ...string) iceberg.Table {
 	t.Helper()
-	table := with(s.table(name, "a int"), func(table *Table) { table.Location = "file:" + t.TempDir() })
+	table := with(s.table(name, "a int"), func(table *iceberg.Table) { table.Location = "file:" + t.TempDir() })
 	m := metadataOf(t, table)
 	m.Properties = properties
-	file, err := m.write(t.Context(), s.Creator, "")
+	file, err := writeMetadata(t.Context(), s.Creator, m, "")
 	must(t, err)
-	entry, err := pointed(newEntry(table), Metadata{}, m, file, catalog.Server{})
+	entry, err := iceberg.PointEntry(iceberg.NewEntry(table), iceberg.Metadata{}, m, file, catalog.Server{})
 	must(t, err)
 	for _, key := range entryParameters {
 		entry.Parameters[key] = "TRUE"
@@ -135,14 +140,14 @@ func TestAccUnsafeCommitsAreRefused(t *testing.T) {
 		name, key, value, want string
 	}{
 		{lockless2, "by_default", "team", "a", ": if every engine commits without a lock"},
-		{lockless2, "unlocked", lockProperty, "false", ""},
-		{lockless2, "locked", lockProperty, "true", ": refuses calls about locks"},
+		{lockless2, "unlocked", iceberg.LockProperty, "false", ""},
+		{lockless2, "locked", iceberg.LockProperty, "true", ": refuses calls about locks"},
 		{lockless3, "by_default", "team", "a", ": could undo an engine's commit"},
-		{locking1, "unlocked", lockProperty, "false", ": no working compare-and-set"},
-		{locking1, "encrypted", encryptionProperty, "k", ": is encrypted"},
+		{locking1, "unlocked", iceberg.LockProperty, "false", ": no working compare-and-set"},
+		{locking1, "encrypted", "encryption.key-id", "k", ": is encrypted"},
 	} {
 		table := c.forged(t, c.name, map[string]string{c.key: c.value})
-		change := c.planned(t, table, with(table, func(t *Table) { t.Comment = "changed" }))
+		change := c.planned(t, table, with(table, func(t *iceberg.Table) { t.Comment = "changed" }))
 		ps, err := c.CheckUpdate(t.Context(), change)
 		must(t, err)
 		wantProblem(t, ps, c.want)
@@ -154,13 +159,13 @@ func TestAccUnsafeCommitsAreRefused(t *testing.T) {
 	must(t, err)
 	wantProblem(t, ps, ": Later changes would be refused")
 	table := lockless2.table("by_default", "a int")
-	lockless2.update(t, table, with(table, func(t *Table) { t.Properties = map[string]string{lockProperty: "false"} }))
+	lockless2.update(t, table, with(table, func(t *iceberg.Table) { t.Properties = map[string]string{iceberg.LockProperty: "false"} }))
 
-	ps, err = locking1.CheckCreate(t.Context(), with(locking1.table("new", "a int"), func(t *Table) { t.Properties = map[string]string{lockProperty: "false"} }))
+	ps, err = locking1.CheckCreate(t.Context(), with(locking1.table("new", "a int"), func(t *iceberg.Table) { t.Properties = map[string]string{iceberg.LockProperty: "false"} }))
 	must(t, err)
 	wantProblem(t, ps, `properties["engine.hive.lock-enabled"]: no compare-and-set`)
 
 	table = locking1.forged(t, "translated", nil, "TRANSLATED_TO_EXTERNAL")
-	_, err = locking1.Update(t.Context(), locking1.planned(t, table, with(table, func(t *Table) { t.Name = "moved" })))
+	_, err = locking1.Update(t.Context(), locking1.planned(t, table, with(table, func(t *iceberg.Table) { t.Name = "moved" })))
 	wantError(t, err, "would move its directory")
 }

@@ -1,9 +1,10 @@
-package iceberg
+package tables
 
 import (
 	"context"
 	"flag"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
@@ -12,6 +13,7 @@ import (
 
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/hmsclient"
+	"terraform-provider-metastore/internal/iceberg"
 	"terraform-provider-metastore/internal/sqlschema"
 	"terraform-provider-metastore/internal/testenv"
 	"terraform-provider-metastore/internal/testenv/proxy"
@@ -95,18 +97,18 @@ func onEachHive(t *testing.T, test func(t *testing.T, hive *testenv.Hive)) {
 	}
 }
 
-func (s sandbox) table(name string, texts ...string) Table {
-	return Table{Database: s.db, Name: name, Columns: columns(texts...)}
+func (s sandbox) table(name string, texts ...string) iceberg.Table {
+	return iceberg.Table{Database: s.db, Name: name, Columns: columns(texts...)}
 }
 
-func (s sandbox) create(t *testing.T, table Table) Stored {
+func (s sandbox) create(t *testing.T, table iceberg.Table) Stored {
 	t.Helper()
 	stored, err := s.direct.Create(t.Context(), table)
 	must(t, err)
 	return stored
 }
 
-func (s sandbox) read(t *testing.T, table Table) Stored {
+func (s sandbox) read(t *testing.T, table iceberg.Table) Stored {
 	t.Helper()
 	stored, err := s.direct.Read(t.Context(), table.Key())
 	must(t, err)
@@ -114,16 +116,20 @@ func (s sandbox) read(t *testing.T, table Table) Stored {
 }
 
 // planned returns the change that a plan would make from the table's last declaration.
-func (s sandbox) planned(t *testing.T, last, after Table) Change {
+func (s sandbox) planned(t *testing.T, last, after iceberg.Table) iceberg.Change {
 	t.Helper()
 	stored := s.read(t, last)
 	before := stored.Describe()
-	before.Properties, before.RenamedColumns = owned(before.Properties, last.Properties), last.RenamedColumns
-	return Change{Before: before, After: after, UUID: stored.Metadata.UUID, AllowUnsafeColumnChanges: true}
+	before.RenamedColumns = last.RenamedColumns
+	maps.DeleteFunc(before.Properties, func(key, _ string) bool {
+		_, owned := last.Properties[key]
+		return !owned
+	})
+	return iceberg.Change{Before: before, After: after, UUID: stored.Metadata.UUID, AllowUnsafeColumnChanges: true}
 }
 
 // update plans and applies, and checks that the next plan is empty.
-func (s sandbox) update(t *testing.T, last, after Table) Stored {
+func (s sandbox) update(t *testing.T, last, after iceberg.Table) Stored {
 	t.Helper()
 	change := s.planned(t, last, after)
 	ps, err := s.CheckUpdate(t.Context(), change)
@@ -135,7 +141,7 @@ func (s sandbox) update(t *testing.T, last, after Table) Stored {
 	return stored
 }
 
-func (s sandbox) wantNoLock(t *testing.T, table Table) {
+func (s sandbox) wantNoLock(t *testing.T, table iceberg.Table) {
 	t.Helper()
 	holders, err := s.direct.Metastore.LockHolders(t.Context(), table.Key())
 	must(t, err)
@@ -144,7 +150,7 @@ func (s sandbox) wantNoLock(t *testing.T, table Table) {
 
 func metadataFiles(t *testing.T, stored Stored) []string {
 	t.Helper()
-	files, err := filepath.Glob(strings.TrimPrefix(stored.Metadata.directory(), "file:") + "/*.metadata.json")
+	files, err := filepath.Glob(strings.TrimPrefix(stored.Metadata.Directory(), "file:") + "/*.metadata.json")
 	must(t, err)
 	return files
 }
