@@ -28,7 +28,7 @@ func assertMistakes(t *testing.T, sound func() Client, mistakes []clientMistake)
 				p.Summary += " (warning)"
 			}
 			got = append(got, fmt.Sprintf("%s: %s", p.Path, p.Summary))
-			if p.Check == "" {
+			if p.Check.Name == "" {
 				t.Errorf("no named check found %s", p.Summary)
 			}
 			if strings.Contains(p.Detail, "hunter2") || strings.Contains(p.Detail, "%!") {

@@ -133,7 +133,7 @@ func wantOne(t *testing.T, problems problem.List, want string) {
 	if len(problems) != min(len(want), 1) {
 		t.Fatalf("got %d problems, want %q:\n%s", len(problems), want, got)
 	}
-	if len(problems) > 0 && problems[0].Check == "" {
+	if len(problems) > 0 && problems[0].Check.Name == "" {
 		t.Errorf("no named check found %s", got)
 	}
 	for part := range strings.SplitSeq(want, "…") {

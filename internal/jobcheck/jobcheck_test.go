@@ -19,9 +19,8 @@ func TestApply(t *testing.T) {
 	jobcheck.APILimit.Errorf(&found, nil, "Not listed", "Cause.")
 	jobcheck.Placeholder.Warnf(&found, nil, "A guess", "Cause.")
 	jobcheck.Structure.Errorf(&found, nil, "Nothing to render", "Cause.")
-	found.Errorf(nil, "No check", "Cause.")
 
-	shown := jobcheck.WarnOnly{"localhost", "structure"}.Apply(found)
+	shown := problem.Waivers{Entries: []string{"localhost", "structure"}}.Apply(found)
 	for i, want := range []struct {
 		warning bool
 		detail  string
@@ -30,10 +29,10 @@ func TestApply(t *testing.T) {
 		{false, "Cause.\n\nCheck: api_limit. If it is wrong here, add \"api_limit\" to warn_only."},
 		{true, "Cause.\n\nCheck: placeholder."},
 		{false, "Cause.\n\nCheck: structure."},
-		{false, "Cause."},
 	} {
-		if got := shown[i]; got.Warning != want.warning || got.Detail != want.detail {
-			t.Errorf("%s: got %t with %q, want %+v", got.Summary, got.Warning, got.Detail, want)
+		got := shown[i]
+		if message := got.Message(problem.Remedy.InAttributes); got.Warning != want.warning || message != want.detail {
+			t.Errorf("%s: got %t with %q, want %+v", got.Summary, got.Warning, message, want)
 		}
 	}
 }
@@ -44,7 +43,7 @@ func TestNamesWithoutEffectAreRefused(t *testing.T) {
 		"Localhost": `no check is named "Localhost". The names are api_limit, `,
 		"structure": "the check structure cannot be made a warning",
 	} {
-		if got := fmt.Sprint(jobcheck.CheckWaivable(name)); !strings.HasPrefix(got, want) {
+		if got := fmt.Sprint(jobcheck.Registry.CheckWaivable(name)); !strings.HasPrefix(got, want) {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
@@ -56,11 +55,14 @@ func TestTheGuideListsEveryCheck(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var listed []jobcheck.Name
-	for _, row := range regexp.MustCompile("(?m)^\\| `(\\w+)` \\|").FindAllSubmatch(guide, -1) {
-		listed = append(listed, jobcheck.Name(row[1]))
+	var names, listed []string
+	for _, check := range jobcheck.Registry.Checks {
+		names = append(names, check.Name)
 	}
-	if diff := cmp.Diff(jobcheck.All, listed); diff != "" {
+	for _, row := range regexp.MustCompile("(?m)^\\| `(\\w+)` \\|").FindAllSubmatch(guide, -1) {
+		listed = append(listed, string(row[1]))
+	}
+	if diff := cmp.Diff(names, listed); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -1,74 +1,63 @@
 package jobcheck
 
+import "terraform-provider-metastore/internal/problem"
+
 // The checks of any description of a job or a client. Users' configurations hold these names, so
 // none may change or go.
-const (
-	Structure          Name = "structure"
-	ValueForm          Name = "value_form"
-	LiteralSecret      Name = "literal_secret"
-	Typography         Name = "typography"
-	ExampleLeftover    Name = "example_leftover"
-	DroppedProperty    Name = "dropped_property"
-	ConflictingSetting Name = "conflicting_setting"
-	MetastoreURI       Name = "metastore_uri"
-	DatabasePassword   Name = "database_password"
-	SecretVolume       Name = "secret_volume"
-	MissingJar         Name = "missing_jar"
+var (
+	Structure          = Registry.Add("structure", problem.Binding)
+	ValueForm          = waivable("value_form")
+	LiteralSecret      = waivable("literal_secret")
+	Typography         = waivable("typography")
+	ExampleLeftover    = waivable("example_leftover")
+	DroppedProperty    = waivable("dropped_property")
+	ConflictingSetting = waivable("conflicting_setting")
+	MetastoreURI       = waivable("metastore_uri")
+	DatabasePassword   = waivable("database_password")
+	SecretVolume       = waivable("secret_volume")
+	MissingJar         = waivable("missing_jar")
 )
 
 // The checks of job templates and their runs.
-const (
-	APILimit         Name = "api_limit"
-	APIPattern       Name = "api_pattern"
-	ReleaseLabel     Name = "release_label"
-	ReleaseFeature   Name = "release_feature"
-	Placeholder      Name = "placeholder"
-	CommandLine      Name = "command_line"
-	ReservedProperty Name = "reserved_property"
-	SecretReference  Name = "secret_reference"
-	Classification   Name = "classification"
-	JarsOverridden   Name = "jars_overridden"
-	DriverVisibility Name = "driver_visibility"
-	Localhost        Name = "localhost"
-	NoMetastore      Name = "no_metastore"
-	NoWarehouse      Name = "no_warehouse"
-	RunParameter     Name = "run_parameter"
-	VirtualCluster   Name = "virtual_cluster"
+var (
+	APILimit         = waivable("api_limit")
+	APIPattern       = waivable("api_pattern")
+	ReleaseLabel     = waivable("release_label")
+	ReleaseFeature   = waivable("release_feature")
+	Placeholder      = waivable("placeholder")
+	CommandLine      = waivable("command_line")
+	ReservedProperty = waivable("reserved_property")
+	SecretReference  = waivable("secret_reference")
+	Classification   = waivable("classification")
+	JarsOverridden   = waivable("jars_overridden")
+	DriverVisibility = waivable("driver_visibility")
+	Localhost        = waivable("localhost")
+	NoMetastore      = waivable("no_metastore")
+	NoWarehouse      = waivable("no_warehouse")
+	RunParameter     = waivable("run_parameter")
+	VirtualCluster   = waivable("virtual_cluster")
 )
 
 // The checks of a sidecar's pod.
-const (
-	PodField         Name = "pod_field"
-	PodName          Name = "pod_name"
-	SidecarResources Name = "sidecar_resources"
-	SidecarEngine    Name = "sidecar_engine"
-	VariableCycle    Name = "variable_cycle"
+var (
+	PodField         = waivable("pod_field")
+	PodName          = waivable("pod_name")
+	SidecarResources = waivable("sidecar_resources")
+	SidecarEngine    = waivable("sidecar_engine")
+	VariableCycle    = waivable("variable_cycle")
 )
 
 // The checks of clients' settings.
-const (
-	Kerberos        Name = "kerberos"
-	TLS             Name = "tls"
-	LocalFile       Name = "local_file"
-	Nameservice     Name = "nameservice"
-	ClientVersion   Name = "client_version"
-	ShareLib        Name = "sharelib"
-	LibrarySet      Name = "library_set"
-	ObjectStore     Name = "object_store"
-	SecretValue     Name = "secret_value"
-	EngineSupport   Name = "engine_support"
-	TrinoFileSystem Name = "trino_file_system"
+var (
+	Kerberos        = waivable("kerberos")
+	TLS             = waivable("tls")
+	LocalFile       = waivable("local_file")
+	Nameservice     = waivable("nameservice")
+	ClientVersion   = waivable("client_version")
+	ShareLib        = waivable("sharelib")
+	LibrarySet      = waivable("library_set")
+	ObjectStore     = waivable("object_store")
+	SecretValue     = waivable("secret_value")
+	EngineSupport   = waivable("engine_support")
+	TrinoFileSystem = waivable("trino_file_system")
 )
-
-// All lists every check.
-var All = []Name{
-	Structure, ValueForm, LiteralSecret, Typography, ExampleLeftover, DroppedProperty, ConflictingSetting,
-	MetastoreURI, DatabasePassword, SecretVolume, MissingJar,
-
-	APILimit, APIPattern, ReleaseLabel, ReleaseFeature, Placeholder, CommandLine, ReservedProperty, SecretReference,
-	Classification, JarsOverridden, DriverVisibility, Localhost, NoMetastore, NoWarehouse, RunParameter, VirtualCluster,
-
-	PodField, PodName, SidecarResources, SidecarEngine, VariableCycle,
-
-	Kerberos, TLS, LocalFile, Nameservice, ClientVersion, ShareLib, LibrarySet, ObjectStore, SecretValue, EngineSupport, TrinoFileSystem,
-}

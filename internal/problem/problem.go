@@ -37,14 +37,21 @@ func (p Path) String() string {
 	return strings.TrimPrefix(text.String(), ".")
 }
 
-// A Problem is something wrong with a value or a change. Its Detail names the cause and the fix.
+// A Problem is something wrong with a value or a change. A [Check] makes it.
+// Its words are only for people: code goes by its Check and its other fields.
 type Problem struct {
+	Check   Check
 	Path    Path
 	Summary string
-	Detail  string
+	// Detail names the cause. It names the fix too, if that reads the same for attributes and for SQL.
+	Detail string
+	// Remedy is the fix, if it does not. Alternatives are further ways forward.
+	Remedy       Remedy
+	Alternatives []Remedy
+	// Facts are the values that the Detail quotes. They tell two findings of one check at one place apart.
+	Facts   string
 	Warning bool
-	// Check is the stable name of the check that found it, if users can name that check.
-	Check string
+	Waiver  Waiver
 	// Needs are other values that the finding rests on: it is void while one is unknown.
 	Needs []Path
 }
@@ -59,8 +66,7 @@ type List []Problem
 
 // Errorf adds a mistake that would make something fail or go wrong, and returns it.
 func (l *List) Errorf(at Path, summary, format string, args ...any) *Problem {
-	*l = append(*l, Problem{Path: at, Summary: summary, Detail: fmt.Sprintf(format, args...)})
-	return &(*l)[len(*l)-1]
+	return Check{}.Errorf(l, at, summary, format, args...)
 }
 
 // Warnf adds something that is probably a mistake, or worth knowing, and returns it.
@@ -75,15 +81,15 @@ func (l *List) Failed(operation string, err error) bool {
 	if refusal, ok := errors.AsType[*Error](err); ok {
 		*l = append(*l, refusal.Problems...)
 	} else if err != nil {
-		l.Errorf(nil, "Cannot "+operation, "%v", err)
+		OperationFailed.Errorf(l, nil, "Cannot "+operation, "%v", err)
 	}
 	return err != nil
 }
 
-// Add adds problems, and reports whether any of them is an error.
+// Add adds problems, and reports whether they end the checking, as [List.Stops] does.
 func (l *List) Add(found List) bool {
 	*l = append(*l, found...)
-	return found.HasError()
+	return found.Stops()
 }
 
 // Nest adds problems whose paths are relative to at.
@@ -99,6 +105,22 @@ func (l List) HasError() bool {
 	return slices.ContainsFunc(l, func(problem Problem) bool { return !problem.Warning })
 }
 
+// Stops reports whether any problem is an error that no waiver lifts. Only that may keep later checks from running,
+// since what a user has waived must hide nothing. Whether a write may go ahead is for [List.Err] to say.
+func (l List) Stops() bool {
+	return slices.ContainsFunc(l, func(p Problem) bool { return !p.Warning && p.Check.Kind != Waivable })
+}
+
+// Of returns the problems that these checks found.
+func (l List) Of(checks ...Check) List {
+	return slices.DeleteFunc(slices.Clone(l), func(p Problem) bool { return !slices.Contains(checks, p.Check) })
+}
+
+// Except returns the problems that other checks than these found.
+func (l List) Except(checks ...Check) List {
+	return slices.DeleteFunc(slices.Clone(l), func(p Problem) bool { return slices.Contains(checks, p.Check) })
+}
+
 // AsWarnings returns the problems as warnings.
 func (l List) AsWarnings() List {
 	warnings := slices.Clone(l)
@@ -110,11 +132,13 @@ func (l List) AsWarnings() List {
 
 // Without returns the problems that do not also stand in known.
 func (l List) Without(known List) List {
-	seen := make(map[string]bool, len(known))
-	for _, problem := range known {
-		seen[problem.Path.String()+problem.Detail] = true
+	type identity struct{ check, path, facts string }
+	identityOf := func(p Problem) identity { return identity{p.Check.Name, p.Path.String(), p.Facts} }
+	seen := make(map[identity]bool, len(known))
+	for _, p := range known {
+		seen[identityOf(p)] = true
 	}
-	return slices.DeleteFunc(slices.Clone(l), func(problem Problem) bool { return seen[problem.Path.String()+problem.Detail] })
+	return slices.DeleteFunc(slices.Clone(l), func(p Problem) bool { return seen[identityOf(p)] })
 }
 
 // Err returns the problems that are more than warnings as an *Error, or nil if there are none.
@@ -123,17 +147,4 @@ func (l List) Err() error {
 		return nil
 	}
 	return &Error{Problems: slices.DeleteFunc(slices.Clone(l), func(problem Problem) bool { return problem.Warning })}
-}
-
-// Error lets an operation fail with problems that still point at their attributes.
-type Error struct {
-	Problems List
-}
-
-func (e *Error) Error() string {
-	lines := make([]string, len(e.Problems))
-	for i, problem := range e.Problems {
-		lines[i] = problem.Summary + ": " + problem.Detail
-	}
-	return strings.Join(lines, "\n")
 }

@@ -24,10 +24,11 @@ func Problems(diags *diag.Diagnostics, problems problem.List) {
 				at = at.AtMapKey(string(step))
 			}
 		}
-		p.Detail = textcheck.RedactCredentials(p.Detail) // It may quote a stored location, or a server that does.
-		var found diag.Diagnostic = diag.NewErrorDiagnostic(p.Summary, p.Detail)
+		// It may quote a stored location, or a server that does.
+		message := textcheck.RedactCredentials(p.Message(problem.Remedy.InAttributes))
+		var found diag.Diagnostic = diag.NewErrorDiagnostic(p.Summary, message)
 		if p.Warning {
-			found = diag.NewWarningDiagnostic(p.Summary, p.Detail)
+			found = diag.NewWarningDiagnostic(p.Summary, message)
 		}
 		if len(p.Path) > 0 {
 			found = diag.WithPath(at, found)

@@ -20,7 +20,7 @@ import (
 func Attribute() schema.ListAttribute {
 	list := attribute.OptionalTextList("The [checks](../guides/job-checks.md) whose errors become warnings, by the name that ends " +
 		"each message. Defaults to none.")
-	list.Validators = []validator.List{listvalidator.ValueStringsAre(attribute.TextRule(jobcheck.CheckWaivable))}
+	list.Validators = []validator.List{listvalidator.ValueStringsAre(attribute.TextRule(jobcheck.Registry.CheckWaivable))}
 	return list
 }
 
@@ -30,12 +30,7 @@ type Names []string
 // Apply returns the problems as the user is to see them. While a name is unknown, those that it
 // might turn into warnings wait until it is known.
 func (n Names) Apply(problems problem.List) problem.List {
-	if slices.ContainsFunc(n, clientconfig.HasUnknown) {
-		problems = slices.DeleteFunc(slices.Clone(problems), func(p problem.Problem) bool {
-			return p.Check != "" && !p.Warning && jobcheck.Name(p.Check).Waivable()
-		})
-	}
-	return jobcheck.WarnOnly(n).Apply(problems)
+	return problem.Waivers{Entries: n, Unknown: slices.ContainsFunc(n, clientconfig.HasUnknown)}.Apply(problems)
 }
 
 // Report adds the problems as Apply returns them.
