@@ -58,11 +58,6 @@ func (c TableChange) SplitRename() (first, rename TableChange) {
 	return first, TableChange{Before: first.After, After: c.After, Origin: c.Origin}
 }
 
-// Repartitions reports whether the partition keys change in more than comments, which no server does in place.
-func (c TableChange) Repartitions() bool {
-	return !slices.EqualFunc(c.Before.PartitionKeys, c.After.PartitionKeys, Column.SameShape)
-}
-
 // ChangesColumns reports whether the columns change in more than spelling.
 func (c TableChange) ChangesColumns() bool {
 	return c.After.Columns != nil && !SameColumns(c.Before.Columns, c.After.Columns)

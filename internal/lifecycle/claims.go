@@ -18,10 +18,12 @@ func (s *Session) claimExisting(from, to catalog.Key, named bool) problem.List {
 // claimCreation claims the name of a new object. The memory that it returns says whether the create replaces one.
 func (s *Session) claimCreation(key catalog.Key, named bool, memory Memory, ps *problem.List) Memory {
 	s.declares.Store(true)
-	if named && !memory.IsReplacement() && !ps.Add(s.run.Claim(key, run.Creates)) {
-		// Some resource has it in its state and has not planned it: this one, tainted, unless a clash follows.
-		if held, tainted := s.run.Refreshed(key); tainted {
-			memory.PlannedFrom, memory.Held = key, Held{Key: key, Origin: held.Origin, UUID: held.UUID}
+	if named && !memory.IsReplacement() {
+		clashes := ps.Add(s.run.Claim(key, run.Creates))
+		// If a refresh has found the object and no other resource has claimed it, it is this resource's own, and tainted.
+		// Should it be another's after all, that one's claim will clash.
+		if found, refreshed := s.run.Refreshed(key); refreshed && !clashes {
+			memory.PlannedFrom, memory.Held = key, Held{Key: key, Origin: found.Origin, UUID: found.UUID}
 		}
 	}
 	if memory.IsReplacement() {
@@ -40,12 +42,12 @@ func (s *Session) CheckUnclaimed(key catalog.Key, roles ...run.Role) (ps problem
 	return ps
 }
 
-// judgeLeftovers takes the refusal to destroy an object for what it still holds, and says how sure that is.
+// softenUnlessDestroy takes the refusal to drop an object that is not empty, and makes it a warning where it may be wrong.
 //
 // The same plan may destroy those contents too. Terraform plans them first in a destroy, but in any
 // order when they leave the configuration. So the refusal stands only in what looks like a destroy:
-// a plan that refreshes nothing and keeps nothing. It also stands in the update of a lake, which has planned its own drops by then.
-func (s *Session) judgeLeftovers(batch *Batch, refusal problem.List) problem.List {
+// a plan that refreshes nothing and keeps nothing. It also stands in a batch, which has planned its own drops by then.
+func (s *Session) softenUnlessDestroy(batch *Batch, refusal problem.List) problem.List {
 	if batch != nil {
 		return refusal
 	}

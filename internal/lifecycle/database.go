@@ -29,7 +29,7 @@ func (d databases) Create(ctx context.Context, config, planned plan.Database) (_
 	if errors.Is(err, hmsclient.ErrExists) {
 		return nil, alreadyExists("database", key, key.Database)
 	}
-	// A database that may exist goes into state, tainted, for the next refresh to settle.
+	// A database that may exist goes into state, tainted, and the next refresh finds out whether it does.
 	if ps.Failed("create database "+key.String(), err) && !hmsclient.IsUnconfirmed(err) {
 		return nil, ps
 	}
@@ -75,9 +75,11 @@ func (d databases) Update(ctx context.Context, prior Record[plan.Database], conf
 func (d databases) Delete(ctx context.Context, prior Record[plan.Database]) (ps problem.List) {
 	key, _ := prior.Value.Key()
 	held := prior.Memory.heldAs(key)
-	if c, ok := d.ConnectTo(ctx, held, &ps); ok && !ps.Add(d.CheckUnclaimed(key)) {
-		ps.Failed("drop database "+key.String(), c.DropDatabase(ctx, key.Database, held.Origin))
+	c, ok := d.ConnectTo(ctx, held, &ps)
+	if !ok || ps.Add(d.CheckUnclaimed(key)) {
+		return ps
 	}
+	ps.Failed("drop database "+key.String(), c.DropDatabase(ctx, key.Database, held.Origin))
 	return ps
 }
 

@@ -105,9 +105,9 @@ func (d databases) PlanDestroy(ctx context.Context, prior Record[plan.Database])
 	if ps.Failed("list what "+key.String()+" holds", err) {
 		return ps
 	}
-	// A table that moves out counts as left: Terraform destroys the database before it updates what was in it. A lake does not.
+	// A table that moves out counts as left: Terraform destroys the database before it updates what was in it. A batch does not.
 	left := slices.DeleteFunc(contents, func(object catalog.Key) bool {
 		return d.run.Has(object, run.Drops) || d.batch != nil && d.run.Has(object, run.Leaves)
 	})
-	return append(ps, d.judgeLeftovers(d.batch, catalog.CheckDatabaseDrop(key.Database, left))...)
+	return append(ps, d.softenUnlessDestroy(d.batch, catalog.CheckDatabaseDrop(key.Database, left))...)
 }

@@ -35,11 +35,13 @@ func (f functions) Plan(ctx context.Context, proposal Proposal[plan.Function]) (
 	if !named || to == planned.Memory.PlannedFrom || ps.HasError() {
 		return planned, ps
 	}
-	switch live, ok := f.ServerForPlan(ctx, &ps); {
-	case !ok || !f.nameIsTaken(ctx, live, to, &ps):
-	case action == plan.Create:
+	live, ok := f.ServerForPlan(ctx, &ps)
+	if !ok || !f.nameIsTaken(ctx, live, to, &ps) {
+		return planned, ps
+	}
+	if action == plan.Create {
 		ps.Add(alreadyExists("function", to, to.Function))
-	default:
+	} else {
 		ps.Add(catalog.NameTaken(to))
 	}
 	return planned, ps
@@ -60,7 +62,7 @@ func (f functions) Create(ctx context.Context, config, planned plan.Function) (_
 	if errors.Is(err, hmsclient.ErrExists) {
 		return nil, alreadyExists("function", key, key.Function)
 	}
-	// A function that may exist goes into state, tainted, for the next refresh to settle.
+	// A function that may exist goes into state, tainted, and the next refresh finds out whether it does.
 	if ps.Failed("create function "+key.String(), err) && !hmsclient.IsUnconfirmed(err) {
 		return nil, ps
 	}
@@ -79,12 +81,11 @@ func (f functions) Refresh(ctx context.Context, prior Record[plan.Function]) (_ 
 	if ps.Add(c.CheckCatalog(held)) {
 		return &prior, ps
 	}
-	stored, err := c.Function(ctx, key.Database, key.Function)
-	if to := tableKeyOf(prior.Memory.RenamingTo); prior.Memory.RenamingTo != "" && (errors.Is(err, hmsclient.ErrNotFound) || held.Origin.Differs(stored.Origin)) {
-		if renamed, lookup := c.Function(ctx, to.Database, to.Table); !errors.Is(lookup, hmsclient.ErrNotFound) && !held.Origin.Differs(renamed.Origin) {
-			stored, err = renamed, lookup
-		}
-	}
+	stored, _, err := finder[catalog.Function]{
+		read:      func(database, name string) (catalog.Function, error) { return c.Function(ctx, database, name) },
+		isMissing: isNotFound,
+		isAnother: func(found catalog.Function) bool { return held.Origin.Differs(found.Origin) },
+	}.find(key.Database, key.Function, prior.Memory.RenamingTo)
 	if errors.Is(err, hmsclient.ErrNotFound) {
 		return nil, ps
 	}
@@ -122,9 +123,11 @@ func (f functions) Update(ctx context.Context, prior Record[plan.Function], conf
 func (f functions) Delete(ctx context.Context, prior Record[plan.Function]) (ps problem.List) {
 	key, _ := prior.Value.Key()
 	held := prior.Memory.heldAs(key)
-	if c, ok := f.ConnectTo(ctx, held, &ps); ok && !ps.Add(f.CheckUnclaimed(key)) {
-		ps.Failed("drop function "+key.String(), c.DropFunction(ctx, key, held.Origin))
+	c, ok := f.ConnectTo(ctx, held, &ps)
+	if !ok || ps.Add(f.CheckUnclaimed(key)) {
+		return ps
 	}
+	ps.Failed("drop function "+key.String(), c.DropFunction(ctx, key, held.Origin))
 	return ps
 }
 

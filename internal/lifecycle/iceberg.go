@@ -46,8 +46,9 @@ func (t icebergTables) Create(ctx context.Context, config, planned plan.IcebergT
 	if errors.Is(err, hmsclient.ErrExists) {
 		return nil, icebergTableExists(key, planned.Name.Content)
 	}
-	// A table that may exist goes into state, tainted, for the next refresh to settle.
-	if ps.Failed("create table "+key.String(), warnOfLeftLock(&ps, err)) && !hmsclient.IsUnconfirmed(err) && stored.MetadataFile() == "" {
+	// A table that may exist goes into state, tainted, and the next refresh finds out whether it does.
+	failure := warnOfLeftLock(&ps, err)
+	if ps.Failed("create table "+key.String(), failure) && !hmsclient.IsUnconfirmed(err) && stored.MetadataFile() == "" {
 		return nil, ps
 	}
 	return &Record[plan.IcebergTable]{planned.Completed(stored.Describe()), Memory{Owned: config.Owns(nil), Held: c.holdingIceberg(key, stored)}}, ps
@@ -84,7 +85,15 @@ func (t icebergTables) Refresh(ctx context.Context, prior Record[plan.IcebergTab
 		return &prior, ps
 	}
 	memory := prior.Memory.Applied()
-	stored, err := t.find(ctx, c, key, memory)
+	stored, _, err := finder[icetables.Stored]{
+		read: func(database, name string) (icetables.Stored, error) {
+			return t.Iceberg(c.Client).Read(ctx, catalog.TableKey(database, name))
+		},
+		isMissing: isNoIcebergTable,
+		isAnother: func(found icetables.Stored) bool {
+			return memory.Held.UUID != "" && memory.Held.UUID != found.Metadata.UUID
+		},
+	}.find(key.Database, key.Table, memory.RenamingTo)
 	switch {
 	case memory.Moved && errors.Is(err, icetables.ErrNotIceberg):
 		ps.Errorf(nil, "Not an Iceberg table", "%v. A moved block converts no table: remove it, and keep this one a metastore_table.", err)
@@ -95,7 +104,8 @@ func (t icebergTables) Refresh(ctx context.Context, prior Record[plan.IcebergTab
 		ps.Errorf(nil, "Cannot read the metadata of "+key.String(), "%v\n\nIf the file is lost for good, "+
 			"apply force_destroy = true and then destroy the table, both with -refresh=false.", err)
 		return &prior, ps
-	case ps.Failed("read table "+key.String(), err) || ps.Add(c.CheckCatalog(memory.Held)):
+	}
+	if ps.Failed("read table "+key.String(), err) || ps.Add(c.CheckCatalog(memory.Held)) {
 		return &prior, ps
 	}
 
@@ -111,21 +121,6 @@ func (t icebergTables) Refresh(ctx context.Context, prior Record[plan.IcebergTab
 		state, ps = imported, append(ps, warnings...)
 	}
 	return &Record[plan.IcebergTable]{state, Memory{Owned: memory.Owned, Held: held, Unfinished: memory.Unfinished && stored.EntryLacksColumns()}}, ps
-}
-
-// find also looks under the new name of a rename that was never confirmed.
-func (t icebergTables) find(ctx context.Context, c Connection, key catalog.Key, memory Memory) (icetables.Stored, error) {
-	stored, err := t.Iceberg(c.Client).Read(ctx, key)
-	isHeld := func(found icetables.Stored) bool {
-		return memory.Held.UUID == "" || memory.Held.UUID == found.Metadata.UUID
-	}
-	if memory.RenamingTo == "" || !isNoIcebergTable(err) && (err != nil || isHeld(stored)) {
-		return stored, err
-	}
-	if renamed, lookup := t.Iceberg(c.Client).Read(ctx, tableKeyOf(memory.RenamingTo)); !isNoIcebergTable(lookup) && (lookup != nil || isHeld(renamed)) {
-		return renamed, lookup
-	}
-	return stored, err
 }
 
 func (t icebergTables) Update(ctx context.Context, prior Record[plan.IcebergTable], config, planned plan.IcebergTable) (_ Record[plan.IcebergTable], ps problem.List) {
@@ -144,11 +139,13 @@ func (t icebergTables) Update(ctx context.Context, prior Record[plan.IcebergTabl
 	change.UUID = prior.Memory.heldAs(from).UUID
 	stored, err := t.Iceberg(c.Client).Update(ctx, change)
 	if hmsclient.IsUnconfirmed(err) {
-		if prior.Memory.Unfinished = true; to != from {
+		prior.Memory.Unfinished = true
+		if to != from {
 			prior.Memory.RenamingTo = to.String()
 		}
 	}
-	if FailedToChange(&ps, "update table "+from.String(), from, warnOfLeftLock(&ps, err)) {
+	failure := warnOfLeftLock(&ps, err)
+	if FailedToChange(&ps, "update table "+from.String(), from, failure) {
 		return prior, ps
 	}
 	memory.Held = c.holdingIceberg(to, stored)
@@ -158,13 +155,15 @@ func (t icebergTables) Update(ctx context.Context, prior Record[plan.IcebergTabl
 func (t icebergTables) Delete(ctx context.Context, prior Record[plan.IcebergTable]) (ps problem.List) {
 	key, _ := prior.Value.Key()
 	held := prior.Memory.heldAs(key)
-	if c, ok := t.ConnectTo(ctx, held, &ps); ok && !ps.Add(t.CheckUnclaimed(key)) {
-		ps.Add(t.dropIceberg(ctx, c, icetables.Drop{Table: key, UUID: held.UUID, Force: prior.Value.ForceDestroy.Content || prior.Memory.Forced}))
+	c, ok := t.ConnectTo(ctx, held, &ps)
+	if !ok || ps.Add(t.CheckUnclaimed(key)) {
+		return ps
 	}
+	ps.Add(t.dropIceberg(ctx, c, icetables.Drop{Table: key, UUID: held.UUID, Force: prior.Value.ForceDestroy.Content || prior.Memory.Forced}))
 	return ps
 }
 
-// dropIceberg tells how to have a table back that may have had rows.
+// dropIceberg drops a table. After a forced drop it says how to register the table again.
 func (s *Session) dropIceberg(ctx context.Context, c Connection, drop icetables.Drop) (ps problem.List) {
 	file, err := s.Iceberg(c.Client).Drop(ctx, drop)
 	ps.Failed("drop table "+drop.Table.String(), warnOfLeftLock(&ps, err))

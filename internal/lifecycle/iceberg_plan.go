@@ -47,7 +47,8 @@ func (t icebergTables) Plan(ctx context.Context, proposal Proposal[plan.IcebergT
 		planned.Value.ID = plan.Unknown[string]() // Terraform applies only what shows a difference.
 		ps.Warnf(nil, "A commit is to be finished", "The last change to %s was made, but the metastore's copy of its columns is incomplete. This update completes it.", from)
 	}
-	if ps.Add(checkMoveIsComplete(from, proposal.Memory)); p.Action == plan.Update && !ps.HasError() {
+	ps.Add(checkMoveIsComplete(from, proposal.Memory))
+	if p.Action == plan.Update && !ps.HasError() {
 		ps.Add(p.Warnings())
 		t.checkUpdate(ctx, p, proposal.Memory.heldAs(from), &ps)
 	}
@@ -151,7 +152,7 @@ func (s *Session) checkIcebergDrop(ctx context.Context, live LiveServer, drop ic
 
 // warnOfIgnoredParameters is for a metastore_table that the refresh found to be an Iceberg table.
 func (s *Session) warnOfIgnoredParameters(key catalog.Key, config plan.Table) (ps problem.List) {
-	if held, _ := s.run.Refreshed(key); held.Iceberg && (len(config.Parameters.Content) > 0 || config.Parameters.IsUnknown()) {
+	if found, _ := s.run.Refreshed(key); found.Iceberg && (len(config.Parameters.Content) > 0 || config.Parameters.IsUnknown()) {
 		ps.Warnf(problem.Path{"parameters"}, "Engines ignore these parameters",
 			"%s is an Iceberg table. Engines read its properties from its metadata, and parameters sets only the metastore's copy. "+
 				"Declare it as a metastore_iceberg_table, with these as its properties, and carry the state over:\n\n"+

@@ -13,7 +13,7 @@ import (
 	"terraform-provider-metastore/internal/run"
 )
 
-// checkRegistration takes the table that this one replaces, or the zero key.
+// checkRegistration checks a table that is registered from a metadata file. Unless it replaces a table, replaced is the zero key.
 func (t icebergTables) checkRegistration(ctx context.Context, live LiveServer, p plan.IcebergPlan, replaced catalog.Key, ps *problem.List) {
 	key, named := p.Planned.Key()
 	tables, file := t.Iceberg(live.Client), p.Planned.RegisterFrom.Content
@@ -22,7 +22,7 @@ func (t icebergTables) checkRegistration(ctx context.Context, live LiveServer, p
 		return
 	}
 	if replaced != (catalog.Key{}) {
-		// Going back is the way out for a table whose metadata cannot be read.
+		// If the present metadata cannot be read, an older file is allowed: nothing else would repair the table.
 		if current, err := tables.Read(ctx, replaced); err == nil && current.IsAheadOf(file, m) {
 			ps.Errorf(problem.Path{"register_from"}, "The replacement would lose commits", "%s has changed since this file. To keep its commits, set:\n\n"+
 				"  register_from = %q\n\nTo go back on purpose, destroy the table first, in an apply of its own.", replaced, current.MetadataFile())
@@ -33,7 +33,10 @@ func (t icebergTables) checkRegistration(ctx context.Context, live LiveServer, p
 		return
 	}
 	for _, occupant := range t.likelyOccupants(ctx, live, key, m.Location, ps) {
-		if other, err := tables.Read(ctx, occupant); occupant != key && occupant != replaced && err == nil && other.Metadata.UUID == m.UUID {
+		if occupant == key || occupant == replaced {
+			continue
+		}
+		if other, err := tables.Read(ctx, occupant); err == nil && other.Metadata.UUID == m.UUID {
 			ps.Add(run.RegisteredTwice(key, occupant))
 		}
 	}

@@ -12,8 +12,8 @@ type ObjectNotes struct {
 	Listed bool `json:"listed,omitzero"`
 	// Unexported marks an imported object that an export leaves out, so that files are not expected to declare it.
 	Unexported bool `json:"unexported,omitzero"`
-	// NotFormerly has the objects that had this one's id before it, and so cannot be it under a new name.
-	NotFormerly []string `json:"not_formerly,omitzero"`
+	// Predecessors are the present ids of objects that had this one's id before it. This one is never renamed to them.
+	Predecessors []string `json:"not_formerly,omitzero"`
 	// Memory is that of the object's own resource, without its key and origin.
 	Memory     Memory         `json:"memory"`
 	Partitions PartitionNotes `json:"partitions,omitzero"`

@@ -131,7 +131,7 @@ func (p partitions) Update(ctx context.Context, prior Record[plan.Partitions], _
 		if progress.Origin == (catalog.Origin{}) {
 			return prior, ps
 		}
-		// One that may have been added is recorded, for the next refresh to settle.
+		// One that may have been added is recorded, and the next refresh finds out whether it was.
 		planned.Entries = change.Reached(slices.Concat(progress.Done, progress.Added))
 	}
 	return Record[plan.Partitions]{planned, Memory{Held: c.holdingPartitions(table, progress), Unconfirmed: staysUnconfirmed(prior, planned)}}, ps

@@ -21,7 +21,7 @@ func (p partitions) Plan(ctx context.Context, proposal Proposal[plan.Partitions]
 	change, leaving := plan.Partitions{}.ChangeTo(config, false), plan.PartitionsChange{}
 
 	if action == plan.Create && memory.IsReplacement() {
-		// The first half has made the claims, and what exists will have been dropped.
+		// The first plan of the replacement has made the claims, and the partitions that exist will have been dropped.
 		p.checkAgainstTable(ctx, config, nil, false, &ps)
 		return planned, ps
 	}
@@ -69,11 +69,15 @@ func (p partitions) Plan(ctx context.Context, proposal Proposal[plan.Partitions]
 	return planned, ps
 }
 
-// memoryIfTainted is all that the Delete of a tainted resource gets. What no refresh vouches for is only forgotten.
+// memoryIfTainted is the memory of a planned create. If the resource is tainted, its Delete gets this memory and no other.
+// Unless a refresh has found the partitions, they are marked as unconfirmed, so that the Delete drops none.
 func (p partitions) memoryIfTainted(table catalog.Key) Memory {
 	table = p.run.NameBeforeRun(table)
-	held := p.run.RefreshedPartitions(table)
-	return Memory{Held: Held{Key: table, Origin: held.Table, Newest: held.Newest}, Unconfirmed: held.Unconfirmed || held == run.RefreshedPartitions{}}
+	found := p.run.RefreshedPartitions(table)
+	return Memory{
+		Held:        Held{Key: table, Origin: found.Table, Newest: found.Newest},
+		Unconfirmed: found.Unconfirmed || found == run.RefreshedPartitions{},
+	}
 }
 
 func (p partitions) claimDrops(table catalog.Key, change plan.PartitionsChange, ps *problem.List) {
@@ -101,8 +105,9 @@ func (p partitions) PlanDestroy(_ context.Context, prior Record[plan.Partitions]
 	return ps
 }
 
-// checkAgainstTable uses the table as this plan leaves it, or else as the server has it. Something
-// outside this provider may still create a missing one, which is too slim a hope if partitions are dropped for it.
+// checkAgainstTable uses the table as this plan leaves it, or else as the server has it. A missing table
+// is only a warning, since something outside this provider may still create it. It is an error with mustExist, which is
+// set when the partitions would be dropped from their old table.
 func (p partitions) checkAgainstTable(ctx context.Context, config plan.Partitions, changes map[string]catalog.PartitionChange, mustExist bool, ps *problem.List) {
 	key, named := config.Key()
 	if !named || ps.HasError() {
@@ -119,16 +124,24 @@ func (p partitions) checkAgainstTable(ctx context.Context, config plan.Partition
 
 	present := p.run.NameBeforeRun(key)
 	table, err := live.Table(ctx, present.Database, present.Table)
-	switch missing := errors.Is(err, hmsclient.ErrNotFound); {
-	case missing && isPlanned:
-	case missing && mustExist:
-		ps.Add(NoSuchTable(key))
-	case missing:
-		ps.Add(NoSuchTable(key).AsWarnings())
-	case ps.Failed("read table "+key.String(), err), ps.Add(table.CheckPartitionable()):
-	case isPlanned || !ps.Add(config.Declared().CheckAgainst(table.PartitionKeys, live.Server)):
-		checkTakeover(ctx, live, table, changes, ps)
+	if errors.Is(err, hmsclient.ErrNotFound) {
+		if isPlanned {
+			return
+		}
+		missing := NoSuchTable(key)
+		if !mustExist {
+			missing = missing.AsWarnings()
+		}
+		ps.Add(missing)
+		return
 	}
+	if ps.Failed("read table "+key.String(), err) || ps.Add(table.CheckPartitionable()) {
+		return
+	}
+	if !isPlanned && ps.Add(config.Declared().CheckAgainst(table.PartitionKeys, live.Server)) {
+		return
+	}
+	checkTakeover(ctx, live, table, changes, ps)
 }
 
 // checkTakeover refuses to add a partition over a different one of its name.

@@ -110,7 +110,8 @@ func (s *Session) ServerForPlan(ctx context.Context, ps *problem.List) (LiveServ
 		if s.live.Client, s.liveErr = s.connect(ctx); s.liveErr == nil {
 			s.live.Server, s.liveErr = s.live.Client.Server(ctx)
 		}
-		if s.unreachable = hmsclient.IsUnreachable(s.liveErr) || s.liveErr != nil && ctx.Err() != nil; s.unreachable {
+		s.unreachable = hmsclient.IsUnreachable(s.liveErr) || s.liveErr != nil && ctx.Err() != nil
+		if s.unreachable {
 			ps.Warnf(nil, "Plan not checked against the metastore", "Apply will fail unless it can be reached by then: %v", s.liveErr)
 		}
 	})

@@ -52,7 +52,7 @@ func (t tables) Create(ctx context.Context, config, planned plan.Table) (_ *Reco
 	if errors.Is(err, hmsclient.ErrExists) {
 		return nil, alreadyExists(t.kind(), key, planned.Name.Content)
 	}
-	// A table that may exist goes into state, tainted, for the next refresh to settle.
+	// A table that may exist goes into state, tainted, and the next refresh finds out whether it does.
 	if ps.Failed("create "+t.kind()+" "+key.String(), err) && !hmsclient.IsUnconfirmed(err) {
 		return nil, ps
 	}
@@ -68,11 +68,13 @@ func (t tables) Refresh(ctx context.Context, prior Record[plan.Table]) (_ *Recor
 		return &prior, ps
 	}
 	memory := prior.Memory.Applied()
-	stored, err := c.Table(ctx, key.Database, key.Table)
-	if to := tableKeyOf(memory.RenamingTo); memory.RenamingTo != "" && (errors.Is(err, hmsclient.ErrNotFound) || memory.Held.Origin.Differs(stored.Origin)) {
-		if renamed, lookup := c.Table(ctx, to.Database, to.Table); !errors.Is(lookup, hmsclient.ErrNotFound) && !memory.Held.Origin.Differs(renamed.Origin) {
-			stored, err, memory = renamed, lookup, memory.withFormerName(key)
-		}
+	stored, renamed, err := finder[catalog.StoredTable]{
+		read:      func(database, name string) (catalog.StoredTable, error) { return c.Table(ctx, database, name) },
+		isMissing: isNotFound,
+		isAnother: func(found catalog.StoredTable) bool { return memory.Held.Origin.Differs(found.Origin) },
+	}.find(key.Database, key.Table, memory.RenamingTo)
+	if renamed {
+		memory = memory.withFormerName(key)
 	}
 	// An object of the other kind under this name is someone else's.
 	if errors.Is(err, hmsclient.ErrNotFound) || err == nil && t.checkKind(stored).HasError() {
@@ -123,10 +125,12 @@ func (t tables) Update(ctx context.Context, prior Record[plan.Table], config, pl
 func (t tables) Delete(ctx context.Context, prior Record[plan.Table]) (ps problem.List) {
 	key, _ := prior.Value.Key()
 	held := prior.Memory.heldAs(key)
-	if c, ok := t.ConnectTo(ctx, held, &ps); ok && !ps.Add(t.CheckUnclaimed(key, run.ReliesOn)) {
-		drop := catalog.TableDrop{Table: key, View: t.view, Origin: held.Origin, Force: prior.Value.ForceDestroy.Content || prior.Memory.Forced}
-		ps.Failed("drop "+t.kind()+" "+key.String(), c.DropTable(ctx, drop))
+	c, ok := t.ConnectTo(ctx, held, &ps)
+	if !ok || ps.Add(t.CheckUnclaimed(key, run.ReliesOn)) {
+		return ps
 	}
+	drop := catalog.TableDrop{Table: key, View: t.view, Origin: held.Origin, Force: prior.Value.ForceDestroy.Content || prior.Memory.Forced}
+	ps.Failed("drop "+t.kind()+" "+key.String(), c.DropTable(ctx, drop))
 	return ps
 }
 

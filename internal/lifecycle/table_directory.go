@@ -48,7 +48,7 @@ func (d *directoryIndex) read(ctx context.Context, client *hmsclient.Client, dat
 	return err
 }
 
-// checkDefaultLocation judges the directory that the server would choose for a new table. It must
+// checkDefaultLocation checks the directory that the server would choose for a new table. It must
 // be that of the table which it replaces, if any, and must not be another table's. It returns the directory, or "".
 func (s *Session) checkDefaultLocation(ctx context.Context, live LiveServer, key catalog.Key, predecessor catalog.StoredTable, ps *problem.List) string {
 	index, parent := s.databaseDirectory(ctx, live, key.Parent(), ps)
@@ -57,7 +57,8 @@ func (s *Session) checkDefaultLocation(ctx context.Context, live LiveServer, key
 		return ""
 	}
 	location := catalog.DefaultTableLocation(warehouse.TableParent(key.Parent(), parent), key)
-	if !ps.Add(predecessor.CheckKeepsLocation(location)) && location != "" {
+	refused := ps.Add(predecessor.CheckKeepsLocation(location))
+	if !refused && location != "" {
 		s.claimDirectory(ctx, live, index, key, location, ps)
 	}
 	return location
@@ -75,8 +76,12 @@ func (s *Session) databaseDirectory(ctx context.Context, live LiveServer, databa
 // claimDirectory gives a new table its default location, unless that is another's.
 func (s *Session) claimDirectory(ctx context.Context, live LiveServer, index *directoryIndex, key catalog.Key, location string, ps *problem.List) {
 	for _, occupant := range index.occupants[location] {
+		if occupant == key {
+			continue
+		}
 		// An earlier step of this apply may have moved it.
-		if now, err := live.Table(ctx, occupant.Database, occupant.Table); occupant != key && err == nil && catalog.SameLocation(location, now.AsDeclared().Location) {
+		now, err := live.Table(ctx, occupant.Database, occupant.Table)
+		if err == nil && catalog.SameLocation(location, now.AsDeclared().Location) {
 			ps.Add(catalog.SharedDirectory(key, occupant, location))
 			return
 		}

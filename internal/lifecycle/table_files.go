@@ -15,8 +15,8 @@ func (t tables) checksFiles() bool {
 	return !t.view && t.files.Check != FileCheckOff && !t.files.Unresolved
 }
 
-// judged makes findings as severe as the provider's check_files says.
-func (f Files) judged(findings problem.List) problem.List {
+// withSeverity makes findings as severe as the provider's check_files says.
+func (f Files) withSeverity(findings problem.List) problem.List {
 	if f.Check == FileCheckWarn {
 		return findings.AsWarnings()
 	}
@@ -26,7 +26,7 @@ func (f Files) judged(findings problem.List) problem.List {
 	return findings
 }
 
-// checkNewFiles holds a new table against what already lies at the location that it will have.
+// checkNewFiles compares a new table with what already lies at the location that it will have.
 func (t tables) checkNewFiles(ctx context.Context, p plan.TablePlan, location string, ps *problem.List) {
 	if !t.checksFiles() || location == "" {
 		return
@@ -34,11 +34,11 @@ func (t tables) checkNewFiles(ctx context.Context, p plan.TablePlan, location st
 	if fresh, known := p.Outcome(catalog.StoredTable{}); known {
 		declared := fresh.AsDeclared()
 		declared.Location = location
-		ps.Add(t.files.judged(lake.Check(ctx, t.files.Store, declared)))
+		ps.Add(t.files.withSeverity(lake.Check(ctx, t.files.Store, declared)))
 	}
 }
 
-// checkChangedFiles holds a table against its files, if the update changes which those are or how they are read.
+// checkChangedFiles compares a table with its files, if the update changes which those are or how they are read.
 func (t tables) checkChangedFiles(ctx context.Context, p plan.TablePlan, found inspectedTable, ps *problem.List) {
 	if !t.checksFiles() {
 		return
@@ -57,13 +57,13 @@ func (t tables) checkChangedFiles(ctx context.Context, p plan.TablePlan, found i
 				findings.Add(lake.CheckLeftBehind(ctx, t.files.Store, after, locations))
 			}
 		}
-		ps.Add(t.files.judged(findings))
+		ps.Add(t.files.withSeverity(findings))
 	case !readsAlike:
-		ps.Add(t.files.judged(t.files.CheckTable(ctx, found.live.Client, found.stored, after)))
+		ps.Add(t.files.withSeverity(t.files.CheckTable(ctx, found.live.Client, found.stored, after)))
 	}
 }
 
-// CheckTable holds a declaration against the files of a stored table: those of its old and new
+// CheckTable compares a declaration with the files of a stored table: those of its old and new
 // partitions, wherever they lie, or else those at its location.
 func (f Files) CheckTable(ctx context.Context, client *hmsclient.Client, stored catalog.StoredTable, declared catalog.Table) (ps problem.List) {
 	if !lake.Checkable(declared) {

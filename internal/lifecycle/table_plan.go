@@ -53,10 +53,12 @@ func (t tables) planCreate(ctx context.Context, p plan.TablePlan, proposal Propo
 	memory.Forced = memory.Forced || p.Planned.ForceDestroy.Content
 
 	live, ok := t.ServerForPlan(ctx, ps)
-	if ps.Add(p.CheckCreate(live.Server)); ps.HasError() {
+	ps.Add(p.CheckCreate(live.Server))
+	if ps.HasError() {
 		return memory
 	}
-	if t.checkNewFiles(ctx, p, p.Planned.Location.Content, ps); !ok {
+	t.checkNewFiles(ctx, p, p.Planned.Location.Content, ps)
+	if !ok {
 		return memory
 	}
 	if named && key != memory.PlannedFrom && t.nameIsTaken(ctx, live, key, ps) {
@@ -72,7 +74,8 @@ func (t tables) checkNewTable(ctx context.Context, live LiveServer, p plan.Table
 	var predecessor catalog.StoredTable
 	if memory.IsReplacement() {
 		found, exists := t.inspect(ctx, memory.PlannedFrom, ps)
-		if predecessor = found.stored; exists && !memory.Forced && !plan.Maybe(config.ForceDestroy) {
+		predecessor = found.stored
+		if exists && !memory.Forced && !plan.Maybe(config.ForceDestroy) {
 			ps.Add(predecessor.CheckReplace(found.hasPartitions))
 		}
 	}
@@ -82,7 +85,8 @@ func (t tables) checkNewTable(ctx context.Context, live LiveServer, p plan.Table
 	}
 }
 
-// nameIsTaken also warns if the name's database is missing. Something outside this provider may still create it.
+// nameIsTaken reports whether the metastore has a table or function of this name.
+// It also warns if the name's database is missing. Something outside this provider may still create it.
 func (s *Session) nameIsTaken(ctx context.Context, live LiveServer, key catalog.Key, ps *problem.List) bool {
 	if s.run.Has(key.Parent(), run.Creates, run.Arrives) {
 		return false
@@ -119,7 +123,10 @@ func (t tables) inspect(ctx context.Context, key catalog.Key, ps *problem.List) 
 	if found.stored, err = live.Table(ctx, key.Database, key.Table); err == nil {
 		found.hasPartitions, err = live.HasPartitions(ctx, found.stored)
 	}
-	return found, !errors.Is(err, hmsclient.ErrNotFound) && !ps.Failed("read "+t.kind()+" "+key.String(), err)
+	if errors.Is(err, hmsclient.ErrNotFound) || ps.Failed("read "+t.kind()+" "+key.String(), err) {
+		return found, false
+	}
+	return found, true
 }
 
 func (t tables) checkUpdate(ctx context.Context, from catalog.Key, p plan.TablePlan, ps *problem.List) {
@@ -144,17 +151,17 @@ func (t tables) checkUpdate(ctx context.Context, from catalog.Key, p plan.TableP
 }
 
 func (t tables) checkRepartition(ctx context.Context, from catalog.Key, proposal Proposal[plan.Table], ps *problem.List) {
-	// The apply of a planned replacement has no state by the time that it plans again.
+	// When Terraform applies a planned replacement, it plans again without a state, and so does not come here.
+	// An apply that does come here was planned as an update in place.
 	const summary = "Partition keys have proved different"
 	const detail = "the plan showed an update in place, because the partition keys of %s were not known. They have proved " +
 		"different, which means a replacement. The table is left as it is. Plan again."
 	at := problem.Path{"partition_keys"}
-	switch refreshed := t.refreshed.Load(); {
-	case t.batch != nil:
-	case !refreshed && proposal.Applying:
-		ps.Errorf(at, summary, "The apply cannot go on: "+detail, from)
-		return
-	case !refreshed:
+	if t.batch == nil && !t.refreshed.Load() {
+		if proposal.Applying {
+			ps.Errorf(at, summary, "The apply cannot go on: "+detail, from)
+			return
+		}
 		ps.Warnf(at, summary, "If this is an apply, it cannot go on: "+detail, from)
 	}
 	if found, ok := t.inspect(ctx, from, ps); ok {
@@ -176,7 +183,8 @@ func (t tables) PlanDestroy(ctx context.Context, prior Record[plan.Table]) (ps p
 	}
 	names, err := found.live.PartitionNames(ctx, found.stored)
 	if !ps.Failed("list the partitions of "+key.String(), err) {
-		ps.Add(t.judgeLeftovers(t.batch, found.stored.CheckDrop(len(t.run.NotDestroyed(key, names)) > 0)))
+		someStay := len(t.run.NotDestroyed(key, names)) > 0
+		ps.Add(t.softenUnlessDestroy(t.batch, found.stored.CheckDrop(someStay)))
 	}
 	return ps
 }

@@ -71,12 +71,12 @@ func (d Database) Created(config Database, stored catalog.Database) (Database, O
 	if d.Location.IsUnknown() {
 		d.Location = OptionalText(stored.AsSeen().Location)
 	}
-	return d, databaseRules.claim(config, nil, true)
+	return d, databaseRules.own(config, nil, true)
 }
 
 // Owns returns what a configuration owns once it has been applied as an update.
 func (d Database) Owns(previous Ownership) Ownership {
-	return databaseRules.claim(d, previous, false)
+	return databaseRules.own(d, previous, false)
 }
 
 // Validate checks a configuration against what every server needs.

@@ -10,7 +10,7 @@ import (
 	"terraform-provider-metastore/internal/problem"
 )
 
-// DDL is the configuration, plan or state of a lake that is kept as SQL files.
+// DDL is the configuration, plan or state of a metastore_ddl, which has the objects of some SQL files.
 type DDL struct {
 	ID Text `attribute:"id"`
 
@@ -33,7 +33,7 @@ type DDL struct {
 	LastChanges Value[DDLChanges] `attribute:"last_changes"`
 }
 
-// DDLChanges is what a plan does to a lake that its statements do not tell: a rename leaves the same ones as a drop and a create.
+// DDLChanges is what a plan does to the objects that their statements do not tell: a rename leaves the same ones as a drop and a create.
 // Terraform holds an apply to the attributes of its plan, and to nothing else.
 // These are maps by id, since every plan diffs each list, changed or not, in time and memory that grow with the square of its length.
 type DDLChanges struct {
@@ -51,7 +51,7 @@ func (c DDLChanges) Allows(found DDLChanges) bool {
 		(c.TakenOver.IsUnknown() || maps.Equal(c.TakenOver.Content, found.TakenOver.Content))
 }
 
-// Key has the lake's id in place of a database's name.
+// Key has the resource's id in place of a database's name.
 func (d DDL) Key() (catalog.Key, bool) {
 	return catalog.DatabaseKey(d.ID.Content), d.ID.IsSet()
 }
@@ -64,8 +64,8 @@ func (d DDL) WithDefaults() DDL {
 	return d
 }
 
-// Holding returns d with these objects, and with the id that names their databases.
-func (d DDL) Holding(objects map[string]Text) DDL {
+// WithObjects returns d with these objects, and with the id that names their databases.
+func (d DDL) WithObjects(objects map[string]Text) DDL {
 	databases := map[string]bool{}
 	for id := range objects {
 		database, _, _ := strings.Cut(id, ".")
@@ -75,7 +75,7 @@ func (d DDL) Holding(objects map[string]Text) DDL {
 	return d
 }
 
-// DestroysAlike reports whether two lakes agree on the arguments that a destroy takes from the state.
+// DestroysAlike reports whether two values agree on the arguments that a destroy takes from the state.
 func (d DDL) DestroysAlike(other DDL) bool {
 	return Equal(d.ForceDestroy, other.ForceDestroy) && Equal(d.Forget, other.Forget)
 }
@@ -99,13 +99,13 @@ func (d DDL) UnknownScope() string {
 
 // An IDSet is a list of ids, ready for many lookups.
 type IDSet struct {
-	ids   map[string]bool
-	vague bool
+	ids           map[string]bool
+	partlyUnknown bool
 }
 
 // IDSetOf takes ids in any letter case.
 func IDSetOf(list List[string]) IDSet {
-	set := IDSet{ids: map[string]bool{}, vague: !list.isWhollyKnown()}
+	set := IDSet{ids: map[string]bool{}, partlyUnknown: !list.isWhollyKnown()}
 	for _, id := range Texts(list) {
 		set.ids[strings.ToLower(id)] = true
 	}
@@ -115,7 +115,7 @@ func IDSetOf(list List[string]) IDSet {
 // Has says whether the set has one of the ids. That is unknown if it may yet.
 func (s IDSet) Has(ids ...string) Flag {
 	found := slices.ContainsFunc(ids, func(id string) bool { return s.ids[id] })
-	if !found && s.vague {
+	if !found && s.partlyUnknown {
 		return Unknown[bool]()
 	}
 	return Set(found)

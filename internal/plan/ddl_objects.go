@@ -6,7 +6,7 @@ import (
 	"terraform-provider-metastore/internal/catalog"
 )
 
-// This file lets the objects of a lake, which are held as statements, use the rules of their own resources.
+// This file lets the objects of a metastore_ddl, which are held as statements, use the rules of their own resources.
 
 // WithoutUnknowns returns a planned resource as a state that does not track what the server will choose.
 func WithoutUnknowns[R any](planned R) R {
@@ -23,7 +23,8 @@ func OwnedFromTheStart() Ownership {
 func (o Ownership) With(attribute string, keys []string) Ownership {
 	owned := Ownership{}
 	maps.Copy(owned, o)
-	if delete(owned, attribute); len(keys) > 0 {
+	delete(owned, attribute)
+	if len(keys) > 0 {
 		owned[attribute] = keys
 	}
 	return owned

@@ -5,14 +5,14 @@ import (
 	"slices"
 )
 
-// A Rename gives an object that a lake holds another id.
+// A Rename gives an object of the state another id.
 type Rename struct {
 	From, To string
-	// Displaces is set if the lake holds another object under the new id, which is dropped first.
+	// Displaces is set if the state holds another object under the new id, which is dropped first.
 	Displaces bool
 }
 
-// Renaming is what decides which of a lake's objects are renamed.
+// Renaming is what decides which objects of a metastore_ddl are renamed.
 type Renaming struct {
 	// Formerly has, by declared id, the ids that the object may have had, the latest first.
 	Formerly map[string][]string
@@ -27,19 +27,19 @@ type Renaming struct {
 // Renames returns the renames in an order in which each new id is free by its turn. An object that is
 // held under its declared id keeps it unless it moves on, so a rename that has been made is not made again.
 func (r Renaming) Renames() (renames []Rename) {
-	left, settled := map[string]bool{}, map[string]bool{}
+	left, decided := map[string]bool{}, map[string]bool{}
 	targets := slices.Sorted(maps.Keys(r.Formerly))
 	findMore := func(displacing bool) bool {
 		known := len(renames)
 		for _, to := range targets {
 			occupied := r.IsHeld(to) && !left[to]
 			for _, from := range r.Formerly[to] {
-				if settled[to] || from == to || left[from] || !r.IsHeld(from) || !r.CanBecome(from, to) {
+				if decided[to] || from == to || left[from] || !r.IsHeld(from) || !r.CanBecome(from, to) {
 					continue
 				}
 				if !occupied || displacing && !r.IsDeclared(from) && r.Displaces(from, to) {
 					renames = append(renames, Rename{From: from, To: to, Displaces: occupied})
-					left[from], left[to], settled[to] = true, true, true
+					left[from], left[to], decided[to] = true, true, true
 				}
 			}
 		}
@@ -60,7 +60,8 @@ func FormerIDs(renamed map[string]string) map[string][]string {
 		for _, from := range slices.Sorted(maps.Keys(reached)) {
 			to := reached[from]
 			next, goesOn := renamed[to]
-			if reached[from] = next; !goesOn || slices.Contains(formerly[to], from) {
+			reached[from] = next
+			if !goesOn || slices.Contains(formerly[to], from) {
 				delete(reached, from)
 			}
 			if !slices.Contains(formerly[to], from) {

@@ -11,7 +11,7 @@ import (
 	"terraform-provider-metastore/internal/plan"
 )
 
-func TestRenamesOfALake(t *testing.T) {
+func TestRenamesOfObjects(t *testing.T) {
 	type former = map[string][]string
 	for name, test := range map[string]struct {
 		held, declared string

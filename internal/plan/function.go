@@ -88,12 +88,12 @@ func (f Function) Refreshed(stored catalog.Function, owned Ownership) Function {
 
 // Created returns the state of a planned function that the server now holds, and what its configuration owns.
 func (f Function) Created(config Function) (Function, Ownership) {
-	return f, functionRules.claim(config, nil, true)
+	return f, functionRules.own(config, nil, true)
 }
 
 // Owns returns what a configuration owns once it has been applied as an update.
 func (f Function) Owns(previous Ownership) Ownership {
-	return functionRules.claim(f, previous, false)
+	return functionRules.own(f, previous, false)
 }
 
 // Validate checks a configuration against what every server needs.

@@ -163,7 +163,7 @@ func (t IcebergTable) Completed(stored iceberg.Table) IcebergTable {
 
 // Owns returns what a configuration owns once it has been applied.
 func (t IcebergTable) Owns(previous Ownership) Ownership {
-	return icebergRules.claim(t, previous, false)
+	return icebergRules.own(t, previous, false)
 }
 
 // Validate checks a configuration against Iceberg's specification, and against what every server needs.

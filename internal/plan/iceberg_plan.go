@@ -94,6 +94,7 @@ func (t IcebergTable) Registration() iceberg.Registration {
 func (p IcebergPlan) CheckCreate() (ps problem.List) {
 	switch {
 	case !p.config.RegisterFrom.IsNull():
+		return nil
 	case p.config.Columns.IsNull():
 		ps.Errorf(problem.Path{"columns"}, "No columns", "A new table needs columns. To bring back one that has metadata, set register_from.")
 	default:

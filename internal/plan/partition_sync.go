@@ -81,9 +81,9 @@ func (s PartitionSync) CheckDrops(table catalog.Key, gone, registered int, examp
 	return ps
 }
 
-// ForPartitionSync plans a configuration against its state, which is nil for a create. Unsettled says
+// ForPartitionSync plans a configuration against its state, which is nil for a create. tableChanges says
 // that the same run changes the table, so that there may be work which no refresh could find.
-func ForPartitionSync(config PartitionSync, state *PartitionSync, unsettled bool) (PartitionSync, Action) {
+func ForPartitionSync(config PartitionSync, state *PartitionSync, tableChanges bool) (PartitionSync, Action) {
 	planned := config.WithDrift()
 	if state == nil {
 		planned.ID = idOf(planned.Key())
@@ -93,7 +93,7 @@ func ForPartitionSync(config PartitionSync, state *PartitionSync, unsettled bool
 	planned.ID = idOf(planned.Key())
 	same := Equal(planned, *state)
 	// Only a difference makes Terraform call Update. Settings that are unknown may yet prove to make none.
-	if same && unsettled || len(Unknowns(config)) > 0 {
+	if same && tableChanges || len(Unknowns(config)) > 0 {
 		planned.Drift = Unknown[[]Text]()
 	} else if same {
 		return planned, Nothing

@@ -72,8 +72,8 @@ func TestAChangeOfTheTableUpdatesItsSyncInBothPlans(t *testing.T) {
 	}
 	// An apply may learn of the table's change though its plan did not, and must then plan the same.
 	drifted := state.WithDrift("1 to register")
-	settled, _ := plan.ForPartitionSync(config, &drifted, false)
-	if unsettled, action := plan.ForPartitionSync(config, &drifted, true); action != plan.Update || !plan.Equal(settled, unsettled) {
-		t.Errorf("with drift: %v, %+v, not %+v", action, unsettled, settled)
+	unchanged, _ := plan.ForPartitionSync(config, &drifted, false)
+	if tableChanges, action := plan.ForPartitionSync(config, &drifted, true); action != plan.Update || !plan.Equal(unchanged, tableChanges) {
+		t.Errorf("with drift: %v, %+v, not %+v", action, tableChanges, unchanged)
 	}
 }

@@ -86,7 +86,7 @@ func (p Partitions) Refreshed(stored map[string]catalog.Partition) Partitions {
 		if tracked := found.AsSeenFrom(*entry.partition); !exists {
 			delete(set, name)
 		} else if !entry.partition.Same(tracked) {
-			set[name] = entry.holding(tracked)
+			set[name] = entry.withSettings(tracked)
 		}
 	}
 	p.Entries = set.entries()
@@ -130,14 +130,14 @@ func ForPartitions(config Partitions, state *Partitions, unconfirmed bool) (Part
 
 // settleEntries is settle for a map whose keys have several spellings too.
 func settleEntries(configured, recorded Map[Partition], unconfirmed bool) Map[Partition] {
-	guess, held := partitionSetOf(configured), partitionSetOf(recorded)
+	guess, inState := partitionSetOf(configured), partitionSetOf(recorded)
 	for name, entry := range guess {
-		if old, found := held[name]; found && !entry.value.isWhollyKnown() {
+		if old, found := inState[name]; found && !entry.value.isWhollyKnown() {
 			guess[name] = newPartitionEntry(entry.spelling, entry.value.filled(old.value), entry.partition.Values)
 		}
 	}
 	switch {
-	case len(guess) != len(held) || !guess.entries().isWhollyKnown() || len(held.asFarAsOwned(guess, unconfirmed).changesTo(guess)) > 0:
+	case len(guess) != len(inState) || !guess.entries().isWhollyKnown() || len(inState.asFarAsOwned(guess, unconfirmed).changesTo(guess)) > 0:
 		return configured
 	case configured.isWhollyKnown():
 		return recorded

@@ -40,8 +40,8 @@ func (s partitionSet) entries() Map[Partition] {
 	return Set(entries)
 }
 
-// holding returns the entry with other settings.
-func (e partitionEntry) holding(p catalog.Partition) partitionEntry {
+// withSettings returns the entry with other settings.
+func (e partitionEntry) withSettings(p catalog.Partition) partitionEntry {
 	return newPartitionEntry(e.spelling, partitionOf(p), e.partition.Values)
 }
 
@@ -54,7 +54,7 @@ func (s partitionSet) asFarAsOwned(declared partitionSet, unconfirmed bool) part
 	narrowed := partitionSet{}
 	for name, entry := range s {
 		if wanted, listed := declared[name]; listed {
-			narrowed[name] = entry.holding(entry.partition.NarrowedTo(*wanted.partition))
+			narrowed[name] = entry.withSettings(entry.partition.NarrowedTo(*wanted.partition))
 		}
 	}
 	return narrowed

@@ -107,9 +107,9 @@ func (s subject[V]) plansAgree(t *rapid.T) {
 	if ps.HasError() {
 		return
 	}
-	vague := blurred(t, config, nil)
-	first, action, warnings := w.plan(vague)
-	for _, pair := range [][2]V{{config, final}, {vague, first}} {
+	partlyUnknown := blurred(t, config, nil)
+	first, action, warnings := w.plan(partlyUnknown)
+	for _, pair := range [][2]V{{config, final}, {partlyUnknown, first}} {
 		if at := invalidPart(pair[0], w.state(), pair[1]); at != "" {
 			t.Fatalf("the plan for %s is neither configured nor recorded:\n%+v", at, pair[1])
 		}
@@ -141,8 +141,8 @@ func (s subject[V]) noErrorIsAGuess(t *rapid.T) {
 		return
 	}
 	// An update that turns into a replacement cannot be applied, so that is no way to turn out right.
-	for _, vague := range vagueForms(t, config) {
-		if _, action, ps := w.plan(vague); ps.HasError() && (action == finalAction || finalAction != plan.Replace) {
+	for _, partlyUnknown := range vagueForms(t, config) {
+		if _, action, ps := w.plan(partlyUnknown); ps.HasError() && (action == finalAction || finalAction != plan.Replace) {
 			t.Fatalf("a configuration that can turn out right was refused: %v", ps.Err())
 		}
 	}

@@ -40,12 +40,13 @@ func (p perKey[R]) Refresh(state, stored *R, owned Ownership) {
 	tracked := catalog.ComposedKeys(Entries(*p.field(stored)))
 	maps.DeleteFunc(tracked, func(key, _ string) bool { return !hasKey(recorded.Content, key) && !owned.hasKey(p.name, key) })
 	known := Entries(*recorded)
-	if tracked = catalog.ParametersAsSeen(tracked, known); !maps.Equal(tracked, known) {
+	tracked = catalog.ParametersAsSeen(tracked, known)
+	if !maps.Equal(tracked, known) {
 		*recorded = TextMap(tracked)
 	}
 }
 
-func (p perKey[R]) Claim(config *R, owned, _ Ownership, _ bool) {
+func (p perKey[R]) Own(config *R, owned, _ Ownership, _ bool) {
 	if declared := p.field(config); !declared.IsNull() {
 		owned[p.name] = slices.Sorted(maps.Keys(declared.Content))
 	}
@@ -54,16 +55,16 @@ func (p perKey[R]) Claim(config *R, owned, _ Ownership, _ bool) {
 // Release keeps on the server the keys that leave state without ever having been owned.
 func (p perKey[R]) Release(state, planned *R, owned Ownership) (warnings problem.List) {
 	recorded := p.field(state)
-	held := Entries(*recorded)
+	inState := Entries(*recorded)
 	var imported []string
-	for _, key := range slices.Sorted(maps.Keys(held)) {
+	for _, key := range slices.Sorted(maps.Keys(inState)) {
 		if !hasKey(p.field(planned).Content, key) && !owned.hasKey(p.name, key) {
 			imported = append(imported, key)
-			delete(held, key)
+			delete(inState, key)
 		}
 	}
 	if len(imported) > 0 {
-		*recorded = TextMap(held)
+		*recorded = TextMap(inState)
 		warnings.Warnf(problem.Path{p.name}, "Imported keys stay on the server",
 			"The plan shows %s leaving %s, but no apply has set them, so Terraform only stops tracking them.", strings.Join(imported, ", "), p.name)
 	}

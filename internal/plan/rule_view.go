@@ -49,7 +49,8 @@ func (viewDefinition) Plan(planned, state *Table, owned Ownership) {
 	case planned.dialect() != state.dialect():
 		planned.Dialect = planned.Dialect.Or(catalog.HiveDialect.String())
 	default:
-		if *planned = inSameDialect; planned.Dialect.IsNull() || state.Dialect.IsSet() {
+		*planned = inSameDialect
+		if planned.Dialect.IsNull() || state.Dialect.IsSet() {
 			planned.Dialect = state.Dialect
 		}
 	}
@@ -71,12 +72,12 @@ func (viewDefinition) Refresh(state, stored *Table, owned Ownership) {
 	state.DefaultCatalog, state.DefaultSchema, state.RunAsInvoker = stored.DefaultCatalog, stored.DefaultSchema, stored.RunAsInvoker
 }
 
-func (viewDefinition) Claim(config *Table, owned, previous Ownership, created bool) {
+func (viewDefinition) Own(config *Table, owned, previous Ownership, created bool) {
 	if !config.Dialect.IsNull() {
 		owned["dialect"] = nil
 	}
 	for _, r := range definitionRules[config.dialect()] {
-		r.Claim(config, owned, previous, created)
+		r.Own(config, owned, previous, created)
 	}
 }
 

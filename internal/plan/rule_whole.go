@@ -67,7 +67,7 @@ func (w whole[R, T]) Refresh(state, stored *R, owned Ownership) {
 	}
 }
 
-func (w whole[R, T]) Claim(config *R, owned, previous Ownership, created bool) {
+func (w whole[R, T]) Own(config *R, owned, previous Ownership, created bool) {
 	if !w.field(config).IsNull() || w.leftOut == absenceOwned && (created || previous.has(w.name)) {
 		owned[w.name] = nil
 	}

@@ -19,8 +19,8 @@ type rule[R any] interface {
 	Plan(planned, state *R, owned Ownership)
 	// Refresh brings state in line with stored, as far as state tracks the attribute.
 	Refresh(state, stored *R, owned Ownership)
-	// Claim adds to owned what the configuration owns once it is applied.
-	Claim(config *R, owned, previous Ownership, created bool)
+	// Own adds to owned what the configuration owns once it is applied.
+	Own(config *R, owned, previous Ownership, created bool)
 	// Release takes out of state what is to stay on the server though it is not planned, and says so.
 	Release(state, planned *R, owned Ownership) problem.List
 }
@@ -42,10 +42,10 @@ func (rs rules[R]) refresh(state, stored R, owned Ownership) R {
 	return state
 }
 
-func (rs rules[R]) claim(config R, previous Ownership, created bool) Ownership {
+func (rs rules[R]) own(config R, previous Ownership, created bool) Ownership {
 	owned := Ownership{}
 	for _, r := range rs {
-		r.Claim(&config, owned, previous, created)
+		r.Own(&config, owned, previous, created)
 	}
 	return owned
 }
@@ -63,7 +63,7 @@ func (rs rules[R]) beforeAndAfter(state, planned R, owned Ownership) (before, af
 // value in place of one that means the same, and only that makes the plan after an import empty.
 //
 // A value with unknown parts may yet prove to mean the same, and the second plan will then give
-// the recorded one. If that would be more than filling in those parts, nothing can be promised.
+// the recorded one. If that would be more than filling in those parts, the whole value is planned as unknown.
 func settle[T any](configured, recorded Value[T], same func(Value[T]) bool) Value[T] {
 	if configured.isWhollyKnown() {
 		if same(configured) {

@@ -187,12 +187,12 @@ func (t Table) Created(config Table, stored catalog.StoredTable) (Table, Ownersh
 	if t.Location.IsUnknown() {
 		t.Location = OptionalText(stored.AsSeenFrom(nil).Location)
 	}
-	return t, t.rules().claim(config, nil, true)
+	return t, t.rules().own(config, nil, true)
 }
 
 // Owns returns what a configuration owns once it has been applied as an update.
 func (t Table) Owns(previous Ownership) Ownership {
-	return t.rules().claim(t, previous, false)
+	return t.rules().own(t, previous, false)
 }
 
 // Validate checks a configuration against what every server and engine needs.
@@ -202,7 +202,8 @@ func (t Table) Validate() problem.List {
 	if t.Format.Content != "" {
 		declared.Storage, ps = declared.Storage.WithFormat(t.Format.Content)
 	}
-	if ps = append(ps, declared.Validate()...); len(ps) > 0 {
+	ps = append(ps, declared.Validate()...)
+	if len(ps) > 0 {
 		ps = ps.Proven(Unknowns(t))
 	}
 	checkNotEmpty(&ps, problem.Path{"location"}, t.Location)

@@ -26,8 +26,8 @@ func (p TablePlan) Outcome(stored catalog.StoredTable) (catalog.StoredTable, boo
 	return p.Change(stored).Apply(stored), known && !p.Planned.Location.IsUnknown()
 }
 
-// Unsettles reports whether partitions that were in step with the table, in these traits, may no longer be so after the plan.
-func (p TablePlan) Unsettles(traits []catalog.Trait) bool {
+// MayOutdatePartitions reports whether partitions that were in step with the table, in these traits, may no longer be so after the plan.
+func (p TablePlan) MayOutdatePartitions(traits []catalog.Trait) bool {
 	before, after := p.state, p.Planned
 	sameFormat := Equal(
 		[]Text{before.Serde, before.InputFormat, before.OutputFormat}, []Text{after.Serde, after.InputFormat, after.OutputFormat},

@@ -16,9 +16,9 @@ type partitionClaims struct {
 	refreshed RefreshedPartitions
 	// located has the location, or "", that some resource gives each listed partition.
 	located map[string]string
-	// swept and placed are what the table's sync may drop, and where it puts partitions.
-	swept  func(name string) bool
-	placed Placement
+	// syncDrops and placed are what the table's sync may drop, and where it puts partitions.
+	syncDrops func(name string) bool
+	placed    Placement
 	// wanted tells whether the table's sync would register a partition that was not there.
 	wanted func(name string) bool
 }
@@ -30,8 +30,8 @@ type RefreshedPartitions struct {
 	Unconfirmed bool
 }
 
-// vaguePartitions notes what could clash once unknown values are known.
-type vaguePartitions struct {
+// possibleClash notes what could clash once unknown values are known.
+type possibleClash struct {
 	someUnknown, someDropped bool
 }
 
@@ -92,9 +92,10 @@ func (r *Run) ListUnknownPartitions() problem.List {
 }
 
 // note sets one of the two flags, and warns the first time that both are set.
-func (v *vaguePartitions) note(flag *bool) (ps problem.List) {
+func (v *possibleClash) note(flag *bool) (ps problem.List) {
 	warned := v.someUnknown && v.someDropped
-	if *flag = true; !warned && v.someUnknown && v.someDropped {
+	*flag = true
+	if !warned && v.someUnknown && v.someDropped {
 		ps.Warnf(nil, "Partitions may be moving between resources",
 			"This plan drops partitions, and lists others that are not known until apply. If they prove to be the same ones, "+
 				"they may be made anew without their statistics. To be sure, apply what they depend on first, with -target.")

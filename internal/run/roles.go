@@ -36,7 +36,7 @@ func (r Role) isAny(roles ...Role) bool {
 const MovedAdvice = "If its resource has a new address, such as another name, module or for_each key, say so with a moved block:\n\n" +
 	"  moved {\n    from = <the old address>\n    to   = <the new address>\n  }"
 
-// clash judges the parts of two resources in one name.
+// clash returns what is wrong, if anything, with the roles of two resources in one name.
 func clash(key catalog.Key, earlier, later Role) problem.List {
 	// Terraform plans what refers to a table after it, and partitions are then replaced with their table.
 	if earlier == Replaces && later == ReliesOn {

@@ -21,7 +21,7 @@ type Run struct {
 	objects     map[catalog.Key]*object
 	directories map[string]*directory
 	identities  map[string]*identity
-	partitions  vaguePartitions
+	partitions  possibleClash
 }
 
 // object is all that a run knows about one name.
@@ -62,7 +62,7 @@ type PlannedObject struct {
 	Iceberg bool
 }
 
-// object must be called with the lock held.
+// object must be called under the lock.
 func (r *Run) object(key catalog.Key) *object {
 	if r.objects == nil {
 		r.objects = map[catalog.Key]*object{}

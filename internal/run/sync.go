@@ -24,11 +24,11 @@ func (r *Run) LocatePartitions(table catalog.Key, locations map[string]string) p
 	return claims.clashWithSync(table, locations)
 }
 
-// SweepPartitions records which partitions a table's sync may drop.
-func (r *Run) SweepPartitions(table catalog.Key, drops func(name string) bool) problem.List {
+// NoteSyncDrops records which partitions a table's sync may drop.
+func (r *Run) NoteSyncDrops(table catalog.Key, drops func(name string) bool) problem.List {
 	defer r.lock()()
 	claims := r.partitionsOf(table)
-	claims.swept = drops
+	claims.syncDrops = drops
 	return append(claims.clashWithSync(table, claims.located), r.partitions.note(&r.partitions.someDropped)...)
 }
 
@@ -73,7 +73,7 @@ func (r *Run) Listed(table catalog.Key) func(name string) bool {
 }
 
 func (c *partitionClaims) clashWithSync(table catalog.Key, located map[string]string) (ps problem.List) {
-	if c.swept == nil && c.placed.Adds == nil && c.placed.Moves == nil {
+	if c.syncDrops == nil && c.placed.Adds == nil && c.placed.Moves == nil {
 		return nil
 	}
 	var touched, moved []string
@@ -83,7 +83,7 @@ func (c *partitionClaims) clashWithSync(table catalog.Key, located map[string]st
 		}
 		if elsewhere(c.placed.Moves) {
 			moved = append(moved, name)
-		} else if c.swept != nil && c.swept(name) || elsewhere(c.placed.Adds) {
+		} else if c.syncDrops != nil && c.syncDrops(name) || elsewhere(c.placed.Adds) {
 			touched = append(touched, name)
 		}
 	}

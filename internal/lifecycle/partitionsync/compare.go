@@ -24,7 +24,7 @@ type comparison struct {
 	// table is the table as the run leaves it.
 	table       catalog.StoredTable
 	inheritance catalog.Inheritance
-	// err says why the comparison is void.
+	// err says why the comparison failed. The fields below then mean nothing.
 	err error
 
 	survey       *lake.Survey
@@ -32,20 +32,27 @@ type comparison struct {
 	unregistered []string
 	// missing are the partitions that were read, and have no directory of their name in the table's location.
 	missing map[string]catalog.Partition
-	// gone have no directory at their own location either; without drop_missing, that is only presumed. Of unchecked it cannot be told.
-	gone, unchecked []string
+	// gone are those of the missing that have no directory at their own location either. Without drop_missing that
+	// location is not listed, and a partition counts as gone if it lies within the table's.
+	gone []string
+	// unchecked are those of the missing whose location could not be listed, or all of them if the table has no directories.
+	unchecked []string
 	// spared counts those that are left out of gone, since another resource lists them.
 	spared int
 
+	// behind has, for each trait, the partitions that have yet to inherit it.
 	behind map[catalog.Trait][]string
 	// moves are the relocations, and withheld those that are not made since they would hide rows.
 	moves    map[string]lake.Move
 	withheld map[string]bool
-	// stranded have no directory to be relocated to, and misread are relocated to files of another format than their own.
-	stranded, misread []string
+	// stranded are the partitions that would be relocated, but have no directory in the table's location.
+	stranded []string
+	// misread are the partitions that are relocated, and keep a format other than the table's.
+	misread []string
 }
 
-// compare holds the partitions of the table present, which is zero if the run creates it, against the directories of table.
+// compare compares the partitions that a table has now with the directories that it has once the run is over.
+// The table is given in both forms, and present is zero if the run creates it.
 func (s partitionSync) compare(ctx context.Context, client *hmsclient.Client, present, table catalog.StoredTable, settings plan.PartitionSync) *comparison {
 	c := &comparison{settings: settings, table: table, inheritance: table.Inheritance(settings.Traits())}
 	if c.err = checkSyncable(table).Err(); c.err != nil {
@@ -69,17 +76,20 @@ func (s partitionSync) compare(ctx context.Context, client *hmsclient.Client, pr
 	for _, p := range unregistered {
 		c.unregistered = append(c.unregistered, p.Name)
 	}
-	switch c.registered = len(names); {
-	case len(settings.Traits()) > 0:
-	case c.dropsMissing():
+	c.registered = len(names)
+	// Any partition may lack what it is to inherit. Otherwise only those without a directory of their name need reading.
+	if len(settings.Traits()) == 0 {
 		names = unmatched
-	default:
-		names = unmatched[:min(len(unmatched), maxPresumed)]
+		if !c.dropsMissing() {
+			names = names[:min(len(names), maxPresumed)]
+		}
 	}
 	if c.err = c.readPartitions(ctx, client, present, names, log); c.err == nil {
 		c.withheld, c.err = lake.Hiding(ctx, s.Files().Store, c.moves)
 	}
-	if c.err == nil && len(c.withheld) > 0 { // What else those inherit depends on where they lie.
+	// The first reading took the withheld partitions to be moved. Whether a partition may take the table's format
+	// depends on the directory that it ends up in, so they are read again.
+	if c.err == nil && len(c.withheld) > 0 {
 		c.err = c.readPartitions(ctx, client, present, names, log)
 	}
 	if c.err == nil {
@@ -136,12 +146,13 @@ func (c *comparison) readPartitions(ctx context.Context, client *hmsclient.Clien
 		if directory == "" && !c.withheld[name] {
 			c.missing[name] = catalog.Partition{Location: p.Location, Created: p.Created}
 		}
-		heir, taken := c.inheritance.Apply(p, directory)
+		updated, taken := c.inheritance.Apply(p, directory)
 		for _, trait := range taken {
 			c.behind[trait] = append(c.behind[trait], name)
 		}
-		if heir.Location != p.Location {
-			if c.moves[name] = (lake.Move{From: p.Location, To: heir.Location}); c.inheritance.Misreads(heir) {
+		if updated.Location != p.Location {
+			c.moves[name] = lake.Move{From: p.Location, To: updated.Location}
+			if c.inheritance.Misreads(updated) {
 				c.misread = append(c.misread, name)
 			}
 		} else if directory == "" && relocates && !c.inheritance.IsInPlace(p.Location) {

@@ -24,8 +24,8 @@ func (s partitionSync) Plan(ctx context.Context, proposal lifecycle.Proposal[pla
 		planned, _ := s.Run().Planned(key)
 		change = planned.Table
 	}
-	unsettled := change != nil && change.Unsettles(config.Traits())
-	value, action := plan.ForPartitionSync(config, proposal.State, unsettled)
+	tableChanges := change != nil && change.MayOutdatePartitions(config.Traits())
+	value, action := plan.ForPartitionSync(config, proposal.State, tableChanges)
 	planned := lifecycle.Planned[plan.PartitionSync]{Value: value, Memory: proposal.Memory}
 	// An apply compares in any case, and once is enough.
 	if ps.HasError() || proposal.Applying {
@@ -39,25 +39,28 @@ func (s partitionSync) Plan(ctx context.Context, proposal lifecycle.Proposal[pla
 		refreshed, _ = s.TakeFromRefresh(from).(*comparison)
 		seen = proposal.Memory
 		if plan.Maybe(config.DropMissing) && len(seen.Droppable.Fingerprints) > 0 {
-			ps.Add(s.Run().SweepPartitions(from, recordedIn(seen.Droppable)))
+			ps.Add(s.Run().NoteSyncDrops(from, recordedIn(seen.Droppable)))
 		}
 	}
-	c, inDrift := refreshed, named && refreshed != nil && !unsettled && refreshed.settings.ComparesAs(config)
-	if !inDrift {
-		if c = nil; action != plan.Nothing && named && !s.Files().Unresolved {
-			c = s.preview(ctx, key, change, config, &ps)
-		}
+	inDrift := named && refreshed != nil && !tableChanges && refreshed.settings.ComparesAs(config)
+	var c *comparison
+	if inDrift {
+		c = refreshed
+	} else if action != plan.Nothing && named && !s.Files().Unresolved {
+		c = s.preview(ctx, key, change, config, &ps)
 	}
-	switch {
-	case c != nil && c.err == nil:
-		s.judge(c, key, config, seen, inDrift, &ps)
-	case c != nil && ps.Add(c.failure(unsettled)):
-	case refreshed != nil && len(refreshed.gone) > 0 && plan.Maybe(config.DropMissing):
-		ps.Warnf(problem.Path{"drop_missing"}, "Partitions may be dropped",
-			"%s of %s have no directory. The apply drops them if that is still so.", examplesOf(refreshed.gone), refreshed.table.ID())
+	if c != nil && c.err == nil {
+		s.announce(c, key, config, seen, inDrift, &ps)
+	} else {
+		refused := c != nil && ps.Add(c.failure(tableChanges))
+		if !refused && refreshed != nil && len(refreshed.gone) > 0 && plan.Maybe(config.DropMissing) {
+			ps.Warnf(problem.Path{"drop_missing"}, "Partitions may be dropped",
+				"%s of %s have no directory. The apply drops them if that is still so.", examplesOf(refreshed.gone), refreshed.table.ID())
+		}
 	}
 	if proposal.State != nil {
-		if ps = lifecycle.WithDestroyAdvice(ps); !named {
+		ps = lifecycle.WithDestroyAdvice(ps)
+		if !named {
 			key, named = proposal.State.Key()
 		}
 	}
@@ -86,7 +89,8 @@ func (s partitionSync) preview(ctx context.Context, key catalog.Key, change *pla
 	if change == nil || change.Action == plan.Update {
 		before := s.Run().NameBeforeRun(key)
 		var err error
-		if present, err = live.Table(ctx, before.Database, before.Table); errors.Is(err, hmsclient.ErrNotFound) {
+		present, err = live.Table(ctx, before.Database, before.Table)
+		if errors.Is(err, hmsclient.ErrNotFound) {
 			ps.Add(lifecycle.NoSuchTable(key).AsWarnings()) // Something outside this provider may still create it.
 			return nil
 		} else if ps.Failed("read table "+key.String(), err) {
@@ -103,7 +107,7 @@ func (s partitionSync) preview(ctx context.Context, key catalog.Key, change *pla
 	return s.compare(ctx, live.Client, present, table, config)
 }
 
-// failure reports why a comparison is void. The rest of an apply may yet mend that if it changes the table: it may make
+// failure reports why a comparison failed. The rest of an apply may yet mend that if it changes the table: it may make
 // the bucket, and the server completes a location that names no file system.
 func (c *comparison) failure(tableChanges bool) (ps problem.List) {
 	if _, refused := errors.AsType[*problem.Error](c.err); refused || c.err == nil {
@@ -120,8 +124,8 @@ func (c *comparison) failure(tableChanges bool) (ps problem.List) {
 	return ps
 }
 
-// judge tells the run and the user what the apply will do. inDrift says that the plan's diff shows it already.
-func (s partitionSync) judge(c *comparison, key catalog.Key, config plan.PartitionSync, seen lifecycle.Memory, inDrift bool, ps *problem.List) {
+// announce tells the run and the user what the apply will do. inDrift says that the plan's diff shows it already.
+func (s partitionSync) announce(c *comparison, key catalog.Key, config plan.PartitionSync, seen lifecycle.Memory, inDrift bool, ps *problem.List) {
 	ps.Add(c.warnings())
 	if ps.Add(config.CheckDrops(key, len(c.toDrop()), c.registered, examplesOf(c.gone))) {
 		return

@@ -80,7 +80,7 @@ func (s partitionSync) Update(ctx context.Context, prior lifecycle.Record[plan.P
 	return *synced, ps
 }
 
-// apply returns nil with an error. Seen is what the refresh left, or zero if none has seen this table.
+// apply syncs the table, or returns nil with an error. It is given the memory of the refresh, which is zero if none has seen this table.
 func (s partitionSync) apply(ctx context.Context, seen lifecycle.Memory, planned plan.PartitionSync) (_ *lifecycle.Record[plan.PartitionSync], ps problem.List) {
 	key, _ := planned.Key()
 	conn, ok := s.ConnectTo(ctx, seen.Held, &ps)
@@ -99,24 +99,28 @@ func (s partitionSync) apply(ctx context.Context, seen lifecycle.Memory, planned
 	if ps.Add(c.failure(false)) {
 		return nil, append(ps, lifecycle.NoLongerHolds()...)
 	}
-	// An apply is not shown the resources that stay as they are, so the plan has counted what those list.
+	// In an apply, a metastore_partitions that does not change is never planned, so its partitions are not spared here.
+	// The count of those that the refresh spared keeps them from being counted against max_drop.
 	drops, _ := c.drops(seen)
-	if gone := max(len(drops), len(c.gone)+c.spared-seen.Droppable.Spared); len(drops) > 0 &&
-		ps.Add(planned.CheckDrops(key, gone, c.registered, examplesOf(c.gone))) {
+	gone := max(len(drops), len(c.gone)+c.spared-seen.Droppable.Spared)
+	if len(drops) > 0 && ps.Add(planned.CheckDrops(key, gone, c.registered, examplesOf(c.gone))) {
 		return nil, append(ps, lifecycle.NoLongerHolds()...)
 	}
-	if ps.Add(c.warnings()); lifecycle.FailedToChange(&ps, "sync the partitions of "+key.String(), key, c.write(ctx, conn.Client, drops)) {
+	ps.Add(c.warnings())
+	err = c.write(ctx, conn.Client, drops)
+	if lifecycle.FailedToChange(&ps, "sync the partitions of "+key.String(), key, err) {
 		return nil, ps
 	}
 	return &lifecycle.Record[plan.PartitionSync]{Value: planned.WithDrift(), Memory: lifecycle.Memory{Held: conn.Holding(key, table.Origin)}}, ps
 }
 
-// write drops first, while it is still fresh that those directories are gone.
+// write drops first, so that little time passes between finding a directory gone and dropping its partition.
 func (c *comparison) write(ctx context.Context, client *hmsclient.Client, drops []string) error {
 	behind := slices.Compact(slices.Sorted(slices.Values(slices.Concat(slices.Collect(maps.Values(c.behind))...))))
 	// Names that some databases cannot hold come last, so as not to hold up the rest.
 	isPadded := func(name string) bool { return strings.HasSuffix(name, " ") }
-	plain, padded := slices.DeleteFunc(slices.Clone(c.unregistered), isPadded), slices.DeleteFunc(c.unregistered, func(name string) bool { return !isPadded(name) })
+	plain := slices.DeleteFunc(slices.Clone(c.unregistered), isPadded)
+	padded := slices.DeleteFunc(c.unregistered, func(name string) bool { return !isPadded(name) })
 	log := newProgressLog(ctx, c.table.Key())
 	for _, stage := range []struct {
 		name   string
@@ -158,8 +162,8 @@ func (c *comparison) inherited(name string, current *catalog.StoredPartition) *c
 	if current == nil {
 		return nil
 	}
-	if heir, taken := c.inheritance.Apply(*current, c.destinationOf(name)); len(taken) > 0 {
-		return &heir
+	if updated, taken := c.inheritance.Apply(*current, c.destinationOf(name)); len(taken) > 0 {
+		return &updated
 	}
 	return current
 }

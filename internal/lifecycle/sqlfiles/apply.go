@@ -17,9 +17,9 @@ import (
 	"terraform-provider-metastore/internal/problem"
 )
 
-// Create leaves no state if it fails, since Terraform would taint the lake and then replace all of it.
-func (l sqlLakes) Create(ctx context.Context, _, planned plan.DDL) (*lifecycle.Record[plan.DDL], problem.List) {
-	reached, ps := l.Update(ctx, lifecycle.Record[plan.DDL]{}, planned, planned)
+// Create leaves no state if it fails, since Terraform would taint the resource and then replace all of it.
+func (r resource) Create(ctx context.Context, _, planned plan.DDL) (*lifecycle.Record[plan.DDL], problem.List) {
+	reached, ps := r.Update(ctx, lifecycle.Record[plan.DDL]{}, planned, planned)
 	if !ps.HasError() {
 		return &reached, ps
 	}
@@ -30,15 +30,15 @@ func (l sqlLakes) Create(ctx context.Context, _, planned plan.DDL) (*lifecycle.R
 }
 
 // Update goes by the plan's arguments, since the configuration that an apply gets ignores ignore_changes.
-func (l sqlLakes) Update(ctx context.Context, prior lifecycle.Record[plan.DDL], _, planned plan.DDL) (_ lifecycle.Record[plan.DDL], ps problem.List) {
+func (r resource) Update(ctx context.Context, prior lifecycle.Record[plan.DDL], _, planned plan.DDL) (_ lifecycle.Record[plan.DDL], ps problem.List) {
 	prior.Memory = prior.Memory.Applied()
-	a, ps := l.beginApply(ctx, prior, planned)
+	a, ps := r.beginApply(ctx, prior, planned)
 	if a == nil {
 		return prior, ps
 	}
 	if a.read() {
 		a.pair()
-		a.complete(ctx)
+		a.workOutSteps(ctx)
 	}
 	if a.report.hasError() {
 		return prior, append(a.report.problems(), lifecycle.NoLongerHolds()...)
@@ -53,7 +53,7 @@ func (l sqlLakes) Update(ctx context.Context, prior lifecycle.Record[plan.DDL], 
 		return prior, ps
 	}
 	planned.LastChanges = changes
-	a.report = new(lakeReport) // The plan has given the warnings.
+	a.report = new(reporter) // The plan has given the warnings.
 	a.update(ctx)
 	return a.reached.record(planned, a.connection.Catalog), a.report.problems()
 }
@@ -69,20 +69,20 @@ func checkAsPlanned(found, planned map[string]plan.Text) (ps problem.List) {
 	return ps
 }
 
-func (l sqlLakes) Delete(ctx context.Context, prior lifecycle.Record[plan.DDL]) problem.List {
-	a, ps := l.beginApply(ctx, prior, prior.Value)
+func (r resource) Delete(ctx context.Context, prior lifecycle.Record[plan.DDL]) problem.List {
+	a, ps := r.beginApply(ctx, prior, prior.Value)
 	if a == nil {
 		return ps
 	}
 	a.drops, _ = droppable(a.held.sorted(), a.forget)
 	a.total = len(a.drops)
-	a.dropLeftovers(ctx)
+	a.dropUndeclared(ctx)
 	return a.report.problems()
 }
 
-// A lakeApply carries out a draft. It starts nothing further after an error.
-type lakeApply struct {
-	*lakeDraft
+// An applier carries out a draft. It starts nothing further after an error.
+type applier struct {
+	*draft
 	connection lifecycle.Connection
 	kinds      map[ddl.Kind]objectKind
 
@@ -91,17 +91,17 @@ type lakeApply struct {
 	done, total int
 }
 
-func (l sqlLakes) beginApply(ctx context.Context, prior lifecycle.Record[plan.DDL], arguments plan.DDL) (_ *lakeApply, ps problem.List) {
-	c, ok := l.ConnectTo(ctx, heldLake(prior), &ps)
+func (r resource) beginApply(ctx context.Context, prior lifecycle.Record[plan.DDL], arguments plan.DDL) (_ *applier, ps problem.List) {
+	c, ok := r.ConnectTo(ctx, heldCatalog(prior), &ps)
 	if !ok {
 		return nil, ps
 	}
-	d := l.newDraft(arguments, membersOf(prior), func() *hmsclient.Client { return c.Client }, new(lakeReport))
-	return &lakeApply{lakeDraft: d, connection: c, kinds: kindsOf(l.Session, nil), reached: maps.Clone(d.held)}, ps
+	d := r.newDraft(arguments, membersOf(prior), func() *hmsclient.Client { return c.Client }, new(reporter))
+	return &applier{draft: d, connection: c, kinds: kindsOf(r.Session, nil), reached: maps.Clone(d.held)}, ps
 }
 
 // update drops last, so that an apply which fails has dropped as little as it could.
-func (a *lakeApply) update(ctx context.Context) {
+func (a *applier) update(ctx context.Context) {
 	for _, m := range a.forgotten {
 		delete(a.reached, m.id)
 	}
@@ -114,11 +114,11 @@ func (a *lakeApply) update(ctx context.Context) {
 		}
 	}
 	a.total = len(changed) + len(a.drops)
-	take := func(step *objectStep) { a.take(ctx, step) }
+	apply := func(step *objectStep) { a.applyStep(ctx, step) }
 	databases, renames, _ := a.inOrder(changed)
-	eachUntilError(ctx, a, a.parallelism(), databases, take)
+	eachUntilError(ctx, a, a.parallelism(), databases, apply)
 	a.dropConstraints(ctx, changed)
-	eachUntilError(ctx, a, 1, renames, take)
+	eachUntilError(ctx, a, 1, renames, apply)
 	for _, stage := range a.sql.Stages() {
 		var steps []*objectStep
 		for _, o := range stage {
@@ -126,13 +126,13 @@ func (a *lakeApply) update(ctx context.Context) {
 				steps = append(steps, step)
 			}
 		}
-		eachUntilError(ctx, a, a.parallelism(), steps, take)
+		eachUntilError(ctx, a, a.parallelism(), steps, apply)
 	}
 	a.addConstraints(ctx, changed)
-	a.dropLeftovers(ctx)
+	a.dropUndeclared(ctx)
 }
 
-func eachUntilError[T any](ctx context.Context, a *lakeApply, width int, items []T, do func(T)) {
+func eachUntilError[T any](ctx context.Context, a *applier, width int, items []T, do func(T)) {
 	inParallel(ctx, width, items, func(item T) {
 		if !a.report.hasError() {
 			do(item)
@@ -143,9 +143,9 @@ func eachUntilError[T any](ctx context.Context, a *lakeApply, width int, items [
 	}
 }
 
-// listed returns the notes and the memory of an object that this apply has found in the files.
-func (a *lakeApply) listed(step *objectStep, memory lifecycle.Memory) (lifecycle.ObjectNotes, lifecycle.Memory) {
-	notes := lifecycle.ObjectNotes{Kind: step.declared.Kind, Listed: true, NotFormerly: a.notFormerly[step.id]}
+// notesAfterApply returns the notes and the memory of an object that this apply has found in the files.
+func (a *applier) notesAfterApply(step *objectStep, memory lifecycle.Memory) (lifecycle.ObjectNotes, lifecycle.Memory) {
+	notes := lifecycle.ObjectNotes{Kind: step.declared.Kind, Listed: true, Predecessors: a.predecessors[step.id]}
 	if step.held != nil && step.action != plan.Replace {
 		notes.Partitions = step.held.Partitions
 	}
@@ -154,14 +154,14 @@ func (a *lakeApply) listed(step *objectStep, memory lifecycle.Memory) (lifecycle
 }
 
 // confirm notes what the files now own of an object that needs no write.
-func (a *lakeApply) confirm(step *objectStep) {
-	notes, memory := a.listed(step, step.held.Memory)
+func (a *applier) confirm(step *objectStep) {
+	notes, memory := a.notesAfterApply(step, step.held.Memory)
 	notes.Memory, notes.Object = memory, step.held.Object
 	a.reached[step.id] = &member{id: step.id, statement: step.statement, origin: step.held.origin, ObjectNotes: &notes}
 }
 
-// replace puts a member, or none, in the place of another, or of none.
-func (a *lakeApply) replace(old, now *member) {
+// replace takes one member out of the state that the apply has reached, and puts another in. Either may be nil.
+func (a *applier) replace(old, now *member) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if old != nil {
@@ -172,7 +172,7 @@ func (a *lakeApply) replace(old, now *member) {
 	}
 }
 
-func (a *lakeApply) progress(ctx context.Context, what string) {
+func (a *applier) progress(ctx context.Context, what string) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.done++
@@ -181,13 +181,15 @@ func (a *lakeApply) progress(ctx context.Context, what string) {
 
 var actionsDone = map[plan.Action]string{plan.Nothing: "Updated", plan.Create: "Created", plan.Update: "Updated", plan.Replace: "Replaced"}
 
-func (a *lakeApply) take(ctx context.Context, step *objectStep) {
+func (a *applier) applyStep(ctx context.Context, step *objectStep) {
 	change, held := a.changeOf(step), step.held
-	if step.displaced != nil && !a.makeRoom(ctx, step.displaced, a.switchesFor(step.id)) {
-		return
+	if step.displaced != nil {
+		if dropped := a.makeRoom(ctx, step.displaced, a.switchesFor(step.id)); !dropped {
+			return
+		}
 	}
 	if step.action == plan.Replace {
-		if !a.makeRoom(ctx, held, change.switches) {
+		if dropped := a.makeRoom(ctx, held, change.switches); !dropped {
 			return
 		}
 		change.prior, held = nil, nil
@@ -196,7 +198,11 @@ func (a *lakeApply) take(ctx context.Context, step *objectStep) {
 	var ps problem.List
 	if step.action == plan.Nothing {
 		memory = &step.prior.Memory
-	} else if memory, ps = a.kinds[step.declared.Kind].write(ctx, change); a.report.about(step.declared, ps) && held != nil {
+	} else {
+		memory, ps = a.kinds[step.declared.Kind].write(ctx, change)
+	}
+	failed := a.report.about(step.declared, ps)
+	if failed && held != nil {
 		a.replace(held, newMember(heldObject{Value: step.prior.Value, Memory: *memory}, *held.ObjectNotes))
 		return
 	}
@@ -204,28 +210,31 @@ func (a *lakeApply) take(ctx context.Context, step *objectStep) {
 		return
 	}
 	// Constraints are recorded before they are added. If that fails, the next refresh finds them missing.
-	notes, owning := a.listed(step, *memory)
+	notes, owning := a.notesAfterApply(step, *memory)
 	reached := withParts(step.planned, &ddl.Object{Constraints: step.planned.Constraints})
-	if !ps.HasError() {
+	if !failed {
 		reached.Partitions, notes.Partitions = a.writePartitions(ctx, step, owning, notes.Partitions)
 	}
 	a.replace(held, newMember(heldObject{Value: reached, Memory: owning}, notes))
 	if step.isTakeover() {
 		a.progress(ctx, "Took over "+step.id)
-	} else if !ps.HasError() {
+	} else if !failed {
 		a.progress(ctx, actionsDone[step.action]+" "+step.id)
 	}
 }
 
-// makeRoom drops a member whose id the lake itself declares again.
-func (a *lakeApply) makeRoom(ctx context.Context, m *member, with switches) bool {
+// makeRoom drops a member whose id the files declare again.
+func (a *applier) makeRoom(ctx context.Context, m *member, with switches) bool {
 	defer a.Run().Suspend(m.key())()
 	return a.drop(ctx, m, with)
 }
 
-func (a *lakeApply) drop(ctx context.Context, m *member, with switches) bool {
+func (a *applier) drop(ctx context.Context, m *member, with switches) bool {
 	prior, ps := m.recall()
-	if prior != nil && (len(prior.Value.Partitions) == 0 || !ps.Add(a.dropPartitions(ctx, m, *prior, with))) {
+	if prior != nil && len(prior.Value.Partitions) > 0 {
+		ps.Add(a.dropPartitions(ctx, m, *prior, with))
+	}
+	if prior != nil && !ps.HasError() {
 		ps.Add(a.kinds[prior.Value.Kind].drop(ctx, *prior, with))
 	}
 	if a.report.about(nil, ps) {
@@ -235,7 +244,7 @@ func (a *lakeApply) drop(ctx context.Context, m *member, with switches) bool {
 	return true
 }
 
-func (a *lakeApply) dropLeftovers(ctx context.Context) {
+func (a *applier) dropUndeclared(ctx context.Context) {
 	drop := func(m *member) {
 		if a.drop(ctx, m, a.switchesFor(m.id)) {
 			a.progress(ctx, "Dropped "+m.id)

@@ -10,13 +10,14 @@ import (
 	"terraform-provider-metastore/internal/problem"
 )
 
-// lakeChanges have the objects that a draft does more to than create or alter: by id, the new id of a renamed one and the kind of any other.
-type lakeChanges struct {
+// notableChanges are what a draft does besides creating and altering. Each map is by id.
+// That of the renamed objects has their new ids, and the others have their kinds.
+type notableChanges struct {
 	dropped, replaced, forgotten, renamed, takenOver map[string]string
 }
 
-func (d *lakeDraft) changes() lakeChanges {
-	c := lakeChanges{
+func (d *draft) changes() notableChanges {
+	c := notableChanges{
 		dropped: kindsByID(d.drops), forgotten: kindsByID(d.forgotten),
 		replaced: map[string]string{}, renamed: map[string]string{}, takenOver: map[string]string{},
 	}
@@ -45,7 +46,7 @@ func kindsByID(held []*member) map[string]string {
 }
 
 // lastChanges returns the planned value of the attribute. A draft that only alters objects keeps the recorded one, and so marks no line for it.
-func (d *lakeDraft) lastChanges(recorded plan.Value[plan.DDLChanges]) plan.Value[plan.DDLChanges] {
+func (d *draft) lastChanges(recorded plan.Value[plan.DDLChanges]) plan.Value[plan.DDLChanges] {
 	c := d.changes()
 	newcomers := slices.DeleteFunc(slices.Clone(d.steps), func(step *objectStep) bool { return step.held != nil })
 	if len(newcomers)+len(c.dropped)+len(c.replaced)+len(c.forgotten)+len(c.renamed) == 0 {
@@ -62,7 +63,7 @@ func (d *lakeDraft) lastChanges(recorded plan.Value[plan.DDLChanges]) plan.Value
 }
 
 // checkForget keeps a slip in the forget argument from dropping what was to stay.
-func (d *lakeDraft) checkForget() {
+func (d *draft) checkForget() {
 	if len(d.drops) == 0 || d.report.hasError() {
 		return
 	}

@@ -16,9 +16,9 @@ import (
 )
 
 // check makes the claims and the checks of every step, in the order of the apply.
-func (d *lakeDraft) check(ctx context.Context) {
-	// After a slip in the files, what seems to have left them may only be unreadable.
-	misread := d.report.hasError()
+func (d *draft) check(ctx context.Context) {
+	// If the files have an error, an object that seems to have left them may only be unreadable. So its drop is not checked.
+	filesHaveErrors := d.report.hasError()
 	var changed []*objectStep
 	touched := keysOf(d.drops)
 	for _, step := range d.steps {
@@ -45,7 +45,7 @@ func (d *lakeDraft) check(ctx context.Context) {
 	inParallel(ctx, d.parallelism(), databases, checkStep)
 	inParallel(ctx, 1, renames, checkStep)
 	inParallel(ctx, d.parallelism(), others, checkStep)
-	if contents, databases := splitDatabases(d.drops); !misread {
+	if contents, databases := splitDatabases(d.drops); !filesHaveErrors {
 		inParallel(ctx, d.parallelism(), contents, checkDrop)
 		inParallel(ctx, d.parallelism(), databases, checkDrop)
 	}
@@ -53,7 +53,7 @@ func (d *lakeDraft) check(ctx context.Context) {
 }
 
 // inOrder separates the steps that others wait for.
-func (d *lakeDraft) inOrder(steps []*objectStep) (databases, renames, others []*objectStep) {
+func (d *draft) inOrder(steps []*objectStep) (databases, renames, others []*objectStep) {
 	for _, step := range steps {
 		if step.declared.Kind == ddl.Database {
 			databases = append(databases, step)
@@ -64,17 +64,18 @@ func (d *lakeDraft) inOrder(steps []*objectStep) (databases, renames, others []*
 	return databases, slices.DeleteFunc(slices.Clone(d.renames), func(step *objectStep) bool { return !step.changes() }), others
 }
 
-// claim stands in for the plan of an object that is not written, or that is not known yet.
-func (d *lakeDraft) claim(step *objectStep) {
+// claim makes the claims of an object that its own resource does not plan: one that needs no write, or is not known yet.
+func (d *draft) claim(step *objectStep) {
 	key := step.key()
 	var ps problem.List
-	switch {
-	case step.isRename() || step.reusesName || step.displaced != nil: // It is not known yet, and the apply will claim it.
-	// The checks of other resources take a database that is created for an empty one.
-	case step.held != nil || step.isTakeover() && key == key.Parent():
-		ps = d.Run().Claim(key, run.Keeps)
-	default:
-		ps = d.Run().Claim(key, run.Creates)
+	// A step whose name passes from one object to another comes here only while its statement is unknown. The apply will claim it.
+	if namePasses := step.isRename() || step.reusesName || step.displaced != nil; !namePasses {
+		role := run.Creates
+		// A database that is taken over counts as kept, since other resources would take a created one to be empty.
+		if step.held != nil || step.isTakeover() && key == key.Parent() {
+			role = run.Keeps
+		}
+		ps = d.Run().Claim(key, role)
 	}
 	if key != key.Parent() {
 		ps.Add(d.Run().Claim(key.Parent(), run.ReliesOn))
@@ -88,8 +89,8 @@ func (d *lakeDraft) claim(step *objectStep) {
 	d.report.about(step.declared, ps)
 }
 
-// announceUnknown tells the run's syncs, and the views of other lakes, that a table or view may change.
-func (d *lakeDraft) announceUnknown(step *objectStep) {
+// announceUnknown tells the run's syncs, and the views of other resources, that a table or view may change.
+func (d *draft) announceUnknown(step *objectStep) {
 	key := step.key()
 	if key.Table == "" || step.declared == nil || d.report.hasError() {
 		return
@@ -107,7 +108,7 @@ func (d *lakeDraft) announceUnknown(step *objectStep) {
 }
 
 // planUnknownTable leaves the location unknown wherever the stand-in is, so that no files are judged by one.
-func (d *lakeDraft) planUnknownTable(step *objectStep) plan.TablePlan {
+func (d *draft) planUnknownTable(step *objectStep) plan.TablePlan {
 	kind, with := resourceKind[plan.Table]{translation: tableTranslation{}}, d.switchesFor(step.id)
 	config := kind.Configure(withoutParts(step.declared), with)
 	config.Location = plan.Unknown[string]()
@@ -121,7 +122,7 @@ func (d *lakeDraft) planUnknownTable(step *objectStep) plan.TablePlan {
 }
 
 // checkUnknown refuses to leave a statement unknown if that could hide a drop.
-func (d *lakeDraft) checkUnknown(step *objectStep) problem.List {
+func (d *draft) checkUnknown(step *objectStep) problem.List {
 	if step.held == nil || step.held.Kind != ddl.Table && step.declared != nil && step.declared.Kind == step.held.Kind || d.report.hasError() {
 		return nil
 	}
@@ -141,7 +142,7 @@ func dropsNothingOf(prior, declared *ddl.Object) bool {
 	return prior.Kind == declared.Kind && slices.EqualFunc(prior.Table.PartitionKeys, declared.Table.PartitionKeys, catalog.Column.SameShape)
 }
 
-func (d *lakeDraft) checkDatabasesExist(ctx context.Context, changed []*objectStep) {
+func (d *draft) checkDatabasesExist(ctx context.Context, changed []*objectStep) {
 	seen := map[catalog.Key]bool{}
 	for _, step := range changed {
 		database := step.key().Parent()
@@ -158,7 +159,7 @@ func (d *lakeDraft) checkDatabasesExist(ctx context.Context, changed []*objectSt
 	}
 }
 
-func (d *lakeDraft) checkStep(ctx context.Context, kinds map[ddl.Kind]objectKind, step *objectStep) {
+func (d *draft) checkStep(ctx context.Context, kinds map[ddl.Kind]objectKind, step *objectStep) {
 	key := step.key()
 	if step.displaced != nil {
 		d.checkDrop(ctx, kinds, step.displaced)
@@ -166,8 +167,12 @@ func (d *lakeDraft) checkStep(ctx context.Context, kinds map[ddl.Kind]objectKind
 	}
 	if step.action == plan.Nothing {
 		d.claim(step)
-	} else if ps := kinds[step.declared.Kind].plan(ctx, d.changeOf(step)); d.report.about(step.declared, ps.Without(catalog.MissingDatabase(key.Database))) {
-		return
+	} else {
+		// checkDatabasesExist has reported a missing database.
+		ps := kinds[step.declared.Kind].plan(ctx, d.changeOf(step)).Without(catalog.MissingDatabase(key.Database))
+		if d.report.about(step.declared, ps) {
+			return
+		}
 	}
 	d.report.about(step.declared, d.checkPartitions(ctx, step))
 	if !step.isRename() || d.stepOf[step.held.id] == nil {
@@ -182,12 +187,12 @@ func (d *lakeDraft) checkStep(ctx context.Context, kinds map[ddl.Kind]objectKind
 	d.vacate(step.held.key())
 }
 
-func (d *lakeDraft) vacate(key catalog.Key) {
+func (d *draft) vacate(key catalog.Key) {
 	d.Run().Vacate(key)
 	d.snapshot.Hide(key)
 }
 
-func (d *lakeDraft) checkDrop(ctx context.Context, kinds map[ddl.Kind]objectKind, m *member) {
+func (d *draft) checkDrop(ctx context.Context, kinds map[ddl.Kind]objectKind, m *member) {
 	prior, ps := m.recall()
 	if prior != nil {
 		ps.Add(d.claimPartitionDrops(m, *prior))

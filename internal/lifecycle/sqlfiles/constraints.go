@@ -27,7 +27,7 @@ func slotsOf(constraints []catalog.Constraint) (slots []string) {
 	return slots
 }
 
-// statedConstraints returns a table's constraints of the kinds that some have or, for nil, of all kinds.
+// statedConstraints returns a table's constraints as a statement would have them: those of the same kinds as like, or all if that is nil.
 func statedConstraints(ctx context.Context, client *hmsclient.Client, table catalog.Key, like []catalog.Constraint) ([]catalog.Constraint, error) {
 	var kinds []catalog.ConstraintKind
 	for _, c := range like {
@@ -42,7 +42,7 @@ func statedConstraints(ctx context.Context, client *hmsclient.Client, table cata
 	return stored, err
 }
 
-func refreshConstraints(ctx context.Context, c lifecycle.Connection, table catalog.Key, recorded []catalog.Constraint, report *lakeReport) []catalog.Constraint {
+func refreshConstraints(ctx context.Context, c lifecycle.Connection, table catalog.Key, recorded []catalog.Constraint, report *reporter) []catalog.Constraint {
 	if len(recorded) == 0 {
 		return nil
 	}
@@ -73,7 +73,7 @@ func (s *objectStep) storedConstraints(ctx context.Context, client *hmsclient.Cl
 }
 
 // checkConstraints returns the stored constraints that the apply drops.
-func (d *lakeDraft) checkConstraints(ctx context.Context, changed []*objectStep) (allDropped []catalog.BoundConstraint) {
+func (d *draft) checkConstraints(ctx context.Context, changed []*objectStep) (allDropped []catalog.BoundConstraint) {
 	live, ok := d.ServerForPlan(ctx, new(problem.List)) // The draft has reported why there is none.
 	if !ok {
 		return nil
@@ -98,12 +98,13 @@ func (d *lakeDraft) checkConstraints(ctx context.Context, changed []*objectStep)
 	return allDropped
 }
 
-func (d *lakeDraft) checkNewConstraint(ctx context.Context, live lifecycle.LiveServer, c catalog.Constraint, stored []catalog.Constraint) (ps problem.List) {
+func (d *draft) checkNewConstraint(ctx context.Context, live lifecycle.LiveServer, c catalog.Constraint, stored []catalog.Constraint) (ps problem.List) {
 	rival := slices.IndexFunc(stored, func(other catalog.Constraint) bool { return other.Slot() == c.Slot() })
 	switch {
 	case !live.StoresConstraint(c.Kind):
 		ps.Warnf(nil, "Constraints are not stored", "%s has no place for %s, so only the files say it.", live.Server, c.Kind)
 	case c.IsAmong(stored):
+		return nil
 	case rival >= 0:
 		ps.Errorf(nil, differsSummary, "The table has another %s in this place, %s, which the files have never declared.\n"+
 			"Nothing is overwritten. Write the constraint as the metastore has it, apply, and then change it.", c.Kind, stored[rival].Name)
@@ -113,7 +114,7 @@ func (d *lakeDraft) checkNewConstraint(ctx context.Context, live lifecycle.LiveS
 	return ps
 }
 
-func (d *lakeDraft) checkForeignKey(ctx context.Context, live lifecycle.LiveServer, c catalog.Constraint) (ps problem.List) {
+func (d *draft) checkForeignKey(ctx context.Context, live lifecycle.LiveServer, c catalog.Constraint) (ps problem.List) {
 	var keys []catalog.Constraint
 	parent := d.stepOf[c.Parent]
 	if parent != nil && parent.statement == "" {
@@ -136,12 +137,13 @@ func (d *lakeDraft) checkForeignKey(ctx context.Context, live lifecycle.LiveServ
 
 func isForeignKey(c catalog.Constraint) bool { return c.Kind == catalog.ForeignKey }
 
-// keysOrOthers returns either the foreign keys or the rest, since those must exist whenever these do.
+// keysOrOthers returns either the foreign keys or the other constraints. A foreign key needs the primary key that it
+// refers to, so foreign keys are dropped first and added last.
 func keysOrOthers(constraints []catalog.Constraint, foreign bool) []catalog.Constraint {
 	return slices.DeleteFunc(slices.Clone(constraints), func(c catalog.Constraint) bool { return isForeignKey(c) != foreign })
 }
 
-func (a *lakeApply) dropConstraints(ctx context.Context, changed []*objectStep) {
+func (a *applier) dropConstraints(ctx context.Context, changed []*objectStep) {
 	for _, foreign := range []bool{true, false} {
 		eachUntilError(ctx, a, 1, changed, func(step *objectStep) {
 			if len(keysOrOthers(step.constraints.Dropped, foreign)) == 0 {
@@ -150,7 +152,10 @@ func (a *lakeApply) dropConstraints(ctx context.Context, changed []*objectStep) 
 			held := step.prior.Memory.Held
 			table, err := a.connection.Table(ctx, held.Key.Database, held.Key.Table)
 			var ps problem.List
-			if !lifecycle.FailedToChange(&ps, "read table "+step.held.id, held.Key, err) && !ps.Add(held.Origin.CheckUnchanged(step.held.id, table.Origin)) {
+			if !lifecycle.FailedToChange(&ps, "read table "+step.held.id, held.Key, err) {
+				ps.Add(held.Origin.CheckUnchanged(step.held.id, table.Origin))
+			}
+			if !ps.HasError() {
 				dropped, _, err := step.storedConstraints(ctx, a.connection.Client)
 				if err == nil {
 					err = a.connection.DropConstraints(ctx, held.Key, keysOrOthers(dropped, foreign))
@@ -162,7 +167,7 @@ func (a *lakeApply) dropConstraints(ctx context.Context, changed []*objectStep) 
 	}
 }
 
-func (a *lakeApply) addConstraints(ctx context.Context, changed []*objectStep) {
+func (a *applier) addConstraints(ctx context.Context, changed []*objectStep) {
 	for _, foreign := range []bool{false, true} {
 		eachUntilError(ctx, a, 1, changed, func(step *objectStep) {
 			added := keysOrOthers(step.constraints.Added, foreign)

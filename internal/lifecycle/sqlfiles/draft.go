@@ -13,13 +13,13 @@ import (
 	"terraform-provider-metastore/internal/problem"
 )
 
-// A lakeDraft says what becomes of each object of a lake. Making one claims nothing and writes nothing.
-type lakeDraft struct {
+// A draft says what becomes of each object of the files and of the state. Making one claims nothing and writes nothing.
+type draft struct {
 	*lifecycle.Session
 	arguments                  plan.DDL
 	allowUnsafe, force, forget plan.IDSet
 	held                       members
-	report                     *lakeReport
+	report                     *reporter
 	// server returns nil if the draft must do without one. It connects on first use.
 	server   func() *hmsclient.Client
 	snapshot hmsclient.Snapshot
@@ -29,8 +29,8 @@ type lakeDraft struct {
 	steps, renames   []*objectStep
 	stepOf           map[string]*objectStep
 	drops, forgotten []*member
-	// notFormerly has, by declared id, the declared objects that once had that id.
-	notFormerly map[string][]string
+	// predecessors has, by declared id, the other declared objects that once had that id.
+	predecessors map[string][]string
 }
 
 // An objectStep is the way to one declared object.
@@ -57,18 +57,18 @@ func (s *objectStep) changes() bool    { return s.planned != nil }
 func (s *objectStep) isRename() bool   { return s.held != nil && s.held.id != s.id }
 func (s *objectStep) isTakeover() bool { return s.held == nil && s.prior != nil }
 
-func (l sqlLakes) newDraft(arguments plan.DDL, held members, server func() *hmsclient.Client, report *lakeReport) *lakeDraft {
-	return &lakeDraft{
-		Session: l.Session, arguments: arguments, held: held, server: server, report: report,
+func (r resource) newDraft(arguments plan.DDL, held members, server func() *hmsclient.Client, report *reporter) *draft {
+	return &draft{
+		Session: r.Session, arguments: arguments, held: held, server: server, report: report,
 		allowUnsafe: plan.IDSetOf(arguments.AllowUnsafe), force: plan.IDSetOf(arguments.ForceDestroy), forget: plan.IDSetOf(arguments.Forget),
 	}
 }
 
-func (d *lakeDraft) switchesFor(ids ...string) switches {
+func (d *draft) switchesFor(ids ...string) switches {
 	return switches{cascade: d.arguments.Cascade, allowUnsafe: d.allowUnsafe.Has(ids...), force: d.force.Has(ids...)}
 }
 
-func (d *lakeDraft) changeOf(step *objectStep) objectChange {
+func (d *draft) changeOf(step *objectStep) objectChange {
 	change := objectChange{declared: withoutParts(step.declared), switches: d.switchesFor(step.id)}
 	if step.held != nil {
 		change.prior, change.switches = step.prior, d.switchesFor(step.id, step.held.id)
@@ -76,8 +76,8 @@ func (d *lakeDraft) changeOf(step *objectStep) objectChange {
 	return change
 }
 
-// complete works out each step. It returns the context in which reads are answered from the snapshot.
-func (d *lakeDraft) complete(ctx context.Context) context.Context {
+// workOutSteps works out each step. It returns the context in which reads are answered from the snapshot.
+func (d *draft) workOutSteps(ctx context.Context) context.Context {
 	ctx = d.snapshot.Within(ctx)
 	var newcomers []catalog.Key
 	for _, step := range d.steps {
@@ -89,82 +89,96 @@ func (d *lakeDraft) complete(ctx context.Context) context.Context {
 		return ctx
 	}
 	d.resolveViews(ctx)
-	kinds, trial := kindsOf(d.Session, nil), newTrial(d.Session)
+	kinds, matcher := kindsOf(d.Session, nil), newMatcher(d.Session)
 	width := runtime.GOMAXPROCS(0)
 	if len(newcomers) > 0 {
 		width = d.parallelism()
 	}
 	inParallel(ctx, width, d.steps, func(step *objectStep) {
-		if step.declared == nil || d.sql.IsUnread(step.id) {
-			return
-		}
-		switch statement := statementOf(step.declared); {
-		case hasStandIn(statement):
-		case step.held != nil && statement == step.held.statement:
-			step.statement = statement
-		case d.report.about(step.declared, checkNoSecrets(step.declared)):
-		case step.declared.Kind == ddl.Table && d.report.inFiles(step.declared.Findings(step.declared.Table.Validate())):
-		case step.held != nil && d.settle(kinds, step):
-		default:
-			d.settleNew(ctx, trial, step, statement)
+		if step.declared != nil && !d.sql.IsUnread(step.id) {
+			d.workOut(ctx, kinds, matcher, step)
 		}
 	})
 	d.report.failed("plan the lake", ctx.Err())
 	return ctx
 }
 
+// workOut gives a step its statement and its action, unless the statement is not known yet or has an error.
+func (d *draft) workOut(ctx context.Context, kinds map[ddl.Kind]objectKind, matcher statementMatcher, step *objectStep) {
+	declared, statement := step.declared, statementOf(step.declared)
+	if hasStandIn(statement) {
+		return
+	}
+	if step.held != nil && statement == step.held.statement {
+		step.statement = statement
+		return
+	}
+	if d.report.about(declared, checkNoSecrets(declared)) {
+		return
+	}
+	if declared.Kind == ddl.Table && d.report.inFiles(declared.Findings(declared.Table.Validate())) {
+		return
+	}
+	if step.held != nil {
+		prior, ps := step.held.recall()
+		if d.report.about(declared, ps) {
+			return
+		}
+		if prior.Value.Kind == declared.Kind {
+			d.workOutChange(kinds[declared.Kind], step, prior)
+			return
+		}
+		// A member of another kind makes room. If it may not be dropped, the step goes by what the server has.
+		if d.mayDrop(step.held) {
+			step.displaced = step.held
+		}
+		step.held = nil
+	}
+	d.workOutNew(ctx, matcher, step, statement)
+}
+
 // fetch brings objects into the snapshot. It returns false only after an error.
-func (d *lakeDraft) fetch(ctx context.Context, how func(*hmsclient.Snapshot, context.Context, *hmsclient.Client, []catalog.Key) error, keys []catalog.Key) bool {
+func (d *draft) fetch(ctx context.Context, how func(*hmsclient.Snapshot, context.Context, *hmsclient.Client, []catalog.Key) error, keys []catalog.Key) bool {
 	return len(keys) == 0 || d.server() == nil || !d.report.failed("read the lake", how(&d.snapshot, ctx, d.server(), keys))
 }
 
-func (d *lakeDraft) parallelism() int {
+func (d *draft) parallelism() int {
 	if client := d.server(); client != nil {
 		return client.Parallelism()
 	}
 	return 1
 }
 
-// settle works out the step from a member. It returns false if that is of another kind:
-// then it makes room or, if it may not be dropped, the step goes by what the server has.
-func (d *lakeDraft) settle(kinds map[ddl.Kind]objectKind, step *objectStep) bool {
-	prior, ps := step.held.recall()
-	if d.report.about(step.declared, ps) {
-		return true
-	}
-	if prior.Value.Kind != step.declared.Kind {
-		if d.mayDrop(step.held) {
-			step.displaced = step.held
-		}
-		step.held = nil
-		return false
-	}
+// workOutChange works out the step from a member of the same kind.
+func (d *draft) workOutChange(kind objectKind, step *objectStep, prior *heldObject) {
 	step.prior = prior
-	planned, action := kinds[step.declared.Kind].settle(d.changeOf(step))
+	planned, action := kind.outcome(d.changeOf(step))
 	if action == plan.Replace {
 		step.action, step.planned, step.statement = action, step.declared, statementOf(step.declared)
 		step.constraints.Added = step.declared.Constraints
-		return true
+		return
 	}
-	// The engine also sees what no statement shows, such as a default that is spelt out.
+	// The plan engine also finds changes that no statement shows, such as a default that is spelt out. Those need no write.
 	if statementOf(planned) != statementOf(withoutParts(prior.Value)) {
 		step.action = plan.Update
 	}
 	step.constraints = catalog.ChangeConstraints(prior.Value.Constraints, step.declared.Constraints, prior.Memory.Owned[ownedConstraints])
-	planned.Constraints, planned.Partitions = slices.Concat(step.constraints.Kept, step.constraints.Added), settlePartitions(step)
-	if step.statement = statementOf(planned); step.statement == statementOf(prior.Value) {
+	planned.Constraints = slices.Concat(step.constraints.Kept, step.constraints.Added)
+	planned.Partitions = plannedPartitions(step)
+	step.statement = statementOf(planned)
+	if step.statement == statementOf(prior.Value) {
 		step.statement = step.held.statement
 	} else {
 		step.planned = planned
 	}
-	return true
 }
 
-// settleNew works out the step to an object that is created or, if it exists and matches, taken over.
-func (d *lakeDraft) settleNew(ctx context.Context, trial lakeTrial, step *objectStep, statement string) {
+// workOutNew works out the step to an object that is created or, if it exists and matches, taken over.
+func (d *draft) workOutNew(ctx context.Context, matcher statementMatcher, step *objectStep, statement string) {
 	if step.displaced == nil && !step.reusesName && d.server() != nil {
 		var ps problem.List
-		if step.prior, ps = trial.match(ctx, d.server(), step.declared); d.report.about(step.declared, ps) {
+		step.prior, ps = matcher.match(ctx, d.server(), step.declared)
+		if d.report.about(step.declared, ps) {
 			return
 		}
 	}
@@ -175,11 +189,13 @@ func (d *lakeDraft) settleNew(ctx context.Context, trial lakeTrial, step *object
 }
 
 // objects returns the planned value of the attribute.
-func (d *lakeDraft) objects() map[string]plan.Text {
+func (d *draft) objects() map[string]plan.Text {
 	objects := make(map[string]plan.Text, len(d.steps))
 	for _, step := range d.steps {
-		if objects[step.id] = plan.Set(step.statement); step.statement == "" {
+		if step.statement == "" {
 			objects[step.id] = plan.Unknown[string]()
+		} else {
+			objects[step.id] = plan.Set(step.statement)
 		}
 	}
 	return objects

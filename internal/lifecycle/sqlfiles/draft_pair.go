@@ -10,7 +10,7 @@ import (
 )
 
 // pair gives each declared object its member, and finds the members that are left over.
-func (d *lakeDraft) pair() {
+func (d *draft) pair() {
 	d.stepOf = make(map[string]*objectStep, len(d.sql.Objects))
 	add := func(id string, declared *ddl.Object) {
 		if d.stepOf[id] == nil {
@@ -28,7 +28,9 @@ func (d *lakeDraft) pair() {
 	maps.DeleteFunc(leaving, func(id string, _ *member) bool { return d.stepOf[id] != nil })
 	for _, rename := range d.findRenames() {
 		step := d.stepOf[rename.To]
-		if step.held, d.renames = d.held[rename.From], append(d.renames, step); rename.Displaces {
+		step.held = d.held[rename.From]
+		d.renames = append(d.renames, step)
+		if rename.Displaces {
 			step.displaced = d.held[rename.To]
 		}
 		if successor := d.stepOf[rename.From]; successor != nil {
@@ -47,7 +49,7 @@ func (d *lakeDraft) pair() {
 	d.drops, d.forgotten = drops, append(d.forgotten, forgotten...)
 }
 
-func (d *lakeDraft) findRenames() []plan.Rename {
+func (d *draft) findRenames() []plan.Rename {
 	formerly := plan.FormerIDs(d.arguments.Renames())
 	maps.DeleteFunc(formerly, func(id string, _ []string) bool { return d.sql.Object(id) == nil })
 	for _, o := range d.sql.Objects {
@@ -55,10 +57,10 @@ func (d *lakeDraft) findRenames() []plan.Rename {
 			formerly[o.ID()] = append(formerly[o.ID()], id)
 		}
 	}
-	d.notFormerly = map[string][]string{}
+	d.predecessors = map[string][]string{}
 	for _, to := range slices.Sorted(maps.Keys(formerly)) {
 		for _, from := range formerly[to] {
-			d.notFormerly[from] = append(d.notFormerly[from], to)
+			d.predecessors[from] = append(d.predecessors[from], to)
 		}
 	}
 	return plan.Renaming{
@@ -66,7 +68,7 @@ func (d *lakeDraft) findRenames() []plan.Rename {
 		IsHeld:     func(id string) bool { return d.held[id] != nil },
 		IsDeclared: func(id string) bool { return d.stepOf[id] != nil },
 		CanBecome: func(from, to string) bool {
-			return d.held[from].Kind == d.sql.Object(to).Kind && !slices.Contains(d.held[from].NotFormerly, to)
+			return d.held[from].Kind == d.sql.Object(to).Kind && !slices.Contains(d.held[from].Predecessors, to)
 		},
 		Displaces: func(from, to string) bool {
 			return slices.Contains(d.sql.Object(to).FormerIDs, from) && d.held[from].Listed && d.mayDrop(d.held[to])
@@ -74,18 +76,18 @@ func (d *lakeDraft) findRenames() []plan.Rename {
 	}.Renames()
 }
 
-func (d *lakeDraft) mayDrop(m *member) bool {
+func (d *draft) mayDrop(m *member) bool {
 	drops, _ := droppable([]*member{m}, d.forget)
 	return len(drops) > 0
 }
 
 // checkRenamed keeps a slip in the renamed argument from dropping what was to be renamed.
-func (d *lakeDraft) checkRenamed(leaving members) {
+func (d *draft) checkRenamed(leaving members) {
 	renames := d.arguments.Renames()
 	var ps problem.List
 	for _, from := range slices.Sorted(maps.Keys(renames)) {
 		m, to := leaving[from], renames[from]
-		if m == nil || slices.Contains(m.NotFormerly, to) || d.sql.IsUnread(to) {
+		if m == nil || slices.Contains(m.Predecessors, to) || d.sql.IsUnread(to) {
 			continue
 		}
 		reason := "the files do not declare the new name"

@@ -23,7 +23,7 @@ func withoutStandIns(findings ddl.Findings) ddl.Findings {
 }
 
 // read returns false if the files cannot be read at all.
-func (d *lakeDraft) read() bool {
+func (d *draft) read() bool {
 	orStandIn := func(value plan.Text) string {
 		if value.IsUnknown() {
 			return standIn

@@ -12,7 +12,7 @@ import (
 )
 
 // resolveViews types each view from its tables as this run leaves them.
-func (d *lakeDraft) resolveViews(ctx context.Context) {
+func (d *draft) resolveViews(ctx context.Context) {
 	gone := map[string]bool{}
 	for _, m := range d.drops {
 		gone[m.id] = true
@@ -24,7 +24,8 @@ func (d *lakeDraft) resolveViews(ctx context.Context) {
 	var keys []catalog.Key
 	for _, id := range d.sql.Lookups() {
 		if key, ask := d.findSource(id, sources); ask && !gone[id] {
-			onServer[id], keys = key, append(keys, key)
+			onServer[id] = key
+			keys = append(keys, key)
 		}
 	}
 	d.fetch(ctx, (*hmsclient.Snapshot).Read, keys)
@@ -50,7 +51,7 @@ func (d *lakeDraft) resolveViews(ctx context.Context) {
 }
 
 // findSource adds to sources what the state or the run knows of an id, or else says which object the server is to be asked for.
-func (d *lakeDraft) findSource(id string, sources ddl.Tables) (_ catalog.Key, ask bool) {
+func (d *draft) findSource(id string, sources ddl.Tables) (_ catalog.Key, ask bool) {
 	key, step := ddl.KeyOf(id), d.stepOf[id]
 	switch planned, _ := d.Run().Planned(key); {
 	case step != nil && step.held == nil:

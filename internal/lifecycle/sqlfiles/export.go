@@ -19,22 +19,22 @@ import (
 // Export returns the objects of some databases or, if none is named, of all. Their scripts import with an
 // empty plan. It warns of each object that it leaves out for that.
 func Export(ctx context.Context, s *lifecycle.Session, databases []string) ([]*ddl.Object, problem.List) {
-	survey, ps := surveyLake(ctx, s, databases)
-	if survey == nil {
+	contents, ps := takeInventory(ctx, s, databases)
+	if contents == nil {
 		return nil, ps
 	}
 	var scripts []*ddl.Object
-	for _, id := range slices.Sorted(maps.Keys(survey.written)) {
-		scripts = append(scripts, survey.found[id].Value)
+	for _, id := range slices.Sorted(maps.Keys(contents.written)) {
+		scripts = append(scripts, contents.found[id].Value)
 	}
-	for _, id := range slices.Sorted(maps.Keys(survey.leftOut)) {
-		ps.Warnf(nil, "Left out", "%s: %s.", id, strings.TrimSuffix(survey.leftOut[id], "."))
+	for _, id := range slices.Sorted(maps.Keys(contents.leftOut)) {
+		ps.Warnf(nil, "Left out", "%s: %s.", id, strings.TrimSuffix(contents.leftOut[id], "."))
 	}
 	return scripts, ps
 }
 
-// Import takes database names, joined by commas, in place of one. It knows no file, so it holds all that they could declare.
-func (l sqlLakes) Import(ctx context.Context, key catalog.Key) (_ *lifecycle.Record[plan.DDL], ps problem.List) {
+// Import takes database names, joined by commas, in place of one. It knows no file, so its state has all that they could declare.
+func (r resource) Import(ctx context.Context, key catalog.Key) (_ *lifecycle.Record[plan.DDL], ps problem.List) {
 	var databases []string
 	for name := range strings.SplitSeq(key.Database, ",") {
 		databases = append(databases, strings.Trim(name, " \t`"))
@@ -43,26 +43,26 @@ func (l sqlLakes) Import(ctx context.Context, key catalog.Key) (_ *lifecycle.Rec
 		ps.Errorf(nil, "Invalid import id", "The id is the names of databases, joined by commas, unlike %q.", key.Database)
 		return nil, ps
 	}
-	survey, ps := surveyLake(ctx, l.Session, databases)
-	if survey == nil {
+	contents, ps := takeInventory(ctx, r.Session, databases)
+	if contents == nil {
 		return nil, ps
 	}
 	imported := members{}
-	for id, found := range survey.found {
-		written := survey.written[id]
+	for id, found := range contents.found {
+		written := contents.written[id]
 		if written != nil {
 			found.Value = written
 		}
 		imported[id] = newMember(found, lifecycle.ObjectNotes{Unexported: written == nil})
 	}
-	return new(imported.record(plan.DDL{}.WithDefaults(), survey.Catalog)), ps
+	return new(imported.record(plan.DDL{}.WithDefaults(), contents.Catalog)), ps
 }
 
-// A lakeSurvey has, by id, what some databases hold.
-type lakeSurvey struct {
+// An inventory has, by id, what some databases hold.
+type inventory struct {
 	lifecycle.Connection
 	snapshot hmsclient.Snapshot
-	report   lakeReport
+	report   reporter
 
 	mu    sync.Mutex
 	found map[string]heldObject
@@ -71,31 +71,32 @@ type lakeSurvey struct {
 	leftOut map[string]string
 }
 
-// surveyLake returns nil with an error.
-func surveyLake(ctx context.Context, s *lifecycle.Session, databases []string) (_ *lakeSurvey, ps problem.List) {
+// takeInventory returns nil with an error.
+func takeInventory(ctx context.Context, s *lifecycle.Session, databases []string) (_ *inventory, ps problem.List) {
 	c, ok := s.Connect(ctx, &ps)
 	if !ok {
 		return nil, ps
 	}
-	survey := &lakeSurvey{Connection: c, found: map[string]heldObject{}, leftOut: map[string]string{}}
-	keys, err := survey.list(ctx, databases)
-	if ps.Failed("list the databases' objects", err) || ps.Failed("read the lake", survey.snapshot.Read(ctx, c.Client, keys)) {
+	contents := &inventory{Connection: c, found: map[string]heldObject{}, leftOut: map[string]string{}}
+	keys, err := contents.list(ctx, databases)
+	if ps.Failed("list the databases' objects", err) || ps.Failed("read the lake", contents.snapshot.Read(ctx, c.Client, keys)) {
 		return nil, ps
 	}
-	ctx, trial := survey.snapshot.Within(ctx), newTrial(s)
-	inParallel(ctx, c.Parallelism(), keys, func(key catalog.Key) { survey.find(ctx, trial, key) })
+	ctx, matcher := contents.snapshot.Within(ctx), newMatcher(s)
+	inParallel(ctx, c.Parallelism(), keys, func(key catalog.Key) { contents.find(ctx, matcher, key) })
 	// A view that was typed from a script must be tried again once that script is left out.
-	for omitted := -1; omitted < len(survey.leftOut) && !survey.report.hasError(); {
-		omitted = len(survey.leftOut)
-		survey.readBack(ctx, trial)
+	for omitted := -1; omitted < len(contents.leftOut) && !contents.report.hasError(); {
+		omitted = len(contents.leftOut)
+		contents.readBack(ctx, matcher)
 	}
-	if survey.report.failed("read the lake", ctx.Err()); survey.report.hasError() {
-		return nil, survey.report.problems()
+	contents.report.failed("read the lake", ctx.Err())
+	if contents.report.hasError() {
+		return nil, contents.report.problems()
 	}
-	return survey, survey.report.problems()
+	return contents, contents.report.problems()
 }
 
-func (s *lakeSurvey) list(ctx context.Context, databases []string) (keys []catalog.Key, _ error) {
+func (s *inventory) list(ctx context.Context, databases []string) (keys []catalog.Key, _ error) {
 	existing, err := s.DatabaseNames(ctx)
 	if err != nil {
 		return nil, err
@@ -119,7 +120,7 @@ func (s *lakeSurvey) list(ctx context.Context, databases []string) (keys []catal
 	return keys, nil
 }
 
-func (s *lakeSurvey) leaveOut(id, reason string) {
+func (s *inventory) leaveOut(id, reason string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.leftOut[id] == "" {
@@ -127,7 +128,7 @@ func (s *lakeSurvey) leaveOut(id, reason string) {
 	}
 }
 
-func (s *lakeSurvey) find(ctx context.Context, kinds lakeTrial, key catalog.Key) {
+func (s *inventory) find(ctx context.Context, kinds statementMatcher, key catalog.Key) {
 	id, kind := ddl.IDOf(key), ddl.Database
 	if key.Function != "" {
 		kind = ddl.Function
@@ -137,13 +138,14 @@ func (s *lakeSurvey) find(ctx context.Context, kinds lakeTrial, key catalog.Key)
 			return
 		}
 		var plain bool
-		if kind, plain = kindOfStored(stored); !plain {
+		kind, plain = kindOfStored(stored)
+		if !plain {
 			s.leaveOut(id, "only its engine can maintain this kind of "+string(kind))
 			return
 		}
 	}
 	found, ps := kinds[kind].find(ctx, key)
-	if kind == ddl.Iceberg && ps.HasError() { // The rest of a lake needs no access to files.
+	if kind == ddl.Iceberg && ps.HasError() { // The other objects need no access to files.
 		s.leaveOut(id, ps[0].Detail)
 		return
 	}
@@ -160,7 +162,7 @@ func (s *lakeSurvey) find(ctx context.Context, kinds lakeTrial, key catalog.Key)
 }
 
 // readBack reads the scripts of all that is not left out, as a plan would, and leaves out what would not plan empty.
-func (s *lakeSurvey) readBack(ctx context.Context, trial lakeTrial) {
+func (s *inventory) readBack(ctx context.Context, matcher statementMatcher) {
 	var files []ddl.File
 	for _, id := range slices.Sorted(maps.Keys(s.found)) {
 		if s.leftOut[id] == "" {
@@ -187,7 +189,7 @@ func (s *lakeSurvey) readBack(ctx context.Context, trial lakeTrial) {
 		}
 	}
 	inParallel(ctx, s.Parallelism(), slices.Collect(maps.Values(s.written)), func(o *ddl.Object) {
-		if _, ps := trial.match(ctx, s.Client, o); ps.HasError() {
+		if _, ps := matcher.match(ctx, s.Client, o); ps.HasError() {
 			s.leaveOut(o.ID(), "its statement would not give it as it is: "+ps.Err().Error())
 		}
 	})

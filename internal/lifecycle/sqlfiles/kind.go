@@ -17,8 +17,8 @@ type objectKind interface {
 	find(ctx context.Context, key catalog.Key) (*heldObject, problem.List)
 	// refresh returns nil if the object is gone.
 	refresh(ctx context.Context, prior heldObject) (*heldObject, problem.List)
-	// settle returns the object as a change of a held one leaves it. It does no I/O and makes no claim.
-	settle(change objectChange) (*ddl.Object, plan.Action)
+	// outcome returns the object as a change of a held one leaves it. It does no I/O and makes no claim.
+	outcome(change objectChange) (*ddl.Object, plan.Action)
 	// owns returns what a declaration owns once it is applied.
 	owns(declared *ddl.Object, previous plan.Ownership) plan.Ownership
 	// plan makes the claims and the checks of a create, an update or a replacement.
@@ -38,7 +38,7 @@ type objectChange struct {
 	switches
 }
 
-// switches are what the lake's arguments say about one object.
+// switches are what the resource's arguments say about one object.
 type switches struct {
 	cascade, allowUnsafe, force plan.Flag
 }
@@ -91,8 +91,8 @@ func (k resourceKind[V]) recall(held heldObject, with switches) lifecycle.Record
 	return lifecycle.Record[V]{Value: plan.WithoutUnknowns(created), Memory: held.Memory}
 }
 
-// hold leaves out a location that the server chose, unless the object had one before.
-func (k resourceKind[V]) hold(record *lifecycle.Record[V], like *ddl.Object) *heldObject {
+// asHeld is the reverse of recall. It leaves out a location that the server chose, unless the object had one before.
+func (k resourceKind[V]) asHeld(record *lifecycle.Record[V], like *ddl.Object) *heldObject {
 	if record == nil {
 		return nil
 	}
@@ -105,15 +105,15 @@ func (k resourceKind[V]) hold(record *lifecycle.Record[V], like *ddl.Object) *he
 
 func (k resourceKind[V]) find(ctx context.Context, key catalog.Key) (*heldObject, problem.List) {
 	found, ps := k.operations.Import(ctx, key)
-	return k.hold(found, nil), ps
+	return k.asHeld(found, nil), ps
 }
 
 func (k resourceKind[V]) refresh(ctx context.Context, prior heldObject) (*heldObject, problem.List) {
 	found, ps := k.operations.Refresh(ctx, k.recall(prior, switches{}))
-	return k.hold(found, prior.Value), ps
+	return k.asHeld(found, prior.Value), ps
 }
 
-func (k resourceKind[V]) settle(change objectChange) (*ddl.Object, plan.Action) {
+func (k resourceKind[V]) outcome(change objectChange) (*ddl.Object, plan.Action) {
 	state := k.recall(*change.prior, change.switches)
 	planned, action := k.Decide(k.Configure(change.declared, change.switches), &state.Value, state.Memory.Owned)
 	return k.Describe(planned), action

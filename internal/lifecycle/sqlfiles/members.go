@@ -48,7 +48,7 @@ func (ms members) sorted() []*member {
 	return sorted
 }
 
-// record returns the state of a lake with these members.
+// record returns the state of a resource with these members.
 func (ms members) record(arguments plan.DDL, catalogName string) lifecycle.Record[plan.DDL] {
 	statements := make(map[string]plan.Text, len(ms))
 	var groups []lifecycle.ObjectGroup
@@ -57,15 +57,18 @@ func (ms members) record(arguments plan.DDL, catalogName string) lifecycle.Recor
 		at, found := byNotes[m.ObjectNotes]
 		if !found {
 			text, _ := json.Marshal(m.ObjectNotes) // They hold only text, numbers and flags.
-			if at, found = byText[string(text)]; !found {
-				at, groups = len(groups), append(groups, lifecycle.ObjectGroup{ObjectNotes: *m.ObjectNotes, Origins: map[string]catalog.Origin{}})
+			at, found = byText[string(text)]
+			if !found {
+				at = len(groups)
+				groups = append(groups, lifecycle.ObjectGroup{ObjectNotes: *m.ObjectNotes, Origins: map[string]catalog.Origin{}})
 			}
 			byNotes[m.ObjectNotes], byText[string(text)] = at, at
 		}
-		statements[m.id], groups[at].Origins[m.id] = plan.Set(m.statement), m.origin
+		statements[m.id] = plan.Set(m.statement)
+		groups[at].Origins[m.id] = m.origin
 	}
 	if len(ms) > 0 {
-		arguments = arguments.Holding(statements)
+		arguments = arguments.WithObjects(statements)
 	}
 	arguments.Objects = plan.Set(statements)
 	return lifecycle.Record[plan.DDL]{Value: arguments, Memory: lifecycle.Memory{Held: lifecycle.Held{Catalog: catalogName}, Objects: groups}}

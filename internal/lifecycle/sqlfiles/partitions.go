@@ -12,29 +12,29 @@ import (
 	"terraform-provider-metastore/internal/run"
 )
 
-// The partitions that a lake's files add go through the operations of metastore_partitions.
+// The partitions that the files add go through the operations of metastore_partitions.
 
 func recallPartitions(n lifecycle.PartitionNotes, table catalog.Key, of lifecycle.Memory, listed catalog.DeclaredPartitions) lifecycle.Record[plan.Partitions] {
 	held := lifecycle.Held{Catalog: of.Held.Catalog, Key: table, Origin: of.Held.Origin, Newest: n.Newest}
 	return lifecycle.Record[plan.Partitions]{Value: plan.PartitionsOf(table, listed), Memory: lifecycle.Memory{Held: held, Unconfirmed: n.Unconfirmed}}
 }
 
-func holdPartitions(record lifecycle.Record[plan.Partitions]) (catalog.DeclaredPartitions, lifecycle.PartitionNotes) {
+func heldPartitions(record lifecycle.Record[plan.Partitions]) (catalog.DeclaredPartitions, lifecycle.PartitionNotes) {
 	if len(record.Value.Entries.Content) == 0 {
 		return nil, lifecycle.PartitionNotes{}
 	}
 	return record.Value.Listed(), lifecycle.PartitionNotes{Newest: record.Memory.Held.Newest, Unconfirmed: record.Memory.Unconfirmed}
 }
 
-func (l sqlLakes) refreshPartitions(ctx context.Context, table catalog.Key, prior heldObject, notes lifecycle.PartitionNotes, report *lakeReport) (catalog.DeclaredPartitions, lifecycle.PartitionNotes) {
+func (r resource) refreshPartitions(ctx context.Context, table catalog.Key, prior heldObject, notes lifecycle.PartitionNotes, report *reporter) (catalog.DeclaredPartitions, lifecycle.PartitionNotes) {
 	if len(prior.Value.Partitions) == 0 {
 		return nil, lifecycle.PartitionNotes{}
 	}
-	found, ps := l.Partitions().Refresh(ctx, recallPartitions(notes, table, prior.Memory, prior.Value.Partitions))
+	found, ps := r.Partitions().Refresh(ctx, recallPartitions(notes, table, prior.Memory, prior.Value.Partitions))
 	if report.about(nil, ps) || found == nil {
 		return nil, lifecycle.PartitionNotes{}
 	}
-	return holdPartitions(*found)
+	return heldPartitions(*found)
 }
 
 // recordedPartitions returns those that the step's table has from earlier applies.
@@ -45,13 +45,13 @@ func (s *objectStep) recordedPartitions() catalog.DeclaredPartitions {
 	return s.prior.Value.Partitions
 }
 
-func settlePartitions(step *objectStep) catalog.DeclaredPartitions {
+func plannedPartitions(step *objectStep) catalog.DeclaredPartitions {
 	state := plan.PartitionsOf(step.key(), step.recordedPartitions())
 	planned, _ := plan.ForPartitions(plan.PartitionsOf(step.key(), step.declared.Partitions), &state, step.held.Partitions.Unconfirmed)
 	return planned.Listed()
 }
 
-func (d *lakeDraft) checkPartitions(ctx context.Context, step *objectStep) problem.List {
+func (d *draft) checkPartitions(ctx context.Context, step *objectStep) problem.List {
 	key, recorded := step.key(), step.recordedPartitions()
 	proposal := lifecycle.Proposal[plan.Partitions]{Config: plan.PartitionsOf(key, step.declared.Partitions)}
 	switch {
@@ -66,7 +66,7 @@ func (d *lakeDraft) checkPartitions(ctx context.Context, step *objectStep) probl
 }
 
 // claimPartitionDrops lets a table be dropped although it has the partitions that the files added.
-func (d *lakeDraft) claimPartitionDrops(m *member, prior heldObject) (ps problem.List) {
+func (d *draft) claimPartitionDrops(m *member, prior heldObject) (ps problem.List) {
 	if len(prior.Value.Partitions) > 0 {
 		change := plan.PartitionsOf(m.key(), prior.Value.Partitions).ChangeTo(plan.Partitions{}, m.Partitions.Unconfirmed)
 		ps.Add(d.Run().DropPartitions(m.key(), change.Dropped()))
@@ -75,18 +75,19 @@ func (d *lakeDraft) claimPartitionDrops(m *member, prior heldObject) (ps problem
 	return ps
 }
 
-func (a *lakeApply) writePartitions(ctx context.Context, step *objectStep, table lifecycle.Memory, notes lifecycle.PartitionNotes) (catalog.DeclaredPartitions, lifecycle.PartitionNotes) {
+func (a *applier) writePartitions(ctx context.Context, step *objectStep, table lifecycle.Memory, notes lifecycle.PartitionNotes) (catalog.DeclaredPartitions, lifecycle.PartitionNotes) {
 	prior, planned := recallPartitions(notes, step.key(), table, step.recordedPartitions()), plan.PartitionsOf(step.key(), step.planned.Partitions)
 	if plan.Equal(prior.Value, planned) {
-		return holdPartitions(prior)
+		return heldPartitions(prior)
 	}
 	reached, ps := a.Partitions().Update(ctx, prior, planned, planned)
 	a.report.about(step.declared, ps)
-	return holdPartitions(reached)
+	return heldPartitions(reached)
 }
 
-// dropPartitions drops none unless the table can then follow. One that is forced takes them with it.
-func (a *lakeApply) dropPartitions(ctx context.Context, m *member, prior heldObject, with switches) (ps problem.List) {
+// dropPartitions drops the listed partitions of a table that is to go, but none if others would keep the table from going.
+// A table in force_destroy needs none of this, since its drop takes all partitions along.
+func (a *applier) dropPartitions(ctx context.Context, m *member, prior heldObject, with switches) (ps problem.List) {
 	if with.force.Content {
 		return nil
 	}

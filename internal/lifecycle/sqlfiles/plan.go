@@ -13,12 +13,12 @@ import (
 	"terraform-provider-metastore/internal/problem"
 )
 
-func (l sqlLakes) Plan(ctx context.Context, proposal lifecycle.Proposal[plan.DDL]) (_ lifecycle.Planned[plan.DDL], ps problem.List) {
+func (r resource) Plan(ctx context.Context, proposal lifecycle.Proposal[plan.DDL]) (_ lifecycle.Planned[plan.DDL], ps problem.List) {
 	config := proposal.Config.WithDefaults()
 	config.ID, config.Objects = plan.Unknown[string](), plan.Unknown[map[string]plan.Text]()
 	config.LastChanges = plan.Unknown[plan.DDLChanges]()
 	var recorded plan.Value[plan.DDLChanges]
-	// The plan of a create remembers nothing, so the Delete of a tainted lake drops nothing, and the create takes it over.
+	// The plan of a create remembers nothing, so the Delete of a tainted resource drops nothing, and the create takes it over.
 	planned, held := lifecycle.Planned[plan.DDL]{Value: config}, members{}
 	if proposal.State != nil {
 		planned.Memory, held = proposal.Memory, membersOf(lifecycle.Record[plan.DDL]{Value: *proposal.State, Memory: proposal.Memory})
@@ -29,25 +29,26 @@ func (l sqlLakes) Plan(ctx context.Context, proposal lifecycle.Proposal[plan.DDL
 			"That would drop every object in it. Plan without -replace or replace_triggered_by: any plan repairs what differs from the files.")
 		return planned, ps
 	}
-	l.NoteDeclared()
+	r.NoteDeclared()
 	if argument := config.UnknownScope(); argument != "" {
 		return planned, cannotSayWhatIsDropped(held, problem.Path{argument}, argument+" is")
 	}
-	report := new(lakeReport)
-	d := l.newDraft(config, held, l.serverOnDemand(ctx, report), report)
+	report := new(reporter)
+	d := r.newDraft(config, held, r.serverOnDemand(ctx, report), report)
 	if !d.read() {
 		return planned, report.problems()
 	}
-	if d.pair(); slices.ContainsFunc(d.steps, func(step *objectStep) bool { return hasStandIn(step.id) }) {
+	d.pair()
+	if slices.ContainsFunc(d.steps, func(step *objectStep) bool { return hasStandIn(step.id) }) {
 		report.add(cannotSayWhatIsDropped(held, problem.Path{"variables"}, "the names of some objects are"))
 		return planned, report.problems()
 	}
-	d.check(d.complete(ctx))
+	d.check(d.workOutSteps(ctx))
 	d.checkForget()
-	planned.Value = config.Holding(d.objects())
+	planned.Value = config.WithObjects(d.objects())
 	planned.Value.LastChanges = d.lastChanges(recorded)
 	// An apply plans again without a refresh, and must then keep to the arguments that the first plan showed.
-	if proposal.State != nil && l.HasRefreshed() && d.isEmpty() && config.DestroysAlike(*proposal.State) {
+	if proposal.State != nil && r.HasRefreshed() && d.isEmpty() && config.DestroysAlike(*proposal.State) {
 		planned.Value = *proposal.State
 	} else {
 		d.explain()
@@ -55,11 +56,12 @@ func (l sqlLakes) Plan(ctx context.Context, proposal lifecycle.Proposal[plan.DDL
 	return planned, report.problems()
 }
 
-func (l sqlLakes) serverOnDemand(ctx context.Context, report *lakeReport) func() *hmsclient.Client {
+func (r resource) serverOnDemand(ctx context.Context, report *reporter) func() *hmsclient.Client {
 	return sync.OnceValue(func() *hmsclient.Client {
 		var ps problem.List
-		live, ok := l.ServerForPlan(ctx, &ps)
-		if report.add(ps); !ok {
+		live, ok := r.ServerForPlan(ctx, &ps)
+		report.add(ps)
+		if !ok {
 			return nil
 		}
 		return live.Client
@@ -75,14 +77,14 @@ func cannotSayWhatIsDropped(held members, at problem.Path, subject string) (ps p
 }
 
 // isEmpty reports whether an apply would have nothing to do.
-func (d *lakeDraft) isEmpty() bool {
+func (d *draft) isEmpty() bool {
 	return len(d.drops) == 0 &&
 		!slices.ContainsFunc(d.forgotten, func(m *member) bool { return !m.Unexported }) &&
 		!slices.ContainsFunc(d.steps, func(step *objectStep) bool { return step.changes() || step.statement == "" })
 }
 
 // explain says what Terraform's summary of one changed resource does not.
-func (d *lakeDraft) explain() {
+func (d *draft) explain() {
 	changes := d.changes()
 	sorted := func(byID map[string]string) []string { return slices.Sorted(maps.Keys(byID)) }
 	var renamed []string
@@ -112,12 +114,13 @@ func warnOfForgotten(forgotten []*member, forget plan.IDSet) (ps problem.List) {
 	return ps
 }
 
-func (l sqlLakes) PlanDestroy(ctx context.Context, prior lifecycle.Record[plan.DDL]) problem.List {
-	report := new(lakeReport)
-	d := l.newDraft(prior.Value, membersOf(prior), l.serverOnDemand(ctx, report), report)
+func (r resource) PlanDestroy(ctx context.Context, prior lifecycle.Record[plan.DDL]) problem.List {
+	report := new(reporter)
+	d := r.newDraft(prior.Value, membersOf(prior), r.serverOnDemand(ctx, report), report)
 	d.drops, d.forgotten = droppable(d.held.sorted(), d.forget)
-	if ctx = d.snapshot.Within(ctx); d.fetch(ctx, (*hmsclient.Snapshot).Read, keysOf(d.drops)) {
-		kinds := kindsOf(l.Session, nil)
+	ctx = d.snapshot.Within(ctx)
+	if d.fetch(ctx, (*hmsclient.Snapshot).Read, keysOf(d.drops)) {
+		kinds := kindsOf(r.Session, nil)
 		contents, databases := splitDatabases(d.drops)
 		for _, group := range [][]*member{contents, databases} {
 			inParallel(ctx, d.parallelism(), group, func(m *member) { d.checkDrop(ctx, kinds, m) })

@@ -15,9 +15,9 @@ import (
 	"terraform-provider-metastore/internal/run"
 )
 
-// A lakeReport gathers what is found about a lake's objects, from any goroutine. It makes one problem
+// A reporter gathers what is found about the objects, from any goroutine. It makes one problem
 // of all with the same summary, since Terraform would print a block for each error and hide all warnings but one.
-type lakeReport struct {
+type reporter struct {
 	mu     sync.Mutex
 	lines  []reportLine
 	others problem.List
@@ -44,7 +44,7 @@ var inLakeTerms = strings.NewReplacer(
 )
 
 // about adds problems at their places in the statements of o, which may be nil, and reports whether one is an error.
-func (r *lakeReport) about(o *ddl.Object, ps problem.List) bool {
+func (r *reporter) about(o *ddl.Object, ps problem.List) bool {
 	for _, p := range ps {
 		var at ddl.Position
 		if o != nil {
@@ -56,17 +56,18 @@ func (r *lakeReport) about(o *ddl.Object, ps problem.List) bool {
 }
 
 // at adds problems at one place, which may be none.
-func (r *lakeReport) at(position ddl.Position, ps ...problem.Problem) {
+func (r *reporter) at(position ddl.Position, ps ...problem.Problem) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for _, p := range ps {
 		p.Detail = inLakeTerms.Replace(p.Detail)
-		r.lines, r.errors = append(r.lines, reportLine{p, position}), r.errors || !p.Warning
+		r.lines = append(r.lines, reportLine{p, position})
+		r.errors = r.errors || !p.Warning
 	}
 }
 
 // inFiles adds what the reader of SQL has found, and reports whether any of it is an error.
-func (r *lakeReport) inFiles(findings ddl.Findings) bool {
+func (r *reporter) inFiles(findings ddl.Findings) bool {
 	for _, f := range findings {
 		p := problem.Problem{Summary: "Invalid SQL", Detail: f.Message, Warning: f.Warning}
 		switch {
@@ -83,26 +84,27 @@ func (r *lakeReport) inFiles(findings ddl.Findings) bool {
 }
 
 // add adds problems of the resource as a whole, and reports whether one is an error.
-func (r *lakeReport) add(ps problem.List) bool {
+func (r *reporter) add(ps problem.List) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.others, r.errors = append(r.others, ps...), r.errors || ps.HasError()
+	r.others = append(r.others, ps...)
+	r.errors = r.errors || ps.HasError()
 	return ps.HasError()
 }
 
-func (r *lakeReport) failed(operation string, err error) bool {
+func (r *reporter) failed(operation string, err error) bool {
 	var ps problem.List
 	ps.Failed(operation, err)
 	return r.add(ps)
 }
 
-func (r *lakeReport) hasError() bool {
+func (r *reporter) hasError() bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return r.errors
 }
 
-func (r *lakeReport) problems() problem.List {
+func (r *reporter) problems() problem.List {
 	slices.SortFunc(r.lines, func(a, b reportLine) int {
 		return cmp.Or(strings.Compare(a.Summary, b.Summary), strings.Compare(a.at.File, b.at.File),
 			a.at.Line-b.at.Line, a.at.Column-b.at.Column, strings.Compare(a.Detail, b.Detail))

@@ -1,7 +1,7 @@
 // Package sqlfiles has the operations of metastore_ddl, one resource with all the objects that some SQL files declare:
 //
 //   - A member is an object of the state, held as a statement (members).
-//   - A draft pairs the files' objects with the members, and says what becomes of each (draft*, trial).
+//   - A draft pairs the files' objects with the members, and says what becomes of each (draft*, match).
 //   - A plan checks a draft (plan, check), and an apply makes one again and carries it out (apply).
 //   - Both hand each object to the operations of its own resource (kind, translations, view), and
 //     see to a table's partitions and constraints themselves.
@@ -20,16 +20,16 @@ import (
 	"terraform-provider-metastore/internal/run"
 )
 
-type sqlLakes struct {
+type resource struct {
 	*lifecycle.Session
 }
 
 // New returns the operations of metastore_ddl.
-func New(s *lifecycle.Session) lifecycle.Operations[plan.DDL] { return sqlLakes{s} }
+func New(s *lifecycle.Session) lifecycle.Operations[plan.DDL] { return resource{s} }
 
-func (l sqlLakes) Refresh(ctx context.Context, prior lifecycle.Record[plan.DDL]) (_ *lifecycle.Record[plan.DDL], ps problem.List) {
-	c, ok := l.ConnectForRefresh(ctx, "The lake "+prior.Value.ID.Content, &ps)
-	if !ok || ps.Add(c.CheckCatalog(heldLake(prior))) {
+func (r resource) Refresh(ctx context.Context, prior lifecycle.Record[plan.DDL]) (_ *lifecycle.Record[plan.DDL], ps problem.List) {
+	c, ok := r.ConnectForRefresh(ctx, "The lake "+prior.Value.ID.Content, &ps)
+	if !ok || ps.Add(c.CheckCatalog(heldCatalog(prior))) {
 		return &prior, ps
 	}
 	held := membersOf(prior).sorted()
@@ -38,12 +38,12 @@ func (l sqlLakes) Refresh(ctx context.Context, prior lifecycle.Record[plan.DDL])
 		return &prior, ps
 	}
 	var mu sync.Mutex
-	var report lakeReport
-	found, kinds := make(members, len(held)), kindsOf(l.Session, nil)
+	var report reporter
+	found, kinds := make(members, len(held)), kindsOf(r.Session, nil)
 	ctx = snapshot.Within(ctx)
 	inParallel(ctx, c.Parallelism(), held, func(m *member) {
-		if !l.isUnchangedTable(ctx, c, m, &report) {
-			m = l.refreshMember(ctx, c, kinds, m, &report)
+		if !r.isUnchangedTable(ctx, c, m, &report) {
+			m = r.refreshMember(ctx, c, kinds, m, &report)
 		}
 		mu.Lock()
 		defer mu.Unlock()
@@ -51,13 +51,14 @@ func (l sqlLakes) Refresh(ctx context.Context, prior lifecycle.Record[plan.DDL])
 			found[m.id] = m
 		}
 	})
-	if report.failed("read the lake", ctx.Err()); report.hasError() {
+	report.failed("read the lake", ctx.Err())
+	if report.hasError() {
 		return &prior, report.problems()
 	}
 	return new(found.record(prior.Value, c.Catalog)), report.problems()
 }
 
-func heldLake(record lifecycle.Record[plan.DDL]) lifecycle.Held {
+func heldCatalog(record lifecycle.Record[plan.DDL]) lifecycle.Held {
 	key, _ := record.Value.Key()
 	return lifecycle.Held{Catalog: record.Memory.Held.Catalog, Key: key}
 }
@@ -70,8 +71,8 @@ func keysOf(held []*member) []catalog.Key {
 	return keys
 }
 
-// isUnchangedTable is the refresh of most of a lake, which spares reading their statements.
-func (l sqlLakes) isUnchangedTable(ctx context.Context, c lifecycle.Connection, m *member, report *lakeReport) bool {
+// isUnchangedTable is a quick refresh of a table that has not drifted, as most have not. It need not parse the statement.
+func (r resource) isUnchangedTable(ctx context.Context, c lifecycle.Connection, m *member, report *reporter) bool {
 	if m.Kind != ddl.Table || m.Memory.RenamingTo != "" {
 		return false
 	}
@@ -81,16 +82,16 @@ func (l sqlLakes) isUnchangedTable(ctx context.Context, c lifecycle.Connection, 
 		return false
 	}
 	// The statement may not have the location, so the plan cannot tell the run.
-	report.about(nil, l.Run().Occupy(stored.Location, key))
+	report.about(nil, r.Run().Occupy(stored.Location, key))
 	if stored.Origin != m.origin || statementOf(&ddl.Object{Kind: ddl.Table, Table: m.Memory.Owned.Narrow(stored)}) != m.statement {
 		return false
 	}
-	l.Run().NoteRefresh(run.Refreshed{Key: key, Origin: stored.Origin}, m.Memory.Formerly...)
+	r.Run().NoteRefresh(run.Refreshed{Key: key, Origin: stored.Origin}, m.Memory.Formerly...)
 	return true
 }
 
 // refreshMember returns nil if the object is gone, or with an error.
-func (l sqlLakes) refreshMember(ctx context.Context, c lifecycle.Connection, kinds map[ddl.Kind]objectKind, m *member, report *lakeReport) *member {
+func (r resource) refreshMember(ctx context.Context, c lifecycle.Connection, kinds map[ddl.Kind]objectKind, m *member, report *reporter) *member {
 	prior, ps := m.recall()
 	if report.about(nil, ps) {
 		return nil
@@ -101,7 +102,7 @@ func (l sqlLakes) refreshMember(ctx context.Context, c lifecycle.Connection, kin
 	}
 	notes, key := *m.ObjectNotes, ddl.KeyOf(found.Value.ID())
 	found.Value.Constraints = refreshConstraints(ctx, c, key, prior.Value.Constraints, report)
-	found.Value.Partitions, notes.Partitions = l.refreshPartitions(ctx, key, *prior, notes.Partitions, report)
+	found.Value.Partitions, notes.Partitions = r.refreshPartitions(ctx, key, *prior, notes.Partitions, report)
 	return newMember(*found, notes)
 }
 

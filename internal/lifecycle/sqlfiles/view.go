@@ -35,7 +35,8 @@ func (v viewKind) canonical(ctx context.Context, found *heldObject, ps problem.L
 	if found == nil || ps.HasError() {
 		return found, ps
 	}
-	if stored, failure := v.stored(ctx, found.Value.Table.Key()); !ps.Add(failure) {
+	stored, failure := v.stored(ctx, found.Value.Table.Key())
+	if !ps.Add(failure) {
 		found.Value.Table.SQL = ddl.CanonicalQuery(stored)
 	}
 	return found, ps
@@ -58,9 +59,9 @@ func (v viewKind) refresh(ctx context.Context, prior heldObject) (*heldObject, p
 	return v.canonical(ctx, found, ps)
 }
 
-func (v viewKind) settle(change objectChange) (*ddl.Object, plan.Action) {
+func (v viewKind) outcome(change objectChange) (*ddl.Object, plan.Action) {
 	change.declared = withCommentsOf(change.prior.Value.Table, change.declared, change.prior.Memory)
-	return v.resourceKind.settle(change)
+	return v.resourceKind.outcome(change)
 }
 
 func (v viewKind) owns(declared *ddl.Object, previous plan.Ownership) plan.Ownership {

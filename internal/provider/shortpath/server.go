@@ -150,17 +150,17 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanReso
 	for _, at := range out.RequiresReplace {
 		resp.RequiresReplace = append(resp.RequiresReplace, protocolPath(at))
 	}
-	resp.UnsafeToUseLegacyTypeSystem = promisesLess(out.Plan.Raw, config) //nolint:staticcheck // See promisesLess.
+	resp.UnsafeToUseLegacyTypeSystem = widensUnknown(out.Plan.Raw, config) //nolint:staticcheck // See widensUnknown.
 	return resp, call.err
 }
 
-// promisesLess reports whether a plan leaves unknown, as a whole, an attribute that is configured in part.
+// widensUnknown reports whether a plan leaves unknown, as a whole, an attribute that is configured in part.
 //
 // The plan engine does that where the attribute may yet prove another spelling of the recorded one.
 // Terraform accepts only the configured or the recorded value, and either choice could then fail
 // the apply with "inconsistent final plan". The flag that it keeps for the older SDK lifts that one
 // rule for this one answer; the apply is still held to the plan.
-func promisesLess(planned, config tftypes.Value) bool {
+func widensUnknown(planned, config tftypes.Value) bool {
 	configured := tfvalue.ObjectOf(config)
 	for name, value := range tfvalue.ObjectOf(planned) {
 		if !value.IsKnown() && tfvalue.IsSet(configured[name]) {

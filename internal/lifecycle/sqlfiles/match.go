@@ -14,17 +14,17 @@ import (
 	"terraform-provider-metastore/internal/problem"
 )
 
-// A lakeTrial tells whether a stored object matches a statement. It does if, had the statement made
+// A statementMatcher tells whether a stored object matches a statement. It does if, had the statement made
 // it, a refresh would find no drift.
-type lakeTrial map[ddl.Kind]objectKind
+type statementMatcher map[ddl.Kind]objectKind
 
-// newTrial works in a session of its own, since its refreshes are no part of the run.
-func newTrial(s *lifecycle.Session) lakeTrial {
+// newMatcher works in a session of its own, since its refreshes are no part of the run.
+func newMatcher(s *lifecycle.Session) statementMatcher {
 	return kindsOf(s.Apart(), nil)
 }
 
 // match returns the stored object without its parts, nil if there is none, or an error if it differs.
-func (t lakeTrial) match(ctx context.Context, client *hmsclient.Client, declared *ddl.Object) (_ *heldObject, ps problem.List) {
+func (kinds statementMatcher) match(ctx context.Context, client *hmsclient.Client, declared *ddl.Object) (_ *heldObject, ps problem.List) {
 	id := declared.ID()
 	if key := ddl.KeyOf(id); key.Table != "" {
 		stored, err := client.Table(ctx, key.Database, key.Table)
@@ -37,7 +37,7 @@ func (t lakeTrial) match(ctx context.Context, client *hmsclient.Client, declared
 			return nil, otherKind(id, string(kind))
 		}
 	}
-	kind, bare := t[declared.Kind], withoutParts(declared)
+	kind, bare := kinds[declared.Kind], withoutParts(declared)
 	found, ps := kind.refresh(ctx, heldObject{Value: bare, Memory: lifecycle.Memory{Owned: kind.owns(bare, plan.OwnedFromTheStart())}})
 	if found == nil || ps.HasError() {
 		return nil, ps
