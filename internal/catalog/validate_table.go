@@ -192,7 +192,7 @@ func checkSkew(ps *problem.List, s *Skew, references columnReferences) {
 var javaClassPattern = regexp.MustCompile(`^[\pL_$][\pL\pN_$]*(\.[\pL_$][\pL\pN_$]*)+$`)
 
 func checkStorage(ps *problem.List, s Storage) {
-	if s.Format() != "" { // Most of a lake, and the pattern is slow.
+	if s.Format() != "" { // Most tables have one, and the pattern is slow.
 		return
 	}
 	for attribute, class := range s.byAttribute() {

@@ -69,7 +69,7 @@ func (b Beam) check(p *problem.List) {
 
 // missingJars names the artifacts that a list of jars lacks. An empty list, or one that cannot be judged, lacks none.
 func missingJars(jars []string, artifacts ...string) string {
-	if len(jars) == 0 || slices.ContainsFunc(jars, func(jar string) bool { return Unsettled(jar) || strings.Contains(jar, "*") }) {
+	if len(jars) == 0 || slices.ContainsFunc(jars, func(jar string) bool { return IsOpaque(jar) || strings.Contains(jar, "*") }) {
 		return ""
 	}
 	missing := slices.DeleteFunc(artifacts, func(artifact string) bool {

@@ -19,9 +19,9 @@ func NewForm(pattern, wanted string) Form {
 	return Form{Pattern: regexp.MustCompile(`^(?:` + pattern + `)$`), Wanted: wanted}
 }
 
-// CheckForm refuses text that is not of the form. Unsettled text passes.
+// CheckForm refuses text that is not of the form. Opaque text passes.
 func CheckForm(p *problem.List, at problem.Path, text string, form Form) {
-	if !Unsettled(text) && !form.Pattern.MatchString(text) {
+	if !IsOpaque(text) && !form.Pattern.MatchString(text) {
 		jobcheck.ValueForm.Errorf(p, at, "Invalid value", "%s must be %s, but is %.100q.", at, form.Wanted, textcheck.Redact("", text))
 	}
 }

@@ -64,7 +64,7 @@ func (h HDFS) check(p *problem.List) {
 }
 
 func checkNameNode(p *problem.List, at problem.Path, address string) {
-	if Unsettled(address) {
+	if IsOpaque(address) {
 		return
 	}
 	host, port, _ := net.SplitHostPort(address)
@@ -104,7 +104,7 @@ func (r *renderer) writtenLocations() []writtenLocation {
 // checkNameservices looks at Spark's settings, where those written by hand have joined the rendered ones.
 func (r *renderer) checkNameservices(spark settings) {
 	listed := spark[SparkHadoopPrefix+keyNameservices]
-	if _, unknownKeys := spark[Unknown]; unknownKeys || Unsettled(listed) || spark[SparkHadoopPrefix+Unknown] != "" {
+	if _, unknownKeys := spark[Unknown]; unknownKeys || IsOpaque(listed) || spark[SparkHadoopPrefix+Unknown] != "" {
 		return
 	}
 	names := commaList(listed)
@@ -142,7 +142,7 @@ func checkHDFSAuthority(p *problem.List, at problem.Path, host, port string, nam
 func missingNameserviceKeys(spark settings, name string) []string {
 	ids := spark[SparkHadoopPrefix+prefixNameNodes+name]
 	keys := []string{prefixNameNodes + name, prefixFailoverProxy + name}
-	if !Unsettled(ids) {
+	if !IsOpaque(ids) {
 		for _, id := range commaList(ids) {
 			keys = append(keys, prefixNameNodeAddress+name+"."+id)
 		}

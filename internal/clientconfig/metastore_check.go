@@ -108,7 +108,7 @@ func (t Thrift) check(p *problem.List, at problem.Path) {
 
 // CheckThriftURI refuses an address with which Hive's client would not start.
 func CheckThriftURI(p *problem.List, at problem.Path, uri string) {
-	if Unsettled(uri) {
+	if IsOpaque(uri) {
 		return
 	}
 	if cause := thriftURIFault(uri); cause != "" {

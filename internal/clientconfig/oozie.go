@@ -111,7 +111,7 @@ func (o Oozie) shareLib(p *problem.List) []string {
 		CheckForm(p, at.To(i), name, plainNameForm)
 	}
 	for _, name := range needed {
-		if !slices.Contains(o.ShareLib, name) && !slices.ContainsFunc(o.ShareLib, Unsettled) {
+		if !slices.Contains(o.ShareLib, name) && !slices.ContainsFunc(o.ShareLib, IsOpaque) {
 			jobcheck.ShareLib.Errorf(p, at, "Missing ShareLib", "The list replaces Oozie's own, so the action would lack the %s jars. Add %[1]q.", name)
 		}
 	}

@@ -76,7 +76,7 @@ func (m Metastore) Jars() []string {
 func CheckSecretVolume(p *problem.List, at problem.Path, key string) {
 	const longestName = 63 - len("-volume")
 	match := secretMountKey.FindStringSubmatch(key)
-	if match != nil && !Unsettled(key) && (strings.Contains(match[1], ".") || len(match[1]) > longestName) {
+	if match != nil && !IsOpaque(key) && (strings.Contains(match[1], ".") || len(match[1]) > longestName) {
 		jobcheck.SecretVolume.Errorf(p, at, "Secret that Spark cannot mount", "Spark names the pod's volume %.300s-volume, which "+
 			"Kubernetes refuses. Give the secret a name of up to %d characters, without dots.", match[1], longestName)
 	}

@@ -19,8 +19,8 @@ func HasUnknown(text string) bool {
 	return strings.Contains(text, Unknown)
 }
 
-// Unsettled reports whether the form of text cannot be judged, because it is not known yet or
+// IsOpaque reports whether the form of text cannot be judged, because it is not known yet or
 // holds a ${variable} that is filled in when a job starts.
-func Unsettled(text string) bool {
+func IsOpaque(text string) bool {
 	return HasUnknown(text) || strings.Contains(text, "${")
 }

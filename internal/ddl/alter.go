@@ -137,7 +137,10 @@ func (s *script) altered(name objectName) *definition {
 		return s.define(s.target)
 	case s.sees(partitionDrops...) && !s.awaited[id]: // Like DROP TABLE, it removes only what the files added.
 		s.abandoned = true
-	case (s.awaited[id] || s.sees(partitionAdds...)) && s.postpone(id, id):
+	case s.awaited[id] || s.sees(partitionAdds...):
+		if postponed := s.postpone(id, id); !postponed {
+			s.missingTarget(id, name.at)
+		}
 	default:
 		s.missingTarget(id, name.at)
 	}
@@ -186,7 +189,7 @@ func (d *definition) eachForeignKey(parent string, change func(*catalog.Constrai
 
 func (d *definition) setProperties() {
 	d.properties(d.setParameter)
-	d.settleParameters()
+	d.finishParameters()
 }
 
 func (d *definition) unsetProperties() {

@@ -97,7 +97,7 @@ func (s *script) likeSource() *Object {
 	return nil
 }
 
-// add puts a new object in the lake.
+// add puts a new object among the declarations.
 func (s *script) add(o *Object, how creation) {
 	if s.err != nil {
 		return
@@ -107,7 +107,7 @@ func (s *script) add(o *Object, how creation) {
 	switch first := s.byID[id]; {
 	case first == nil, how.orReplace && (first.Kind == View) == (o.Kind == View):
 		s.insert(o)
-	case how.ifNotExists && sameWhenSettled(first, o):
+	case how.ifNotExists && sameWhenFinished(first, o):
 	case how.ifNotExists && !s.tablesOnly:
 		s.report(o.at.warning("this statement does nothing, since %s was created otherwise at %s; keep one of the two", id, first.at.position()))
 	default:
@@ -115,7 +115,7 @@ func (s *script) add(o *Object, how creation) {
 	}
 }
 
-func sameWhenSettled(a, b *Object) bool {
+func sameWhenFinished(a, b *Object) bool {
 	statement := func(o Object) string {
 		o.Constraints, o.marks, o.Partitions = slices.Clone(o.Constraints), slices.Clone(o.marks), nil
 		o.Table.Parameters = maps.Clone(o.Table.Parameters)
@@ -123,7 +123,7 @@ func sameWhenSettled(a, b *Object) bool {
 			o.Iceberg = new(*o.Iceberg)
 			o.Iceberg.RenamedColumns = nil
 		}
-		o.settle(true)
+		o.finish(true)
 		return o.Statement()
 	}
 	return statement(*a) == statement(*b)

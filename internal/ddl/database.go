@@ -23,7 +23,7 @@ func (s *script) createDatabase() {
 	case s.err != nil, s.tablesOnly:
 	case first == nil, len(first.marks) == 0 && len(o.marks) > 0:
 		s.insert(o)
-	case len(o.marks) > 0 && !sameWhenSettled(first, o):
+	case len(o.marks) > 0 && !sameWhenFinished(first, o):
 		s.failIn(at, "%s is created a second time, with other settings; keep either these or those at %s", o.ID(), first.at.position())
 	}
 }

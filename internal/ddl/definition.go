@@ -131,17 +131,17 @@ func (d *definition) finish() {
 	}
 	d.refuseTransforms()
 	d.movePartitionColumns()
-	d.settleStorage()
+	d.finishStorage()
 	d.adoptAvroSchema()
 	d.adoptSparkCopy()
 	d.spellNames()
-	d.settleParameters()
+	d.finishParameters()
 	if d.table.Columns == nil && d.like == nil && d.storage.serde == "" && d.table.Storage.Format() != "avro" {
 		d.failOn(nil, "the table has no columns; list them after its name")
 	}
 }
 
-func (d *definition) settleParameters() {
+func (d *definition) finishParameters() {
 	maps.DeleteFunc(d.table.Parameters, func(key, _ string) bool { return isImplied(key) })
 }
 

@@ -166,7 +166,7 @@ func (d *definition) finishIceberg() {
 		d.table.Parameters[writeFormatProperty] = format
 	}
 	d.takePrintedOrder()
-	d.settleParameters()
+	d.finishParameters()
 	d.object.Kind, d.table.PartitionKeys, d.table.Bucketing, d.table.SerdeParameters = Iceberg, nil, nil, nil
 }
 
@@ -187,8 +187,8 @@ func (d *definition) takePrintedOrder() {
 	delete(parameters, identifiers)
 }
 
-// settleIceberg moves what the statements said from the object's table to its Iceberg table.
-func (o *Object) settleIceberg() Findings {
+// finishIceberg moves what the statements said from the object's table to its Iceberg table.
+func (o *Object) finishIceberg() Findings {
 	from, t := o.Table, o.Iceberg
 	// Names, texts and locations have the same limits as those of any table.
 	plain := catalog.Table{Database: from.Database, Name: from.Name, Comment: from.Comment, Owner: from.Owner, Location: from.Location}

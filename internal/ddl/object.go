@@ -28,7 +28,7 @@ type Object struct {
 	Database catalog.Database
 	Function catalog.Function
 	Iceberg  *IcebergTable
-	// Table is a table or a view. A view's columns are complete after [Lake.ResolveViews].
+	// Table is a table or a view. A view's columns are complete after [Declarations.ResolveViews].
 	Table       catalog.Table
 	Constraints []catalog.Constraint
 	// Partitions are those that ADD PARTITION names, by the name that a server gives them.
@@ -121,8 +121,8 @@ func (o *Object) Findings(problems problem.List) Findings {
 	return findings
 }
 
-// settle checks an object that no statement will change any more, and spells it as a server would.
-func (o *Object) settle(deferTableChecks bool) Findings {
+// finish checks an object that no statement will change any more, and spells it as a server would.
+func (o *Object) finish(deferTableChecks bool) Findings {
 	var findings Findings
 	switch o.Kind {
 	case Database:
@@ -131,7 +131,7 @@ func (o *Object) settle(deferTableChecks bool) Findings {
 	case Function:
 		findings = o.Findings(o.Function.Validate())
 	case Iceberg:
-		findings = o.settleIceberg()
+		findings = o.finishIceberg()
 	case Table:
 		var problems problem.List
 		// A fault in how a location is written would be hidden from a later check.
@@ -140,7 +140,7 @@ func (o *Object) settle(deferTableChecks bool) Findings {
 		} else {
 			problems = validateTable(&o.Table)
 		}
-		findings = o.Findings(slices.Concat(problems, o.Table.ValidateConstraints(o.Constraints), o.settlePartitions()))
+		findings = o.Findings(slices.Concat(problems, o.Table.ValidateConstraints(o.Constraints), o.finishPartitions()))
 		o.sortConstraints()
 	case View: // It is checked once its columns are known.
 	}

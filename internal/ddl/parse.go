@@ -47,7 +47,7 @@ func ParseStatement(text string) (*Object, error) {
 	return f.Objects[0], nil
 }
 
-// refuseInTables stops at what only a whole lake can hold.
+// refuseInTables stops at what a list of tables has no place for.
 func (s *script) refuseInTables(at place, advice string) {
 	if s.tablesOnly {
 		s.failIn(at, "%s", advice)

@@ -119,7 +119,7 @@ func (d *definition) alterPartition() {
 	d.putPartition(name, partition, at)
 }
 
-func (o *Object) settlePartitions() problem.List {
+func (o *Object) finishPartitions() problem.List {
 	if len(o.Partitions) == 0 {
 		o.Partitions = nil
 		return nil

@@ -78,7 +78,7 @@ var foreignTypePattern = regexp.MustCompile(`^(?:[\w<>,: ]|\([\d, ]+\))+$`)
 // renderType quotes what is not a type at all, since a server stores any text that it is sent.
 func renderType(text string) string {
 	switch text {
-	case "string", "bigint", "int", "double", "boolean", "timestamp", "date": // most of any lake
+	case "string", "bigint", "int", "double", "boolean", "timestamp", "date": // the commonest types
 		return text
 	}
 	if parsed, err := hivetype.Parse(text); err == nil {

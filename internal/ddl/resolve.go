@@ -11,31 +11,19 @@ import (
 	"terraform-provider-metastore/internal/problem"
 )
 
-// Catalog knows the tables and views outside a lake's files. It should hide those about to be dropped.
-type Catalog interface {
-	// Table returns the table or view whose id is "database.name", as a configuration would declare it.
-	Table(id string) (catalog.Table, bool)
-}
-
-// Tables is a Catalog that holds its tables by id.
+// Tables are the tables and views outside the files, by id, as a configuration would declare them. Leave out those about to be dropped.
 type Tables map[string]catalog.Table
 
-// Table implements Catalog.
-func (ts Tables) Table(id string) (catalog.Table, bool) {
-	table, ok := ts[id]
-	return table, ok
-}
-
 // Lookups returns every id for which ResolveViews may ask, so that they can be fetched together.
-func (l *Lake) Lookups() []string {
+func (ds *Declarations) Lookups() []string {
 	ids := map[string]bool{}
-	for _, o := range l.Objects {
+	for _, o := range ds.Objects {
 		if o.Kind != View {
 			continue
 		}
 		ids[o.ID()] = true
 		for _, id := range o.query.TableIDs() {
-			if used := l.byID[id]; used == nil || used.Kind == Table && used.Table.Columns == nil {
+			if used := ds.byID[id]; used == nil || used.Kind == Table && used.Table.Columns == nil {
 				ids[id] = true
 			}
 		}
@@ -46,26 +34,26 @@ func (l *Lake) Lookups() []string {
 // ResolveViews gives each view its columns, and checks that all that it reads exists. A type comes from
 // a column that the query names or from a CAST, or else from the stored view if that has the same query.
 // A view sees its tables as all the files leave them. Call it once.
-func (l *Lake) ResolveViews(stored Catalog) Findings {
+func (ds *Declarations) ResolveViews(stored Tables) Findings {
 	var findings Findings
-	for _, o := range l.Objects {
-		if o.Kind != View || l.unread[o.ID()] {
+	for _, o := range ds.Objects {
+		if o.Kind != View || ds.unread[o.ID()] {
 			continue
 		}
-		if slices.ContainsFunc(o.query.TableIDs(), func(id string) bool { return l.unread[id] }) {
-			l.unread[o.ID()] = true
+		if slices.ContainsFunc(o.query.TableIDs(), func(id string) bool { return ds.unread[id] }) {
+			ds.unread[o.ID()] = true
 			continue
 		}
-		found := l.resolve(o, stored)
-		l.unread[o.ID()] = found.Err() != nil
+		found := ds.resolve(o, stored)
+		ds.unread[o.ID()] = found.Err() != nil
 		findings = append(findings, found...)
 	}
 	return findings.sorted()
 }
 
 // columnsOf returns nil for a table whose columns only its serde knows.
-func (l *Lake) columnsOf(id string, stored Catalog) ([]catalog.Column, bool) {
-	o := l.byID[id]
+func (ds *Declarations) columnsOf(id string, stored Tables) ([]catalog.Column, bool) {
+	o := ds.byID[id]
 	if o != nil && o.Kind == Iceberg {
 		var table iceberg.Table
 		for _, c := range o.Iceberg.Columns {
@@ -76,20 +64,20 @@ func (l *Lake) columnsOf(id string, stored Catalog) ([]catalog.Column, bool) {
 	if o != nil && o.Table.Columns != nil {
 		return slices.Concat(o.Table.Columns, o.Table.PartitionKeys), true
 	}
-	table, found := stored.Table(id)
+	table, found := stored[id]
 	if len(table.Columns) == 0 {
 		return nil, found || o != nil
 	}
 	return slices.Concat(table.Columns, table.PartitionKeys), true
 }
 
-func (l *Lake) resolve(o *Object, stored Catalog) Findings {
+func (ds *Declarations) resolve(o *Object, stored Tables) Findings {
 	for _, id := range o.query.TableIDs() {
-		if source, _ := stored.Table(id); l.byID[id] == nil && source.Dialect == catalog.TrinoDialect {
+		if source, _ := stored[id]; ds.byID[id] == nil && source.Dialect == catalog.TrinoDialect {
 			return Findings{o.at.finding("%s reads %s, which is a view in Trino's form; no engine can query a Hive view over one", o.ID(), id)}
 		}
 	}
-	result := o.query.Resolve(func(id string) ([]catalog.Column, bool) { return l.columnsOf(id, stored) })
+	result := o.query.Resolve(func(id string) ([]catalog.Column, bool) { return ds.columnsOf(id, stored) })
 	o.Uses = result.Uses
 	var findings Findings
 	report := func(faults ...query.Fault) {
@@ -146,7 +134,7 @@ func (l *Lake) resolve(o *Object, stored Catalog) Findings {
 		return findings
 	}
 	o.Table.Columns, o.ExpandedSQL = columns, expandedSQL(o.Table, outputs, columns)
-	return append(o.Findings(o.Table.Validate()), l.bareFunctions(o)...)
+	return append(o.Findings(o.Table.Validate()), ds.bareFunctions(o)...)
 }
 
 func withoutComments(columns []catalog.Column) []catalog.Column {
@@ -158,9 +146,9 @@ func withoutComments(columns []catalog.Column) []catalog.Column {
 }
 
 // storedOutputs returns the columns of the stored view, if it has the declared query.
-func storedOutputs(o *Object, stored Catalog) []catalog.Column {
+func storedOutputs(o *Object, stored Tables) []catalog.Column {
 	for _, id := range append([]string{o.ID()}, o.FormerIDs...) {
-		if view, ok := stored.Table(id); ok && catalog.Stored(view).IsPlainView() && CanonicalQuery(view) == o.Table.SQL {
+		if view, ok := stored[id]; ok && catalog.Stored(view).IsPlainView() && CanonicalQuery(view) == o.Table.SQL {
 			return view.Columns
 		}
 	}
@@ -183,10 +171,10 @@ func expandedSQL(view catalog.Table, outputs []query.Column, columns []catalog.C
 	return "SELECT " + strings.Join(items, ", ") + source
 }
 
-func (l *Lake) bareFunctions(o *Object) Findings {
+func (ds *Declarations) bareFunctions(o *Object) Findings {
 	var findings Findings
 	for _, call := range o.query.BareCalls() {
-		if l.byID[functionID(call.ID)] != nil {
+		if ds.byID[functionID(call.ID)] != nil {
 			findings = append(findings, o.queryPlace(call.Offset).warning(
 				"write %s: an engine looks a bare function up in its reader's current database, not the view's", call.ID))
 		}

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// A script reads one file's statements into a lake.
+// A script reads one file's statements into the declarations.
 type script struct {
 	*scanner
 	*folding
@@ -91,6 +91,7 @@ func (s *script) readAll() {
 	for s.skipChatter(); s.peek().kind != endOfText && !s.stopped; s.skipChatter() {
 		switch {
 		case s.accept(";"):
+			continue
 		case s.sees("CREATE EXTERNAL", "CREATE TABLE", "WITH SERDEPROPERTIES"):
 			s.statement()
 		case s.accept("SET"):
@@ -200,8 +201,10 @@ func (s *script) reportFault(f fault) {
 }
 
 func (s *script) dispatch() {
+	if refused := s.refuses(refusedStatements); refused {
+		return
+	}
 	switch {
-	case s.refuses(refusedStatements):
 	case s.accept("CREATE"):
 		s.create()
 	case s.accept("USE"):

@@ -146,9 +146,9 @@ func (d *definition) setSerdeParameter(key, value string, offset int) {
 	d.table.SerdeParameters[key] = value
 }
 
-// settleStorage combines the clauses as Hive does: ROW FORMAT SERDE wins over the serde of
+// finishStorage combines the clauses as Hive does: ROW FORMAT SERDE wins over the serde of
 // STORED AS, and whatever is left out is that of text.
-func (d *definition) settleStorage() {
+func (d *definition) finishStorage() {
 	if d.like != nil && !d.has("format") && !d.has("serde") && !d.has("input_format") {
 		if d.storage.provider = dataSourceOf(d.like.Table); d.storage.provider != "" {
 			d.object.mark(d.object.at, "format", nil)

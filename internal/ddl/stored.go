@@ -9,7 +9,7 @@ import (
 	"terraform-provider-metastore/internal/ddl/query"
 )
 
-// This file has what it takes to hold a lake against a metastore.
+// This file has what it takes to compare declarations with a metastore.
 
 // KeyOf returns the key of the object with this id.
 func KeyOf(id string) catalog.Key {
@@ -39,15 +39,15 @@ func (o *Object) Location() *string {
 	return &o.Table.Location
 }
 
-// Withhold says that an object cannot be known yet. [Lake.ResolveViews] then passes over the views that read it.
-func (l *Lake) Withhold(id string) { l.unread[id] = true }
+// Withhold says that an object cannot be known yet. [Declarations.ResolveViews] then passes over the views that read it.
+func (ds *Declarations) Withhold(id string) { ds.unread[id] = true }
 
 // IsUnread reports whether an object is incomplete or missing, for an error or for what was withheld.
-func (l *Lake) IsUnread(id string) bool { return l.unread[id] }
+func (ds *Declarations) IsUnread(id string) bool { return ds.unread[id] }
 
 // Unread lists the ids for which IsUnread holds.
-func (l *Lake) Unread() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(l.unread)), func(id string) bool { return !l.unread[id] })
+func (ds *Declarations) Unread() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(ds.unread)), func(id string) bool { return !ds.unread[id] })
 }
 
 // AsStated returns a stored constraint as a statement would give it.

@@ -18,7 +18,7 @@ var (
 	textEscapes               = strings.NewReplacer(`\`, `\\`, `'`, `\'`, `"`, `\"`, "${", `$\173`)
 )
 
-// maxFilledBytes bounds what variables add to a lake, since each SET can double a value.
+// maxFilledBytes bounds what variables add to the files, since each SET can double a value.
 const maxFilledBytes = 64 << 20
 
 // A value is what a variable stands for, outside and inside a string. The two differ because a value

@@ -28,7 +28,7 @@ func (s *script) createView(how creation) {
 		d.viewClause()
 	}
 	d.readQuery()
-	d.settleParameters()
+	d.finishParameters()
 	s.add(d.object, how)
 }
 
@@ -54,7 +54,8 @@ func (d *definition) viewClause() {
 		d.table.Comment = d.quoted("the view's comment")
 	case d.accept("TBLPROPERTIES"):
 		d.tableProperties()
-	case d.acceptAny("WITH SCHEMA BINDING", "WITH SCHEMA COMPENSATION"): // Spark prints its default.
+	case d.acceptAny("WITH SCHEMA BINDING", "WITH SCHEMA COMPENSATION"):
+		return // Spark prints its default, which says nothing.
 	case d.sees("PARTITIONED ON", "WITH SCHEMA", "SECURITY"):
 		d.unsupported(d.here(), "only its engine can create a view with this clause; remove it, or create the view there")
 	default:

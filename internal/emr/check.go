@@ -87,7 +87,7 @@ func (s Spec) checkClassifications(p *problem.List) {
 				"The provider writes spark-defaults itself, from metastore, the table formats, jars and spark_conf. Move these properties to spark_conf.")
 		case onEC2:
 			jobcheck.Classification.Warnf(p, at, "Unknown classification", "EMR on EKS has no %s classification. %s", c.Name, advice)
-		case c.Name != "" && !clientconfig.Unsettled(c.Name) && !slices.Contains(knownClassifications, c.Name):
+		case c.Name != "" && !clientconfig.IsOpaque(c.Name) && !slices.Contains(knownClassifications, c.Name):
 			jobcheck.Classification.Warnf(p, at, "Unknown classification", "%.100q is not among the classifications that this version of the provider knows: %s.",
 				c.Name, strings.Join(knownClassifications, ", "))
 		}

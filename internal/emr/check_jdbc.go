@@ -48,7 +48,7 @@ func (s Spec) mayHaveDriver(driverClass string) bool {
 		}
 	}
 	return s.hasUnseenSettings() || slices.ContainsFunc(locations, func(location string) bool {
-		return looksLikeDriver(location, driverClass) || clientconfig.Unsettled(location) || strings.Contains(location, "*")
+		return looksLikeDriver(location, driverClass) || clientconfig.IsOpaque(location) || strings.Contains(location, "*")
 	})
 }
 
@@ -60,7 +60,7 @@ func (s Spec) checkDriverVisible(p *problem.List, releaseLabel string) {
 		return
 	}
 	inImage := slices.ContainsFunc(s.allJars(), func(jar string) bool {
-		return strings.HasPrefix(jar, sparkJarsFolder) || clientconfig.Unsettled(jar)
+		return strings.HasPrefix(jar, sparkJarsFolder) || clientconfig.IsOpaque(jar)
 	})
 	arranged := slices.ContainsFunc(s.settings(), func(setting setting) bool {
 		return setting.key == sparkDriverClassPath || setting.key == "spark.sql.hive.metastore.jars" && s.Iceberg == nil

@@ -31,7 +31,7 @@ var forbiddenKeys = []string{
 func (s Spec) checkSparkKeys(p *problem.List) {
 	for _, setting := range s.settings() {
 		switch key := setting.key; {
-		case clientconfig.Unsettled(key):
+		case clientconfig.IsOpaque(key):
 		case !strings.HasPrefix(key, "spark."):
 			jobcheck.DroppedProperty.Errorf(p, setting.at, "Property that Spark drops", "Spark ignores %.200q, because the key does not start with \"spark.\", "+
 				"and the job runs without it. A setting of Hive or Hadoop needs the prefix %s", key, clientconfig.SparkHadoopPrefix)
@@ -127,8 +127,8 @@ func (s Spec) checkReachable(p *problem.List, at problem.Path, host string) {
 func (s Spec) hasUnseenSettings() bool {
 	_, parameters := s.commandLine()
 	options, _ := parseOptions(parameters) // checkCommandLine reports a failure
-	return slices.ContainsFunc(options, func(o option) bool { return o.name == "" && clientconfig.Unsettled(o.value) }) ||
-		slices.ContainsFunc(s.settings(), func(setting setting) bool { return clientconfig.Unsettled(setting.key) })
+	return slices.ContainsFunc(options, func(o option) bool { return o.name == "" && clientconfig.IsOpaque(o.value) }) ||
+		slices.ContainsFunc(s.settings(), func(setting setting) bool { return clientconfig.IsOpaque(setting.key) })
 }
 
 func hostOf(uri string) string {

@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// settleSeconds is how long a creation or a deletion may take to show. AWS promises nothing.
-	settleSeconds = 120
+	// propagationSeconds is how long a creation or a deletion may take to show. AWS promises nothing.
+	propagationSeconds = 120
 	// doubtSeconds is how long a template must stay missing to count as deleted. Believing a
 	// lagging answer would drop it from the state, and the next apply would make a duplicate.
 	doubtSeconds = 7
@@ -34,7 +34,7 @@ func (c *Client) Create(ctx context.Context, template Template) (Stored, error) 
 		return Stored{}, err
 	}
 	id := aws.ToString(created.Id)
-	stored, err := c.awaitTemplate(ctx, id, settleSeconds)
+	stored, err := c.awaitTemplate(ctx, id, propagationSeconds)
 	if err != nil {
 		return Stored{ID: id, ARN: aws.ToString(created.Arn)}, fmt.Errorf("template %s was created, but could not be read back: %w", id, err)
 	}
@@ -70,7 +70,7 @@ func (c *Client) Delete(ctx context.Context, id string) error {
 	if _, err := c.api.DeleteJobTemplate(ctx, &emrcontainers.DeleteJobTemplateInput{Id: &id}); err != nil && !isAbsence(err) {
 		return err
 	}
-	err := c.poll(ctx, settleSeconds, func() (bool, error) {
+	err := c.poll(ctx, propagationSeconds, func() (bool, error) {
 		_, err := c.api.DescribeJobTemplate(ctx, &emrcontainers.DescribeJobTemplateInput{Id: &id})
 		if isAbsence(err) {
 			return true, nil
@@ -78,7 +78,7 @@ func (c *Client) Delete(ctx context.Context, id string) error {
 		return false, err
 	})
 	if errors.Is(err, errStillWaiting) {
-		return fmt.Errorf("AWS accepted the deletion of template %s, but still describes it after %d seconds", id, settleSeconds)
+		return fmt.Errorf("AWS accepted the deletion of template %s, but still describes it after %d seconds", id, propagationSeconds)
 	}
 	return err
 }

@@ -109,7 +109,7 @@ func (s Spec) checkCommandLine(p *problem.List) {
 	}
 	for i, o := range options {
 		switch {
-		case clientconfig.Unsettled(o.value):
+		case clientconfig.IsOpaque(o.value):
 		case o.name == "":
 			jobcheck.CommandLine.Warnf(p, at, "Stray word", "In %s, item %d belongs to no option, so spark-submit would take it for the application. "+
 				"Quote a value that holds spaces, and put the application's own arguments in arguments.", at, i+1)

@@ -108,8 +108,8 @@ func (s *Spec) guessFormat(properties map[string]string) {
 	}
 }
 
-// claimFormatJars takes the format's jars from the front of the list, and returns the rest.
-func (s *Spec) claimFormatJars(jars []string) []string {
+// takeFormatJars takes the format's jars from the front of the list, and returns the rest.
+func (s *Spec) takeFormatJars(jars []string) []string {
 	var own *[]string
 	var name string
 	switch {

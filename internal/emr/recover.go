@@ -15,7 +15,7 @@ import (
 func (t Template) Recover() Spec {
 	byHand := Spec{Job: t.Job, SparkConf: t.SparkProperties}
 	for _, spec := range t.candidates() {
-		spec.claim(t.SparkProperties)
+		spec.distribute(t.SparkProperties)
 		if spec.Template().Equal(t) && (!spec.Check().HasError() || byHand.Check().HasError()) {
 			return spec
 		}
@@ -40,9 +40,9 @@ func (t Template) candidates() []Spec {
 	return all
 }
 
-// claim spreads the properties over the description: jars to their owners, and whatever the wiring
+// distribute spreads the properties over the description: jars to their owners, and whatever the wiring
 // does not account for to SparkConf.
-func (s *Spec) claim(properties map[string]string) {
+func (s *Spec) distribute(properties map[string]string) {
 	s.SparkConf = maps.Clone(properties)
 	for key, value := range s.wiring() {
 		if s.SparkConf[key] == value {
@@ -54,7 +54,7 @@ func (s *Spec) claim(properties map[string]string) {
 
 	jars := splitList(s.SparkConf[clientconfig.SparkJars])
 	if len(jars) == 0 || strings.Join(jars, ",") != s.SparkConf[clientconfig.SparkJars] {
-		s.claimFormatJars(nil)
+		s.takeFormatJars(nil)
 		return
 	}
 	delete(s.SparkConf, clientconfig.SparkJars)
@@ -73,7 +73,7 @@ func (s *Spec) claim(properties map[string]string) {
 		}
 		jars = jars[min(len(s.Hudi.jars(s.ReleaseLabel)), len(jars)):]
 	}
-	s.Jars = s.claimFormatJars(jars)
+	s.Jars = s.takeFormatJars(jars)
 }
 
 var formatJarName = regexp.MustCompile(`hudi|iceberg|delta-`)

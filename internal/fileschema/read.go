@@ -62,21 +62,21 @@ type source struct {
 	file   io.ReaderAt
 	size   int64
 	offset int64
-	held   []byte
+	buffer []byte
 }
 
 func (s *source) read(offset, length int64) ([]byte, error) {
 	if offset < 0 || length < 0 || length > s.size-offset {
 		return nil, damaged("it is shorter than its footer says")
 	}
-	if offset < s.offset || offset+length > s.offset+int64(len(s.held)) {
+	if offset < s.offset || offset+length > s.offset+int64(len(s.buffer)) {
 		content := make([]byte, length)
 		if n, err := s.file.ReadAt(content, offset); n < len(content) {
 			return nil, err
 		}
-		s.offset, s.held = offset, content
+		s.offset, s.buffer = offset, content
 	}
-	return s.held[offset-s.offset:][:length], nil
+	return s.buffer[offset-s.offset:][:length], nil
 }
 
 func (s *source) tail() ([]byte, error) {

@@ -87,19 +87,19 @@ func (e *evolution) renamesAt(s site) []rename {
 // Entries may stay in a configuration for ever, so one takes effect only while its new name is free.
 // Once applied, it also leaves alone a later column that has its old name.
 func (e *evolution) match(renames []rename, old, now []field) map[int]int {
-	unclaimed, declared := positionsByName(old), positionsByName(now)
+	unmatched, declared := positionsByName(old), positionsByName(now)
 	sources := map[int]int{}
 	for progress := true; progress; { // One rename can free the name that another needs.
 		progress = false
 		for _, r := range renames {
-			from, exists := unclaimed[r.from]
+			from, exists := unmatched[r.from]
 			_, stays := declared[r.from]
 			name := finalName(r, renames, declared)
 			to, wanted := declared[name]
-			_, taken := unclaimed[name]
+			_, taken := unmatched[name]
 			if _, matched := sources[to]; exists && wanted && !taken && !matched && (!r.applied || !stays) {
 				sources[to], progress = from, true
-				delete(unclaimed, r.from)
+				delete(unmatched, r.from)
 				if r.listed && stays {
 					e.problems.Warnf(r.at(), "An earlier entry takes effect",
 						"The values of %s go to %s, and %[1]s is added anew, empty. If they are to stay, remove the entry.", r.from, name)
@@ -108,9 +108,9 @@ func (e *evolution) match(renames []rename, old, now []field) map[int]int {
 		}
 	}
 	for _, r := range renames {
-		e.checkBlocked(r, unclaimed, declared)
+		e.checkBlocked(r, unmatched, declared)
 	}
-	for name, from := range unclaimed {
+	for name, from := range unmatched {
 		if to, wanted := declared[name]; wanted {
 			sources[to] = from
 		}
@@ -160,9 +160,9 @@ func (e *evolution) checkMisspelt(renames []rename, dropped, added []field) {
 }
 
 // checkBlocked reports a new entry whose new name another column has.
-func (e *evolution) checkBlocked(r rename, unclaimed, declared map[string]int) {
-	_, exists := unclaimed[r.from]
-	_, taken := unclaimed[r.to]
+func (e *evolution) checkBlocked(r rename, unmatched, declared map[string]int) {
+	_, exists := unmatched[r.from]
+	_, taken := unmatched[r.to]
 	if r.applied || !exists || !taken {
 		return
 	}

@@ -70,7 +70,7 @@ func storageProblems(err error) problem.List {
 	var ps problem.List
 	// Spark can read a single file, and the same apply may make the bucket.
 	if errors.Is(err, storage.ErrUnsupported) || errors.Is(err, storage.ErrNotDirectory) || errors.Is(err, storage.ErrNoBucket) {
-		ps.Warnf(atLocation, NotChecked, "The table was not held against its files: %v.", err)
+		ps.Warnf(atLocation, NotChecked, "The table was not compared with its files: %v.", err)
 	} else {
 		ps.Errorf(atLocation, Unreadable, "The provider failed in %v.", err)
 	}
@@ -118,7 +118,7 @@ func checkFolders(ctx context.Context, files storage.Reader, table catalog.Table
 	}
 	declaration, err := declarationOf(ctx, files, table)
 	if err != nil {
-		ps.Warnf(problem.Path{"parameters"}, NotChecked, "The table's Avro schema was not held against its files: %v.", err)
+		ps.Warnf(problem.Path{"parameters"}, NotChecked, "The table's Avro schema was not compared with its files: %v.", err)
 		return ps
 	}
 	return append(ps, checkColumns(declaration, samples)...)

@@ -1,4 +1,4 @@
-// Package sqlfolder reads a lake's SQL files from disk, and writes objects out as such files.
+// Package sqlfolder reads SQL files from disk, and writes objects out as such files.
 package sqlfolder
 
 import (
@@ -25,10 +25,10 @@ type PathError struct {
 func (e *PathError) Error() string { return e.Err.Error() }
 func (e *PathError) Unwrap() error { return e.Err }
 
-// Read reads the lake in some files, and in the .sql, .hql, .ddl and .q files of some folders at any depth.
+// Read reads the declarations in some files, and in the .sql, .hql, .ddl and .q files of some folders at any depth.
 // The error joins a *PathError for each path that cannot be read or that holds no statement: the
 // objects that it used to declare would otherwise seem to have been removed.
-func Read(paths []string, options ddl.Options) (*ddl.Lake, ddl.Findings, error) {
+func Read(paths []string, options ddl.Options) (*ddl.Declarations, ddl.Findings, error) {
 	if len(paths) == 0 {
 		return nil, nil, errors.New("no path is given; list at least one file or folder")
 	}
@@ -45,9 +45,9 @@ func Read(paths []string, options ddl.Options) (*ddl.Lake, ddl.Findings, error) 
 		return nil, nil, errors.Join(errs...)
 	}
 
-	lake, findings := ddl.Read(r.files, options)
-	idle := make(map[string]bool, len(lake.Idle))
-	for _, path := range lake.Idle {
+	declarations, findings := ddl.Read(r.files, options)
+	idle := make(map[string]bool, len(declarations.Idle))
+	for _, path := range declarations.Idle {
 		idle[path] = true
 	}
 	for i, files := range found {
@@ -55,10 +55,10 @@ func Read(paths []string, options ddl.Options) (*ddl.Lake, ddl.Findings, error) 
 			errs = append(errs, &PathError{i, fmt.Errorf("%s holds no statement that creates or changes anything; correct the path, or remove it", paths[i])})
 		}
 	}
-	if errs == nil && len(lake.Objects) == 0 && findings.Err() == nil {
+	if errs == nil && len(declarations.Objects) == 0 && findings.Err() == nil {
 		errs = append(errs, errors.New("the files leave no object; if one of them drops what the others create, leave it out of the paths"))
 	}
-	return lake, findings, errors.Join(errs...)
+	return declarations, findings, errors.Join(errs...)
 }
 
 type reader struct {
@@ -148,8 +148,8 @@ func (r *reader) addFile(path, realPath string, info fs.FileInfo) ([]string, err
 	if !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%s is not an ordinary file", path)
 	}
-	if r.bytes += info.Size(); r.bytes > ddl.MaxLakeBytes {
-		return nil, fmt.Errorf("with %s the files are larger than the limit of %d MiB; leave out those that only hold data", path, ddl.MaxLakeBytes>>20)
+	if r.bytes += info.Size(); r.bytes > ddl.MaxTotalBytes {
+		return nil, fmt.Errorf("with %s the files are larger than the limit of %d MiB; leave out those that only hold data", path, ddl.MaxTotalBytes>>20)
 	}
 	content, err := os.ReadFile(path)
 	if err != nil {

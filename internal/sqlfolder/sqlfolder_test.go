@@ -57,7 +57,7 @@ func TestAPathWithoutStatementsIsAnError(t *testing.T) {
 		"broken/x.sql": "CREATE TABLE u (a int)", "huge.sql": "", "drop.sql": "DROP TABLE t",
 	})
 	link(t, "gone", "broken/tables")
-	if err := os.Truncate("huge.sql", ddl.MaxLakeBytes+1); err != nil {
+	if err := os.Truncate("huge.sql", ddl.MaxTotalBytes+1); err != nil {
 		t.Fatal(err)
 	}
 	for path, want := range map[string]string{

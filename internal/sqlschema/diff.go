@@ -52,10 +52,10 @@ func diffColumns(engine Engine, want, have *table) []difference {
 			report(missingColumn, wanted, "is missing")
 			continue
 		}
-		switch needed, held := capacityOf(engine, wanted.Type), capacityOf(engine, c.Type); {
-		case needed.family != held.family:
+		switch needed, present := capacityOf(engine, wanted.Type), capacityOf(engine, c.Type); {
+		case needed.family != present.family:
 			report(columnType, wanted, fmt.Sprintf("is %s instead of %s, and converting it could change its values", c.Type, wanted.Type))
-		case held.size < needed.size:
+		case present.size < needed.size:
 			report(narrowColumn, wanted, fmt.Sprintf("is %s, which holds less than %s", c.Type, wanted.Type))
 		}
 		if wanted.NotNull && !c.NotNull {

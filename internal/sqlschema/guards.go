@@ -22,15 +22,15 @@ var checkGuards = map[string]guard{
 	},
 }
 
-// isSettled reports whether the columns belong to the version that the database starts at.
+// isOriginal reports whether the columns belong to the version that the database starts at.
 // Columns that an upgrade adds are filled by it, even if an earlier attempt left them empty.
-func (p *planner) isSettled(table string, columns ...string) bool {
+func (p *planner) isOriginal(table string, columns ...string) bool {
 	t := p.origin.tableInAnyCase(table)
 	return !slices.ContainsFunc(columns, func(name string) bool { return t.columnInAnyCase(name) == nil })
 }
 
 func (p *planner) guardNotNull(d difference) {
-	if d.column.NotNull && p.isSettled(d.table.Name, d.column.Name) {
+	if d.column.NotNull && p.isOriginal(d.table.Name, d.column.Name) {
 		p.guards = append(p.guards, guard{
 			rows:    template(fmt.Sprintf("SELECT * FROM %s WHERE %s IS NULL", tableRef(d.table.Name), columnRef("", d.column.Name))),
 			problem: fmt.Sprintf("%s must become NOT NULL, and some rows have no value (%s). Give them one, or delete them.", d.subject, d.name()),
@@ -39,7 +39,7 @@ func (p *planner) guardNotNull(d difference) {
 }
 
 func (p *planner) guardRestoredColumn(d difference) {
-	if p.isSettled(d.table.Name, d.column.Name) {
+	if p.isOriginal(d.table.Name, d.column.Name) {
 		p.guards = append(p.guards, guard{
 			rows:    template("SELECT * FROM " + tableRef(d.table.Name)),
 			problem: fmt.Sprintf("%s needs a value in every row, which only a backup can supply (%s). Add the column and fill it.", d.subject, d.name()),
@@ -50,9 +50,9 @@ func (p *planner) guardRestoredColumn(d difference) {
 func (p *planner) guardKey(d difference, t *table) {
 	// A column that an upgrade adds with one value in every row tells no rows apart.
 	telling := slices.DeleteFunc(slices.Clone(d.key.Columns), func(name string) bool {
-		return !p.isSettled(t.Name, name) && d.table.column(name).Default != ""
+		return !p.isOriginal(t.Name, name) && d.table.column(name).Default != ""
 	})
-	if d.key.Kind == plainIndex || t.isUnique(d.key.Columns) || !p.isSettled(t.Name, telling...) {
+	if d.key.Kind == plainIndex || t.isUnique(d.key.Columns) || !p.isOriginal(t.Name, telling...) {
 		return
 	}
 	columns := columnRefs(t.Name, telling)
@@ -66,7 +66,7 @@ func (p *planner) guardKey(d difference, t *table) {
 
 func (p *planner) guardForeignKey(d difference) {
 	f := d.foreignKey
-	if !p.isSettled(d.table.Name, f.Columns...) || f.RefTable == "CTLGS" && p.found.catalog.table(f.RefTable) == nil {
+	if !p.isOriginal(d.table.Name, f.Columns...) || f.RefTable == "CTLGS" && p.found.catalog.table(f.RefTable) == nil {
 		return
 	}
 	columns := columnRefs(d.table.Name, f.Columns)

@@ -70,7 +70,7 @@ var mysqlGrant = regexp.MustCompile("^GRANT (.+?) ON (?:\\*|`((?:[^`]|``)*)`)\\.
 // missingGrants returns the privileges that the lines of SHOW GRANTS give neither on the database
 // nor on each of the tables. That statement, unlike information_schema, includes those of the user's roles.
 func missingGrants(grants []string, database string, tables ...string) []string {
-	held := map[string][]string{}
+	granted := map[string][]string{}
 	for _, grant := range grants {
 		match := mysqlGrant.FindStringSubmatch(grant)
 		if match == nil || match[2] != "" && !matchesGrant(strings.ReplaceAll(match[2], "``", "`"), database) {
@@ -80,10 +80,10 @@ func missingGrants(grants []string, database string, tables ...string) []string 
 		if slices.Contains(privileges, "ALL PRIVILEGES") {
 			privileges = mysqlPrivileges
 		}
-		held[table] = append(held[table], privileges...)
+		granted[table] = append(granted[table], privileges...)
 	}
 	return slices.DeleteFunc(slices.Clone(mysqlPrivileges), func(privilege string) bool {
-		lacks := func(table string) bool { return !slices.Contains(held[table], privilege) }
+		lacks := func(table string) bool { return !slices.Contains(granted[table], privilege) }
 		return !lacks("") || len(tables) > 0 && !slices.ContainsFunc(tables, lacks)
 	})
 }

@@ -108,11 +108,11 @@ func (in *inspection) recognise(managed string) (Condition, string) {
 	return HalfBuilt, ""
 }
 
-// recogniseRelabelled handles a whole schema whose row a metastore overwrote. If that claims a
+// recogniseRelabelled handles a whole schema whose row a metastore overwrote. If that names a
 // newer version than the tables suggest, and one that there is no model of, it may well be right.
 func (in *inspection) recogniseRelabelled(fit string) (Condition, string) {
-	if claimed := in.labels[0].version; !isModelled(claimed) && claimed > fit {
-		return Unmodelled, claimed
+	if labelled := in.labels[0].version; !isModelled(labelled) && labelled > fit {
+		return Unmodelled, labelled
 	}
 	return Installed, fit
 }

@@ -91,13 +91,13 @@ func secretsIn(name, value string) []span {
 		if following == nil || strings.HasPrefix(rest, "--") {
 			continue
 		}
-		if held := firstGroup(following); isLiteralSecret(value[named.start:named.end], rest[held.start:held.end]) {
-			found = append(found, span{match[1] + held.start, secretEnd(value, named.start, match[1]+held.end)})
+		if secret := firstGroup(following); isLiteralSecret(value[named.start:named.end], rest[secret.start:secret.end]) {
+			found = append(found, span{match[1] + secret.start, secretEnd(value, named.start, match[1]+secret.end)})
 		}
 	}
 	for _, match := range urlPassword.FindAllStringSubmatchIndex(value, -1) {
-		if held := firstGroup(match); isLiteralSecret("password", value[held.start:held.end]) {
-			found = append(found, held)
+		if secret := firstGroup(match); isLiteralSecret("password", value[secret.start:secret.end]) {
+			found = append(found, secret)
 		}
 	}
 	for _, match := range keyMaterial.FindAllStringIndex(value, -1) {

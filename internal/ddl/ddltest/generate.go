@@ -1,4 +1,4 @@
-// Package ddltest makes random lakes of SQL scripts that both Spark and package ddl can run.
+// Package ddltest makes random folders of SQL scripts that both Spark and package ddl can run.
 package ddltest
 
 import (
@@ -13,7 +13,7 @@ import (
 // Options say what to generate. The same options give the same scripts.
 type Options struct {
 	Seed uint64
-	// Prefix begins the name of each database, so that several lakes can share a metastore.
+	// Prefix begins the name of each database, so that several folders can share a metastore.
 	Prefix string
 	// Root is the location beneath which all tables lie, such as file:/tmp/lake.
 	Root string
@@ -21,17 +21,17 @@ type Options struct {
 	Steps int
 }
 
-// Lake is a folder of numbered migrations.
-type Lake struct {
+// Migrations are a folder of numbered scripts.
+type Migrations struct {
 	Variables map[string]string
 	// Scripts holds the statements of each file.
 	Scripts [][]string
 }
 
 // Files returns the scripts as files, in order.
-func (l Lake) Files() []ddl.File {
-	files := make([]ddl.File, len(l.Scripts))
-	for i, statements := range l.Scripts {
+func (m Migrations) Files() []ddl.File {
+	files := make([]ddl.File, len(m.Scripts))
+	for i, statements := range m.Scripts {
 		files[i] = ddl.File{Path: fmt.Sprintf("V%d__step.sql", i+1), Text: strings.Join(statements, ";\n\n") + ";\n"}
 	}
 	return files
@@ -42,13 +42,13 @@ var sparkReset = []string{"USE default", "SET hive.default.fileformat=textfile"}
 
 // ForSpark returns all statements as one Spark session must run them. The session's settings are
 // Spark's defaults again afterwards.
-func (l Lake) ForSpark() []string {
+func (m Migrations) ForSpark() []string {
 	const hiveByDefault = "spark.sql.legacy.createHiveTableByDefault"
 	statements := []string{"SET " + hiveByDefault + "=true"}
-	for name, value := range l.Variables {
+	for name, value := range m.Variables {
 		statements = append(statements, "SET hivevar:"+name+"="+value)
 	}
-	for _, script := range l.Scripts {
+	for _, script := range m.Scripts {
 		statements = slices.Concat(statements, script, sparkReset)
 	}
 	return append(statements, "RESET "+hiveByDefault)
@@ -68,19 +68,19 @@ type table struct {
 
 type generator struct {
 	*rand.Rand
-	lake      Lake
-	databases []string
-	current   string // the database of the file's USE
-	tables    []*table
-	names     int
+	migrations Migrations
+	databases  []string
+	current    string // the database of the file's USE
+	tables     []*table
+	names      int
 }
 
 // Generate returns scripts that create databases and tables, alter them, and end with views and functions.
 // Views come last because Spark fixes the meaning of "*" when it creates one.
-func Generate(options Options) Lake {
+func Generate(options Options) Migrations {
 	g := &generator{Rand: rand.New(rand.NewPCG(options.Seed, 0)), databases: []string{"${env}_raw", "${hivevar:env}_mart"}}
-	g.lake.Variables = map[string]string{"env": options.Prefix, "root": options.Root}
-	g.lake.Scripts = [][]string{{
+	g.migrations.Variables = map[string]string{"env": options.Prefix, "root": options.Root}
+	g.migrations.Scripts = [][]string{{
 		"CREATE DATABASE IF NOT EXISTS " + g.databases[0],
 		"CREATE SCHEMA " + g.databases[1] + " COMMENT " + g.text() + " LOCATION '${root}/mart' WITH DBPROPERTIES ('tier' = 'gold')",
 		"ALTER DATABASE " + g.databases[0] + " SET DBPROPERTIES ('team' = " + g.text() + ")",
@@ -100,22 +100,22 @@ func Generate(options Options) Lake {
 	for form := range viewForms {
 		g.createView(form)
 	}
-	return g.lake
+	return g.migrations
 }
 
 func pick[T any](g *generator, choices ...T) T { return choices[g.IntN(len(choices))] }
 
 func (g *generator) add(format string, args ...any) {
-	script := &g.lake.Scripts[len(g.lake.Scripts)-1]
+	script := &g.migrations.Scripts[len(g.migrations.Scripts)-1]
 	*script = append(*script, pick(g, "", "", "-- it's a note\n", "/* a; b */ ")+fmt.Sprintf(format, args...))
 }
 
 func (g *generator) startFile() {
-	g.lake.Scripts = append(g.lake.Scripts, []string{"SET hivevar:folder=${root}/" + g.name("f")})
+	g.migrations.Scripts = append(g.migrations.Scripts, []string{"SET hivevar:folder=${root}/" + g.name("f")})
 	g.current = pick(g, g.databases...)
 	g.add("USE %s", g.current)
 	if g.IntN(2) == 0 {
-		script := &g.lake.Scripts[len(g.lake.Scripts)-1]
+		script := &g.migrations.Scripts[len(g.migrations.Scripts)-1]
 		*script = append(*script, "SET hive.default.fileformat="+pick(g, "ORC", "parquet", "SequenceFile"))
 	}
 }

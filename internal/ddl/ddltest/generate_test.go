@@ -11,7 +11,7 @@ import (
 	"terraform-provider-metastore/internal/sqlfolder"
 )
 
-func statements(t *testing.T, lake *ddl.Lake, findings ddl.Findings) []string {
+func statements(t *testing.T, lake *ddl.Declarations, findings ddl.Findings) []string {
 	t.Helper()
 	if findings = append(findings, lake.ResolveViews(ddl.Tables{})...); len(findings) > 0 {
 		t.Fatal(findings)

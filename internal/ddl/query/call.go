@@ -66,9 +66,11 @@ func (p *parser) restOfArguments(r *reads) []value {
 		afterValue = false
 		switch {
 		case p.accept(",", "*"), p.accept(argumentWords...):
+			continue
 		case p.sees("rows", "range") && (p.peekAt(1).kind == number || p.peekAt(1).key == "unbounded" || p.peekAt(1).key == "current"):
 			p.keyword()
 		case wasAfterValue && p.omit("asc"):
+			continue
 		case wasAfterValue && p.accept("as"):
 			p.name()
 		case wasAfterValue && p.accept("desc", "preceding", "following", "for", "placing", "to"):

@@ -95,6 +95,7 @@ func (p *parser) prefix() bool {
 func (p *parser) postfix(r *reads) bool {
 	switch {
 	case p.accept(postfixWords...):
+		return true
 	case p.accept("over"):
 		p.window(r)
 	case p.sees("filter (", "within group ("):

@@ -24,7 +24,7 @@ type draft struct {
 	server   func() *hmsclient.Client
 	snapshot hmsclient.Snapshot
 
-	sql *ddl.Lake
+	sql *ddl.Declarations
 	// steps are in an order of creation, and renames are those of them that must go one after another.
 	steps, renames   []*objectStep
 	stepOf           map[string]*objectStep

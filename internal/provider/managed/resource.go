@@ -162,8 +162,8 @@ func (r *Resource[V]) decode(object tftypes.Value) V {
 }
 
 // encode returns state itself if value is what it holds, as it is for most resources of a plan.
-func encode[V any](value V, held *V, state tftypes.Value) tftypes.Value {
-	if held != nil && plan.Equal(value, *held) {
+func encode[V any](value V, recorded *V, state tftypes.Value) tftypes.Value {
+	if recorded != nil && plan.Equal(value, *recorded) {
 		return state
 	}
 	return tfvalue.Encode(value, state.Type()).Value(state.Type())

@@ -73,7 +73,7 @@ func renamedFor(tables []catalog.StoredTable, prefix string) []catalog.StoredTab
 }
 
 // applyScripts adds the files to a folder in that many applies, as a team adds migrations.
-func applyScripts(l *providertest.Lake, generated ddltest.Lake, applies int) {
+func applyScripts(l *providertest.Lake, generated ddltest.Migrations, applies int) {
 	s, files := newSQLLake(l), generated.Files()
 	s.Write("main.tf", s.Config(fmt.Sprintf("resource \"metastore_ddl\" \"lake\" {\n paths = [%q]\n variables = { env = %q, root = %q }\n cascade = true\n}",
 		filepath.Join(s.Workspace.Dir, "sql"), generated.Variables["env"], generated.Variables["root"])))

@@ -96,10 +96,10 @@ func (r *jobTemplateResource) Read(ctx context.Context, req resource.ReadRequest
 	}
 
 	m.TagsAll = emrMapValue(r.AWS.Tags.Visible(stored.Tags))
-	held := stored.Template
-	held.Tags = r.AWS.Tags.Visible(held.Tags)
+	found := stored.Template
+	found.Tags = r.AWS.Tags.Visible(found.Tags)
 	// What passes for a secret is in the state only if the configuration holds it, under warn_only.
-	if recorded := m.recorded(); !recorded.Equal(held) && !recorded.Equal(held.WithoutSecrets()) {
+	if recorded := m.recorded(); !recorded.Equal(found) && !recorded.Equal(found.WithoutSecrets()) {
 		cluster, warnOnly := m.VirtualClusterID, m.WarnOnly
 		if m, err = r.adopt(stored, m.Region.ValueString(), &resp.Diagnostics); err != nil {
 			resp.Diagnostics.AddError("Cannot read the job template", err.Error())

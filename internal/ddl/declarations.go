@@ -11,11 +11,11 @@ import (
 	"terraform-provider-metastore/internal/catalog"
 )
 
-// Limits on a lake.
+// Limits on all the files together.
 const (
-	MaxLakeBytes = 256 << 20
-	MaxObjects   = 100_000
-	maxErrors    = 1000
+	MaxTotalBytes = 256 << 20
+	MaxObjects    = 100_000
+	maxErrors     = 1000
 )
 
 // File is a script. Its path is only shown in findings.
@@ -32,15 +32,15 @@ type Options struct {
 	// SkipUnsupported makes a warning of each statement that needs an engine.
 	SkipUnsupported bool
 	// DeferTableChecks leaves [catalog.Table.Validate] to the caller, who may then spare the tables that
-	// have not changed. It is about half of the work on a large lake.
+	// have not changed. It is about half of the work on many tables.
 	DeferTableChecks bool
 }
 
-// Lake is what some scripts leave in an empty metastore.
-type Lake struct {
+// Declarations are what some scripts leave in an empty metastore.
+type Declarations struct {
 	// Objects are in an order in which they can be created, whatever their order in the files.
 	Objects []*Object
-	// Skipped are the ids of the objects whose CREATE needs an engine. They are not the lake's to drop.
+	// Skipped are the ids of the objects whose CREATE needs an engine. They are not to be dropped.
 	Skipped []string
 	// Dropped says, by id, where a DROP removed an object that the files do not create again.
 	Dropped map[string]Position
@@ -53,20 +53,20 @@ type Lake struct {
 }
 
 // Object returns the object with this id, or nil.
-func (l *Lake) Object(id string) *Object { return l.byID[id] }
+func (ds *Declarations) Object(id string) *Object { return ds.byID[id] }
 
 // Read runs scripts, in order, against an empty metastore. Each starts in the options' database and
-// with Hive's default settings. The lake is incomplete if a finding is an error.
-func Read(files []File, options Options) (*Lake, Findings) {
+// with Hive's default settings. The declarations are incomplete if a finding is an error.
+func Read(files []File, options Options) (*Declarations, Findings) {
 	f := newFolding(options)
 	f.readAll(files)
 	f.order()
-	return f.Lake, f.findings.sorted()
+	return f.Declarations, f.findings.sorted()
 }
 
-// A folding is a lake while its statements are read.
+// A folding makes Declarations of statements, one at a time.
 type folding struct {
-	*Lake
+	*Declarations
 	options Options
 	// tablesOnly refuses what a list of tables cannot hold.
 	tablesOnly bool
@@ -81,13 +81,13 @@ type folding struct {
 	skipped     map[string]bool
 	postponed   []postponed
 	awaited     map[string]bool   // the tables whose CREATE is postponed
-	types       map[string]string // canonical types by their text, since a lake has few
+	types       map[string]string // canonical types by their text, since few are distinct
 }
 
 func newFolding(options Options) *folding {
 	return &folding{
-		Lake:    &Lake{Dropped: map[string]Position{}, byID: map[string]*Object{}, unread: map[string]bool{}},
-		options: options, skipped: map[string]bool{}, awaited: map[string]bool{}, types: map[string]string{},
+		Declarations: &Declarations{Dropped: map[string]Position{}, byID: map[string]*Object{}, unread: map[string]bool{}},
+		options:      options, skipped: map[string]bool{}, awaited: map[string]bool{}, types: map[string]string{},
 	}
 }
 
@@ -116,7 +116,7 @@ func (f *folding) readAll(files []File) {
 	for _, o := range f.Objects {
 		delete(f.Dropped, o.ID())
 		if !f.stopped && !f.unread[o.ID()] {
-			f.report(o.settle(f.options.DeferTableChecks)...)
+			f.report(o.finish(f.options.DeferTableChecks)...)
 		}
 	}
 }
@@ -141,7 +141,7 @@ func (f *folding) stop(at place, format string, args ...any) {
 	f.stopped = true
 }
 
-// forget takes an object out of the lake, with all that is known of its id.
+// forget takes an object out of the declarations, with all that is known of its id.
 func (f *folding) forget(id string, at place) {
 	if f.byID[id] != nil {
 		f.Dropped[id] = at.position()
@@ -155,8 +155,8 @@ func (f *folding) forget(id string, at place) {
 	}
 }
 
-// Needs returns the ids of the lake's objects that must exist before o is created.
-func (l *Lake) Needs(o *Object) []string {
+// Needs returns the ids of the declared objects that must exist before o is created.
+func (ds *Declarations) Needs(o *Object) []string {
 	if o.Kind == Database {
 		return nil
 	}
@@ -170,19 +170,19 @@ func (l *Lake) Needs(o *Object) []string {
 		}
 	}
 	slices.Sort(ids)
-	return slices.DeleteFunc(slices.Compact(ids), func(id string) bool { return l.byID[id] == nil })
+	return slices.DeleteFunc(slices.Compact(ids), func(id string) bool { return ds.byID[id] == nil })
 }
 
 // Stages groups the objects so that each needs only those of earlier stages, and a stage can be made
 // in parallel. The exception is foreign keys that form a circle, so keys are best added last.
-func (l *Lake) Stages() [][]*Object {
-	stages, _ := l.stages()
+func (ds *Declarations) Stages() [][]*Object {
+	stages, _ := ds.stages()
 	return stages
 }
 
-func (l *Lake) stages() (stages [][]*Object, circles Findings) {
+func (ds *Declarations) stages() (stages [][]*Object, circles Findings) {
 	const visiting = -1
-	depths := make(map[*Object]int, len(l.Objects))
+	depths := make(map[*Object]int, len(ds.Objects))
 	var visit func(o *Object) int
 	visit = func(o *Object) int {
 		if depth, ok := depths[o]; ok {
@@ -190,19 +190,19 @@ func (l *Lake) stages() (stages [][]*Object, circles Findings) {
 		}
 		depths[o] = visiting
 		depth := 0
-		for _, id := range l.Needs(o) {
-			needed := visit(l.byID[id])
+		for _, id := range ds.Needs(o) {
+			needed := visit(ds.byID[id])
 			if needed == visiting && o.Kind == View {
 				circles = append(circles, o.at.finding("%s reads %s, and so itself; views cannot form a circle", o.ID(), id))
-				l.unread[o.ID()] = true
+				ds.unread[o.ID()] = true
 			}
 			depth = max(depth, needed+1)
 		}
 		depths[o] = depth
 		return depth
 	}
-	for _, id := range slices.Sorted(maps.Keys(l.byID)) {
-		o := l.byID[id]
+	for _, id := range slices.Sorted(maps.Keys(ds.byID)) {
+		o := ds.byID[id]
 		depth := visit(o)
 		for len(stages) <= depth {
 			stages = append(stages, nil)
@@ -216,15 +216,4 @@ func (f *folding) order() {
 	stages, circles := f.stages()
 	f.Objects = slices.Concat(stages...)
 	f.report(circles...)
-}
-
-// UndeclaredDatabases returns the databases that hold the lake's objects and that no statement creates.
-func (l *Lake) UndeclaredDatabases() []string {
-	names := map[string]bool{}
-	for id := range l.byID {
-		if name := DatabaseOf(id); l.byID[name] == nil {
-			names[name] = true
-		}
-	}
-	return slices.Sorted(maps.Keys(names))
 }

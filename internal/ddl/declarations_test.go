@@ -21,12 +21,12 @@ func filesOf(texts ...string) []File {
 	return files
 }
 
-func readResolved(options Options, stored Tables, texts ...string) (*Lake, Findings) {
+func readResolved(options Options, stored Tables, texts ...string) (*Declarations, Findings) {
 	lake, findings := Read(filesOf(texts...), options)
 	return lake, append(findings, lake.ResolveViews(stored)...)
 }
 
-func mustRead(t *testing.T, texts ...string) *Lake {
+func mustRead(t *testing.T, texts ...string) *Declarations {
 	t.Helper()
 	lake, findings := readResolved(testOptions, nil, texts...)
 	if len(findings) > 0 {
@@ -36,7 +36,7 @@ func mustRead(t *testing.T, texts ...string) *Lake {
 }
 
 // summary is the lake's statements on one line, without back-quotes. Each must parse back.
-func summary(t *testing.T, lake *Lake) string {
+func summary(t *testing.T, lake *Declarations) string {
 	t.Helper()
 	statements := each(lake.Objects, (*Object).Statement)
 	for _, statement := range statements {
@@ -122,7 +122,7 @@ func TestWhatCarriesOverBetweenFiles(t *testing.T) {
 	assertFindings(t, findings, "3.sql:1:14: ${n} has no value")
 
 	lake, _ := Read(filesOf("CREATE TABLE t (a int)", "SELECT 1"), Options{Database: "Sales"})
-	if lake.Object("sales.t") == nil || !cmp.Equal(lake.Idle, []string{"2.sql"}) || !cmp.Equal(lake.UndeclaredDatabases(), []string{"sales"}) {
+	if lake.Object("sales.t") == nil || !cmp.Equal(lake.Idle, []string{"2.sql"}) {
 		t.Errorf("got %+v", lake)
 	}
 }
