@@ -29,7 +29,8 @@ func SecretKeys(parameters map[string]string) []string {
 func ParametersAsSeen(stored, known map[string]string) map[string]string {
 	seen := ComposedKeys(stored)
 	for key, value := range seen {
-		if value = composed(value); value != known[key] {
+		value = composed(value)
+		if value != known[key] {
 			value = redactParameter(key, value)
 		}
 		seen[key] = value

@@ -95,7 +95,8 @@ func countGroups(pattern string) (groups int, certain bool) {
 			classes--
 		case classes > 0:
 		case token[0] == '(':
-			if open++; token != "(?" {
+			open++
+			if token != "(?" {
 				groups++
 			}
 		case token == ")":

@@ -71,7 +71,8 @@ func (c TableChange) changesStorage() bool {
 // Applying a change twice gives the same table as applying it once.
 func (c TableChange) Apply(current StoredTable) StoredTable {
 	shown := current.AsDeclared()
-	if c = c.against(shown); c.involvesTrino(shown) {
+	c = c.against(shown)
+	if c.involvesTrino(shown) {
 		return c.applyWithTrino(current, shown)
 	}
 	wanted := c.merge(shown)

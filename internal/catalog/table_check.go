@@ -86,7 +86,8 @@ func (c TableChange) check(current StoredTable, server Server) problem.List {
 	var misfit, oldMisfit problem.List
 	checkRegexGroups(&misfit, c.Apply(current).AsDeclared())
 	checkRegexGroups(&oldMisfit, shown)
-	if ps.Add(misfit.Without(oldMisfit)); c.recases(current) {
+	ps.Add(misfit.Without(oldMisfit))
+	if c.recases(current) {
 		warnOfNewCase(&ps, current)
 	}
 	checkStoredTypes(&ps, current, server)

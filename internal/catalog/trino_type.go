@@ -141,7 +141,8 @@ func (p *trinoTypeParser) sized(name string) string {
 		count := 0
 		copy(sizes, p.list(func() string {
 			size := p.peek(0)
-			if count++; count > len(sizes) || !trinoSize.MatchString(size) || !p.accept(size) {
+			count++
+			if count > len(sizes) || !trinoSize.MatchString(size) || !p.accept(size) {
 				p.expected("a size that " + name + " takes")
 			}
 			return size

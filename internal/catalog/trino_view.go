@@ -150,7 +150,8 @@ func SameTrinoSQL(a, b string) bool { return SameSQL(withHiveEscapes(a), withHiv
 func (v TrinoView) Validate() problem.List {
 	var ps problem.List
 	sql := withHiveEscapes(v.SQL)
-	if checkSQL(&ps, sql); !ps.HasError() {
+	checkSQL(&ps, sql)
+	if !ps.HasError() {
 		ps = v.checkNames(slices.DeleteFunc(sqlToken.FindAllString(strings.ToLower(sql), -1), isSQLComment))
 	}
 	readable := !ps.HasError()

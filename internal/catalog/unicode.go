@@ -53,7 +53,8 @@ func parametersSpelledAs(declared, stored map[string]string) map[string]string {
 	forms := storedForms(sortedKeys(stored))
 	spelled := make(map[string]string, len(declared))
 	for key, value := range declared {
-		if key = cmp.Or(forms[key], key); SameText(value, stored[key]) {
+		key = cmp.Or(forms[key], key)
+		if SameText(value, stored[key]) {
 			value = stored[key]
 		}
 		spelled[key] = value

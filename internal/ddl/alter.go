@@ -130,7 +130,8 @@ func (s *script) seesMaintenance() bool {
 // altered returns the table or view that a statement changes, or nil if the statement is dealt with.
 func (s *script) altered(name objectName) *definition {
 	id := name.id()
-	switch s.target = s.byID[id]; {
+	s.target = s.byID[id]
+	switch {
 	case s.temporary[id], s.unread[id]:
 		s.abandoned = true
 	case s.target != nil:
@@ -194,7 +195,8 @@ func (d *definition) setProperties() {
 
 func (d *definition) unsetProperties() {
 	d.propertyKeys(func(key string) {
-		if delete(d.table.Parameters, key); key == catalog.CommentParameter {
+		delete(d.table.Parameters, key)
+		if key == catalog.CommentParameter {
 			d.table.Comment = ""
 		}
 	})
@@ -224,7 +226,8 @@ func (d *definition) setSerde() {
 
 func (d *definition) setFileFormat() {
 	d.mark(d.peek().start, "input_format")
-	if d.storedAs(); d.storage.provider != "" {
+	d.storedAs()
+	if d.storage.provider != "" {
 		d.unsupported(d.place(d.start), "only an engine can convert a table to Iceberg")
 		return
 	}
@@ -273,7 +276,8 @@ func (s *script) commentOn() {
 		return
 	}
 	s.expect("IS")
-	if *comment = ""; !s.accept("NULL") {
+	*comment = ""
+	if !s.accept("NULL") {
 		*comment = s.quoted("a comment")
 	}
 	s.endStatement()

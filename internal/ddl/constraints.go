@@ -144,7 +144,8 @@ func (d *definition) sqlUntil(ends func() bool) string {
 	end, depth := start, 0
 	for d.peek().kind != endOfText && !d.sees(";") && (depth > 0 || !d.sees(")") && (end == start || !ends())) {
 		t := d.next()
-		switch end = t.end(); t.text {
+		end = t.end()
+		switch t.text {
 		case "(":
 			depth++
 		case ")":

@@ -59,7 +59,8 @@ func (s *script) createTable(how creation) {
 		d.storage.provider = icebergProvider
 	}
 	if s.sees("LIKE") {
-		if d.like = s.likeSource(); d.like == nil {
+		d.like = s.likeSource()
+		if d.like == nil {
 			return
 		}
 	}

@@ -59,7 +59,8 @@ func (s *script) alteredDatabase() *Object {
 	at := s.here()
 	s.refuseInTables(at, databaseAdvice)
 	name := s.databaseName()
-	if s.target = s.byID[name]; s.target == nil {
+	s.target = s.byID[name]
+	if s.target == nil {
 		s.missingTarget(name, at)
 	}
 	return s.target

@@ -127,7 +127,8 @@ func (f *folding) report(findings ...Finding) {
 			return
 		}
 		if !finding.Warning {
-			if f.errors++; f.errors > maxErrors {
+			f.errors++
+			if f.errors > maxErrors {
 				finding.Message, f.stopped = "there are too many errors to read on from here", true
 			}
 		}

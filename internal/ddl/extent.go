@@ -67,7 +67,8 @@ func extent(text string, start int) (end int, trino bool) {
 			continue
 		case isWordByte(c):
 			t := token{text: text[i : i+wordLength(text[i:])], start: i}
-			if i = t.end(); t.start == start {
+			i = t.end()
+			if t.start == start {
 				continue
 			}
 			if t.is("CREATE") && text[t.start-1] != '.' {

@@ -161,7 +161,8 @@ func validateLocated(location *string, validate func() problem.List) problem.Lis
 	canonical := catalog.CanonicalLocation(written)
 	defer func() { *location = canonical }()
 	problems := validate()
-	if *location = canonical; !problems.HasError() && canonical != written && strings.TrimSpace(canonical)+"/" != written {
+	*location = canonical
+	if !problems.HasError() && canonical != written && strings.TrimSpace(canonical)+"/" != written {
 		return validate()
 	}
 	return problems

@@ -40,7 +40,8 @@ func (d *definition) partition() (string, []string) {
 	given := d.partitionValues()
 	values := make([]string, len(d.table.PartitionKeys))
 	for i, key := range d.table.PartitionKeys {
-		if values[i] = given[i]; values[i] == "" {
+		values[i] = given[i]
+		if values[i] == "" {
 			d.failIn(at, "the partition has no value for the key %q", key.Name)
 		}
 	}

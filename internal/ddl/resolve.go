@@ -85,7 +85,8 @@ func (ds *Declarations) resolve(o *Object, stored Tables) Findings {
 			findings = append(findings, o.queryPlace(f.Offset).finding("%s", f.Message))
 		}
 	}
-	if report(result.Faults...); len(findings) > 0 {
+	report(result.Faults...)
+	if len(findings) > 0 {
 		return findings
 	}
 

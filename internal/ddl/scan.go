@@ -134,7 +134,8 @@ func (s *scanner) acceptAny(phrases ...string) bool {
 func (s *scanner) readPhrase(phrase string) bool {
 	for more := true; more; {
 		var part string
-		if part, phrase, more = strings.Cut(phrase, " "); !s.next().is(part) {
+		part, phrase, more = strings.Cut(phrase, " ")
+		if !s.next().is(part) {
 			return false
 		}
 	}

@@ -150,7 +150,8 @@ func (d *definition) setSerdeParameter(key, value string, offset int) {
 // STORED AS, and whatever is left out is that of text.
 func (d *definition) finishStorage() {
 	if d.like != nil && !d.has("format") && !d.has("serde") && !d.has("input_format") {
-		if d.storage.provider = dataSourceOf(d.like.Table); d.storage.provider != "" {
+		d.storage.provider = dataSourceOf(d.like.Table)
+		if d.storage.provider != "" {
 			d.object.mark(d.object.at, "format", nil)
 		}
 	}

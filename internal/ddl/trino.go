@@ -31,7 +31,8 @@ func hiveTypeOfTrino(text string) string {
 		case len(open) > 0 && open[len(open)-1] == "row" && (previous == "(" || previous == ","):
 			t = quoteName(strings.Trim(word, `"`)) + ":"
 		case word == "(":
-			if open = append(open, previous); isTrinoContainer(previous) {
+			open = append(open, previous)
+			if isTrinoContainer(previous) {
 				t = "<"
 			}
 		case word == ")" && len(open) > 0:

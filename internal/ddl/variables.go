@@ -140,7 +140,8 @@ func references(text string) iter.Seq[[2]int] {
 }
 
 func (s *script) afford(text string, at place) bool {
-	if s.filledBytes += len(text); s.filledBytes > maxFilledBytes {
+	s.filledBytes += len(text)
+	if s.filledBytes > maxFilledBytes {
 		s.stop(at, "the variables' values come to more than the limit of %d MiB", maxFilledBytes>>20)
 	}
 	return !s.stopped

@@ -145,7 +145,8 @@ func (t *Template) readClassifications(configurations []types.Configuration) {
 	for _, c := range fromConfigurations(configurations) {
 		if c.Name == sparkDefaults {
 			maps.Copy(t.SparkProperties, c.Properties)
-			if c.Properties = nil; len(c.Nested) == 0 {
+			c.Properties = nil
+			if len(c.Nested) == 0 {
 				continue
 			}
 		}

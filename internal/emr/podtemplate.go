@@ -41,7 +41,8 @@ func parseBasePod(text string) (basePod, error) {
 	if kind := field(pod.root, "kind", &yaml.Node{Kind: yaml.ScalarNode, Value: "Pod"}); kind.Value != "Pod" {
 		return basePod{}, fmt.Errorf("its kind is %.100q, not Pod", kind.Value)
 	}
-	if pod.spec = field(pod.root, "spec", &yaml.Node{Kind: yaml.MappingNode}); pod.spec.Kind != yaml.MappingNode {
+	pod.spec = field(pod.root, "spec", &yaml.Node{Kind: yaml.MappingNode})
+	if pod.spec.Kind != yaml.MappingNode {
 		return basePod{}, errors.New("its spec is not a mapping written in place")
 	}
 	pod.containers, err = pod.list("containers")

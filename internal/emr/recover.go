@@ -32,7 +32,8 @@ func (t Template) candidates() []Spec {
 	var all []Spec
 	for _, spec := range plain {
 		withFormat := spec
-		if withFormat.guessFormat(t.SparkProperties); withFormat.Iceberg != nil || withFormat.Delta != nil {
+		withFormat.guessFormat(t.SparkProperties)
+		if withFormat.Iceberg != nil || withFormat.Delta != nil {
 			all = append(all, withFormat)
 		}
 		all = append(all, spec)

@@ -42,7 +42,8 @@ func avroHeaderSchema(head []byte) (schema []byte, found bool) {
 	}
 	text := func() (content []byte) {
 		length := number()
-		if whole = whole && length >= 0 && length <= int64(len(rest)); whole {
+		whole = whole && length >= 0 && length <= int64(len(rest))
+		if whole {
 			content, rest = rest[:length], rest[length:]
 		}
 		return content
@@ -187,7 +188,8 @@ func (tree *avroTree) convertNamed(definition *avroDefinition) Type {
 	for _, listed := range member[[]any](definition.object, "fields") {
 		object, _ := listed.(map[string]any)
 		field := Field{Name: member[string](object, "name"), Type: tree.convert(object["type"], definition.namespace), aliases: member[[]any](object, "aliases")}
-		if _, field.hasDefault = object["default"]; tree.err != nil {
+		_, field.hasDefault = object["default"]
+		if tree.err != nil {
 			break
 		}
 		record.fields = append(record.fields, field)

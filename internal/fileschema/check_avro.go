@@ -22,7 +22,8 @@ func (d Declaration) checkWithAvroSchema(file Schema) (findings []Finding) {
 		shared = shared || found
 		finding := resolveField(field.Name, written, field)
 		column, declared := positions[strings.ToLower(field.Name)]
-		if finding.Column = column; !declared {
+		finding.Column = column
+		if !declared {
 			finding.Column = WholeFile
 		} else if finding.Verdict == Fine {
 			finding = checkRaw(field.Name, field.Type, d.Columns[column].Type)

@@ -201,7 +201,8 @@ func protoFields(message []byte) iter.Seq[protoField] {
 			case protowire.BytesType:
 				field.bytes, _ = protowire.ConsumeBytes(message[tag:])
 			}
-			if message = message[length:]; !yield(field) {
+			message = message[length:]
+			if !yield(field) {
 				return
 			}
 		}

@@ -36,11 +36,13 @@ func inflateORC(chunks []byte, codec uint64) (plain []byte, err error) {
 			return nil, damaged("its footer is cut short")
 		}
 		header := int(chunks[0]) | int(chunks[1])<<8 | int(chunks[2])<<16
-		if chunks = chunks[headerLength:]; header>>1 > len(chunks) || header>>1 == 0 {
+		chunks = chunks[headerLength:]
+		if header>>1 > len(chunks) || header>>1 == 0 {
 			return nil, damaged("its footer is cut short")
 		}
 		chunk := chunks[:header>>1]
-		if chunks = chunks[len(chunk):]; header&1 == 0 {
+		chunks = chunks[len(chunk):]
+		if header&1 == 0 {
 			chunk, err = inflateChunk(chunk, codec)
 		}
 		switch {

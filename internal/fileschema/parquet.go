@@ -68,7 +68,8 @@ func parquetElements(footer []byte) ([]format.SchemaElement, error) {
 		if !field.Delta {
 			id = 0
 		}
-		if id += field.ID; err == nil && id == versionField && field.Type == thrift.I32 {
+		id += field.ID
+		if err == nil && id == versionField && field.Type == thrift.I32 {
 			_, err = reader.ReadInt32()
 		} else if err == nil && (id != schemaField || field.Type != thrift.LIST) {
 			return nil, damaged("its footer does not begin with a schema")

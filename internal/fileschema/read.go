@@ -92,7 +92,8 @@ type budget struct {
 
 // enter accounts for one type. If it returns true, leave must follow.
 func (b *budget) enter() bool {
-	switch b.types++; {
+	b.types++
+	switch {
 	case b.types > maxTypes:
 		b.fail(beyondReader("it has more than %d columns and nested fields", maxTypes))
 	case b.depth > hivetype.MaxDepth:

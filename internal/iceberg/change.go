@@ -45,7 +45,8 @@ func (c Change) Apply(current Metadata) (next Metadata, changed bool, ps problem
 	after := c.After
 	after.FormatVersion = cmp.Or(after.FormatVersion, current.FormatVersion)
 	d, ps := after.parse(current.schema.root)
-	if ps = append(ps, c.checkBase(current, stored)...); ps.HasError() {
+	ps = append(ps, c.checkBase(current, stored)...)
+	if ps.HasError() {
 		return current, false, ps
 	}
 
@@ -57,7 +58,8 @@ func (c Change) Apply(current Metadata) (next Metadata, changed bool, ps problem
 		ps.Warnf(problem.Path{"location"}, "Existing files stay", "Only new files go to %s. The table goes on reading those under %s: keep them.", next.Location, current.Location)
 	}
 	dropped, found := c.applySchema(&next, d, stored)
-	if ps = append(ps, found...); ps.HasError() {
+	ps = append(ps, found...)
+	if ps.HasError() {
 		return current, false, ps
 	}
 	// Under the new schema, the stored spec and order may already read as declared: they go by id.

@@ -68,7 +68,8 @@ func PointEntry(entry catalog.StoredTable, base, m Metadata, file string, server
 
 	copies, err := m.copies()
 	for key, value := range copies {
-		if parameters[key] = value; value == "" || len(value) > server.MaxIcebergCopy() {
+		parameters[key] = value
+		if value == "" || len(value) > server.MaxIcebergCopy() {
 			delete(parameters, key)
 		}
 	}

@@ -62,7 +62,8 @@ func (o object) with(members object) object {
 	changed := make(object, len(o)+len(members))
 	maps.Copy(changed, o)
 	for key, value := range members {
-		if changed[key] = value; value == nil {
+		changed[key] = value
+		if value == nil {
 			delete(changed, key)
 		}
 	}

@@ -100,7 +100,8 @@ func (t dataType) walk() iter.Seq[lineage] {
 func (t dataType) walkFrom(l lineage, yield func(lineage) bool) bool {
 	depth := len(l)
 	for _, f := range t.fields {
-		if l = append(l[:depth], f); !yield(l) || !f.dataType.walkFrom(l, yield) {
+		l = append(l[:depth], f)
+		if !yield(l) || !f.dataType.walkFrom(l, yield) {
 			return false
 		}
 	}

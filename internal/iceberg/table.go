@@ -108,7 +108,8 @@ func owned(stored, declared map[string]string) map[string]string {
 	values := maps.Clone(declared)
 	for key := range declared {
 		value, present := stored[key]
-		if values[key] = value; !present {
+		values[key] = value
+		if !present {
 			delete(values, key)
 		}
 	}

@@ -50,7 +50,8 @@ func (p *profile) first(path ...string) string {
 }
 
 func (p *profile) readFile(path string) error {
-	if p.files++; p.files > maxProfileFiles {
+	p.files++
+	if p.files > maxProfileFiles {
 		return fmt.Errorf("more than %d files are included; does %s include itself?", maxProfileFiles, path)
 	}
 	file, err := os.Open(path)

@@ -35,7 +35,8 @@ func declarationOf(ctx context.Context, files storage.Reader, table catalog.Tabl
 	text := avroSetting(table, avroLiteral)
 	if url := avroSetting(table, avroURL); text == "" && url != "" {
 		content, err := storage.ReadFile(ctx, files, url, fileschema.MaxAvroSchemaBytes)
-		if text = string(content); err != nil {
+		text = string(content)
+		if err != nil {
 			return d, err
 		}
 	}
@@ -144,7 +145,8 @@ func checkNearMisses(declared []hivetype.Field, merged fileschema.Schema) proble
 		isDeclared[strings.ToLower(column.Name)] = true
 	}
 	for _, column := range merged.Columns {
-		if inFiles[strings.ToLower(column.Name)] = true; !isDeclared[strings.ToLower(column.Name)] {
+		inFiles[strings.ToLower(column.Name)] = true
+		if !isDeclared[strings.ToLower(column.Name)] {
 			undeclared[letters(column.Name)] = column.Name
 		}
 	}

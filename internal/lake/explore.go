@@ -47,7 +47,8 @@ func (f *folder) list(ctx context.Context, files storage.Reader) error {
 		} else if isDataFile(entry) {
 			f.files = append(f.files, entry)
 		}
-		if names++; names == maxListedNames || len(f.files) == maxListedFiles {
+		names++
+		if names == maxListedNames || len(f.files) == maxListedFiles {
 			break
 		}
 	}
@@ -96,7 +97,8 @@ func OldestFirst(names []string) []string {
 		for a != "" && b != "" {
 			var levelA, levelB string
 			levelA, a, _ = strings.Cut(a, "/")
-			if levelB, b, _ = strings.Cut(b, "/"); levelA != levelB {
+			levelB, b, _ = strings.Cut(b, "/")
+			if levelA != levelB {
 				_, valueA, _ := strings.Cut(levelA, "=")
 				_, valueB, _ := strings.Cut(levelB, "=")
 				return compareValues(valueA, valueB)

@@ -100,7 +100,8 @@ func (w *walker) list(ctx context.Context, parent Partition, depth int) error {
 		child, asMeant, reason := parent.child(entry, w.keys[depth])
 		switch reason {
 		case isPartition:
-			if batch, respelled = append(batch, child), respelled || !asMeant; len(batch) == progressEvery {
+			batch, respelled = append(batch, child), respelled || !asMeant
+			if len(batch) == progressEvery {
 				w.add(batch, depth, 0, respelled)
 				batch = nil
 			}
@@ -119,7 +120,8 @@ func (w *walker) add(batch []Partition, depth, listed int, respelled bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.found, w.respelled = append(w.found, batch), w.respelled || respelled
-	if w.progress.Listed += listed; depth == len(w.keys)-1 {
+	w.progress.Listed += listed
+	if depth == len(w.keys)-1 {
 		w.progress.Partitions += len(batch)
 	}
 	if w.report != nil {

@@ -127,7 +127,8 @@ func orZero[T any](pointer *T) (value T) {
 func splitList(text string) []string {
 	var items []string
 	for item := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' || r == '\n' }) {
-		if item = trim(item); item != "" {
+		item = trim(item)
+		if item != "" {
 			items = append(items, item)
 		}
 	}

@@ -86,7 +86,8 @@ func (s *Site) Properties() (map[string]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		if size += len(value); size > maxBytes {
+		size += len(value)
+		if size > maxBytes {
 			return nil, fmt.Errorf("with its variables resolved, %w", errTooLarge)
 		}
 		properties[key] = trim(value)
@@ -118,7 +119,8 @@ func newLoader(lookupEnv func(string) (string, bool)) *loader {
 }
 
 func (l *loader) spend(bytes int) error {
-	if l.bytes += bytes; l.bytes > maxBytes {
+	l.bytes += bytes
+	if l.bytes > maxBytes {
 		return errTooLarge
 	}
 	return nil
@@ -154,7 +156,8 @@ type document struct {
 }
 
 func (l *loader) read(path string) (document, error) {
-	if l.files++; l.files > maxFiles {
+	l.files++
+	if l.files > maxFiles {
 		return document{}, fmt.Errorf("more than %d files are listed or included", maxFiles)
 	}
 	info, err := os.Stat(path)

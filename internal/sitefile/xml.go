@@ -142,7 +142,8 @@ func (r *xmlReader) readElement(start xml.StartElement) error {
 
 // readChildren consumes the rest of the open element. visit must consume each child.
 func (r *xmlReader) readChildren(visit func(xml.StartElement) error, text io.Writer) error {
-	if r.depth++; r.depth > maxNesting {
+	r.depth++
+	if r.depth > maxNesting {
 		return fmt.Errorf("elements are nested more than %d deep", maxNesting)
 	}
 	defer func() { r.depth-- }()

@@ -148,7 +148,8 @@ func (r *reader) addFile(path, realPath string, info fs.FileInfo) ([]string, err
 	if !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%s is not an ordinary file", path)
 	}
-	if r.bytes += info.Size(); r.bytes > ddl.MaxTotalBytes {
+	r.bytes += info.Size()
+	if r.bytes > ddl.MaxTotalBytes {
 		return nil, fmt.Errorf("with %s the files are larger than the limit of %d MiB; leave out those that only hold data", path, ddl.MaxTotalBytes>>20)
 	}
 	content, err := os.ReadFile(path)

@@ -124,7 +124,8 @@ func (s *session) planFrom(ctx context.Context, found *inspection, request Reque
 	if err != nil {
 		return nil, err
 	}
-	if plan.State.Identity = identity; plan.Action == Keep {
+	plan.State.Identity = identity
+	if plan.Action == Keep {
 		return plan, nil
 	}
 	if found.server.schemaMissing {

@@ -124,7 +124,8 @@ func scanPostgresColumn(rows *sql.Rows, schema *catalog) error {
 	if err := rows.Scan(&tableName, &tableAccess, &c.Name, &c.Type, &c.NotNull, &c.Default, &c.Generated, &c.sequence, &c.kept); err != nil {
 		return err
 	}
-	switch c.Default = postgresCast.ReplaceAllString(c.Default, ""); {
+	c.Default = postgresCast.ReplaceAllString(c.Default, "")
+	switch {
 	case strings.HasPrefix(c.Default, "nextval("):
 		c.Default, c.Generated = "", true
 	case c.Default == "NULL":
@@ -133,7 +134,8 @@ func scanPostgresColumn(rows *sql.Rows, schema *catalog) error {
 		c.Default = "CURRENT_TIMESTAMP"
 	}
 	t := schema.ensureTable(tableName)
-	if t.Columns = append(t.Columns, c); len(t.Columns) > 1 {
+	t.Columns = append(t.Columns, c)
+	if len(t.Columns) > 1 {
 		return nil
 	}
 	return json.Unmarshal(tableAccess, &t.access)

@@ -64,7 +64,8 @@ func diffOwners(tables []*table, usual access) []difference {
 		}
 		d := difference{kind: tableOwner, subject: t.Name, table: t, description: fmt.Sprintf(
 			"The table %s belongs to %s and not to %s, as Hive's others do, so the metastore may be unable to use it.", t.Name, t.access.Owner, usual.Owner)}
-		if d.beyondUser = t.access.NotOwned || !usual.MayGiveToOwner; d.beyondUser {
+		d.beyondUser = t.access.NotOwned || !usual.MayGiveToOwner
+		if d.beyondUser {
 			d.description += " Apply as an administrator, or have one run: " + giveTableStatement(t.Name, usual.Owner)
 		}
 		differences = append(differences, d)

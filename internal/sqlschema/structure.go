@@ -143,7 +143,8 @@ func (p *planner) reshapeTable(model, t *table, accept acceptor, retired retirem
 
 func (p *planner) alter(name string, a alteration) {
 	t := p.schema.table(name)
-	if a.table = name; t.access.Owner != p.found.server.user {
+	a.table = name
+	if t.access.Owner != p.found.server.user {
 		a.otherOwner = t.access.Owner
 	}
 	statements := p.dialect.alterTable(a)

@@ -50,11 +50,13 @@ func readDirectory(client *hdfs.Client, directory string) (pages [][]Entry, err 
 		}
 		page := make([]Entry, len(infos))
 		for i, info := range infos {
-			if page[i] = (Entry{Name: info.Name(), Dir: info.IsDir()}); !info.IsDir() {
+			page[i] = Entry{Name: info.Name(), Dir: info.IsDir()}
+			if !info.IsDir() {
 				page[i].Size, page[i].Modified = info.Size(), info.ModTime()
 			}
 		}
-		if pages = append(pages, page); len(page) < hdfsPage {
+		pages = append(pages, page)
+		if len(page) < hdfsPage {
 			return pages, nil
 		}
 	}

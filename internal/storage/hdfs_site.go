@@ -49,7 +49,8 @@ func (r *siteReader) first(keys ...string) string {
 	}
 	for _, key := range keys {
 		value, err := r.site.Get(key)
-		if r.err = errors.Join(r.err, err); value != "" {
+		r.err = errors.Join(r.err, err)
+		if value != "" {
 			return value
 		}
 	}
@@ -95,7 +96,8 @@ func (h *hdfsClusters) describe(authority string) (*cluster, error) {
 	secure := strings.EqualFold(site.first("hadoop.security.authentication"), "kerberos") ||
 		h.config.Kerberos != nil && site.first(principalKey) != ""
 	if !secure {
-		if c.options.User = simpleUser(h.config.User); c.options.User == "" {
+		c.options.User = simpleUser(h.config.User)
+		if c.options.User == "" {
 			return nil, errors.New("this system's user has no name: set user in the provider's settings")
 		}
 	}

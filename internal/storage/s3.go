@@ -45,7 +45,8 @@ func (b *s3Buckets) list(ctx context.Context, directory place, yield func(Entry)
 		}
 		for _, entry := range entries {
 			// No name is left of the directory's own marker.
-			if exists = true; entry.Name != "" && !yield(entry) {
+			exists = true
+			if entry.Name != "" && !yield(entry) {
 				return nil
 			}
 		}
@@ -107,7 +108,8 @@ func pageEntries(page *s3.ListObjectsV2Output, prefix string) ([]Entry, error) {
 		if err != nil || !inside || strings.Contains(name, "/") {
 			return nil, fmt.Errorf("the server listed %.200q, which is not directly in that directory", entry.Name)
 		}
-		if entries[i].Name = name; isDirectory {
+		entries[i].Name = name
+		if isDirectory {
 			entries[i] = Entry{Name: name, Dir: true}
 		}
 	}
@@ -129,7 +131,8 @@ func (b *s3Buckets) readRange(ctx context.Context, file place, offset, length in
 				return errors.Join(errors.New("the server does not serve ranges"), object.Body.Close())
 			}
 			content, broken = io.ReadAll(io.LimitReader(object.Body, length))
-			if _ = object.Body.Close(); broken == nil {
+			_ = object.Body.Close()
+			if broken == nil {
 				break
 			}
 		}

@@ -167,7 +167,8 @@ func (g *generator) createTable() {
 		definitions = append(definitions, g.addColumn(t))
 	}
 	clauses := []string{pick(g, "", "COMMENT "+g.text())}
-	if t.partitioned = g.IntN(2) == 0; t.partitioned {
+	t.partitioned = g.IntN(2) == 0
+	if t.partitioned {
 		clauses = append(clauses, "PARTITIONED BY (day STRING, hour INT COMMENT 'UTC')")
 	}
 	// NULL DEFINED AS is not among these, since Spark reads it and stores nothing.

@@ -248,7 +248,8 @@ func (p *parser) castType(enclosed bool) value {
 	for i := start; i < p.pos; i++ {
 		p.tokens[i].spelling = ""
 	}
-	if first.spelling = written; !strings.ContainsAny(written, `'"`) {
+	first.spelling = written
+	if !strings.ContainsAny(written, `'"`) {
 		if parsed, err := hivetype.Parse(written); err == nil {
 			first.spelling = parsed.SQL()
 		}

@@ -136,7 +136,8 @@ func (p *parser) commas(item func()) {
 
 // descend guards the stack against deep nesting. Call what it returns on the way back.
 func (p *parser) descend() func() {
-	if p.depth++; p.depth > MaxDepth {
+	p.depth++
+	if p.depth > MaxDepth {
 		p.failAt(p.peek().offset, "the query is nested more than %d levels deep", MaxDepth)
 	}
 	return func() { p.depth-- }
@@ -216,7 +217,8 @@ func (p *parser) seesQuery() bool {
 	defer p.descend()()
 	start := p.pos
 	defer func() { p.pos = start }()
-	if p.next(); !p.seesQuery() {
+	p.next()
+	if !p.seesQuery() {
 		return false
 	}
 	p.skipParentheses()

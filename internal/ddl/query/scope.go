@@ -207,7 +207,8 @@ func (r *resolver) table(source *source) rows {
 func (r *resolver) namedQuery(q *namedQuery, outer *scope, offset int) rows {
 	result, done := r.named[q]
 	if !done {
-		if r.depth++; r.depth > MaxDepth {
+		r.depth++
+		if r.depth > MaxDepth {
 			return rows{unknown: r.fail(offset, "more than %d entries of WITH rest on one another", MaxDepth)}
 		}
 		result = r.renamed(r.query(q.query, outer), q.columns, offset)

@@ -205,7 +205,8 @@ func page(c call, key string, all []Object) (Object, *apiError) {
 	start := 0
 	if token := c.URL.Query().Get("nextToken"); token != "" {
 		var err error
-		if start, err = strconv.Atoi(token); err != nil || start < 0 {
+		start, err = strconv.Atoi(token)
+		if err != nil || start < 0 {
 			return nil, invalid("Invalid nextToken")
 		}
 	}

@@ -54,7 +54,8 @@ func (ts Tables) expectedGuards(ctx context.Context, table catalog.Key, server c
 func planChange(c iceberg.Change, current Stored, server catalog.Server, guards hmsclient.Guards) (next iceberg.Metadata, needed bool, ps problem.List) {
 	next, needed, ps = c.Apply(current.Metadata)
 	renames := current.Entry.Key() != c.After.Key()
-	if needed = needed || renames || ownerAfter(c, current.Entry) != current.Entry.Owner; !needed {
+	needed = needed || renames || ownerAfter(c, current.Entry) != current.Entry.Owner
+	if !needed {
 		return next, false, ps
 	}
 	if renames && current.Entry.RenameMovesFiles() {

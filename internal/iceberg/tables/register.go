@@ -28,7 +28,8 @@ func (ts Tables) checkRegistration(ctx context.Context, r iceberg.Registration, 
 		ps.Errorf(problem.Path{"register_from"}, "Unreadable metadata file", "%v.", err)
 		return m, ps, nil
 	}
-	if ps = append(checkUnencrypted(m, r.Table.Key()), checkFor(r.Table, server)...); ps.HasError() {
+	ps = append(checkUnencrypted(m, r.Table.Key()), checkFor(r.Table, server)...)
+	if ps.HasError() {
 		return m, ps, nil
 	}
 	ps, err = ts.checkChange(ctx, r.Change(m), Stored{Entry: iceberg.NewEntry(r.Table), Metadata: m}, server)

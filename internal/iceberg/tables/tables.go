@@ -79,7 +79,8 @@ func (ts Tables) CheckCreate(ctx context.Context, t iceberg.Table) (problem.List
 		return nil, err
 	}
 	m, ps := t.NewMetadata()
-	if ps = append(ps, checkFor(t, server)...); ps.HasError() {
+	ps = append(ps, checkFor(t, server)...)
+	if ps.HasError() {
 		return ps, nil
 	}
 	if t.Location != "" {
@@ -180,7 +181,8 @@ func (ts Tables) checkFree(ctx context.Context, table catalog.Key) (catalog.Data
 	if err != nil {
 		return database, err
 	}
-	if _, err = ts.Metastore.Table(ctx, table.Database, table.Table); errors.Is(err, hmsclient.ErrNotFound) {
+	_, err = ts.Metastore.Table(ctx, table.Database, table.Table)
+	if errors.Is(err, hmsclient.ErrNotFound) {
 		return database, nil
 	}
 	return database, cmp.Or(err, fmt.Errorf("%s: %w", table, hmsclient.ErrExists))

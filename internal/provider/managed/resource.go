@@ -142,7 +142,8 @@ func (r *Resource[V]) Delete(ctx context.Context, req resource.DeleteRequest, re
 // ImportState takes an id or an identity.
 func (r *Resource[V]) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
 	key, problems := r.Identity.requested(ctx, r.Session(), req)
-	if report.Problems(&resp.Diagnostics, problems); problems.HasError() {
+	report.Problems(&resp.Diagnostics, problems)
+	if problems.HasError() {
 		return
 	}
 	imported, problems := r.operations().Import(ctx, key)

@@ -34,7 +34,8 @@ func (f Function[Result]) Definition(_ context.Context, _ function.DefinitionReq
 // Run reports a text that cannot be read as the argument's error.
 func (f Function[Result]) Run(ctx context.Context, req function.RunRequest, resp *function.RunResponse) {
 	var text string
-	if resp.Error = req.Arguments.Get(ctx, &text); resp.Error != nil {
+	resp.Error = req.Arguments.Get(ctx, &text)
+	if resp.Error != nil {
 		return
 	}
 	result, err := f.Read(text)

@@ -58,7 +58,8 @@ func (*filesDataSource) ValidateConfig(_ context.Context, req datasource.Validat
 
 func (d *filesDataSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
 	found, problems := d.Backends.Session().ReadFiles(ctx, tfvalue.Decode(req.Config.Raw, plan.Files{}))
-	if report.Problems(&resp.Diagnostics, problems); !problems.HasError() {
+	report.Problems(&resp.Diagnostics, problems)
+	if !problems.HasError() {
 		resp.State.Raw = tfvalue.Encode(found, req.Config.Raw.Type()).Value(req.Config.Raw.Type())
 	}
 }

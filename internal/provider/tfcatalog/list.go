@@ -81,7 +81,8 @@ func (l *catalogList) List(ctx context.Context, req list.ListRequest, stream *li
 			if t := result.Resource.Raw.Type(); req.IncludeResource {
 				result.Resource.Raw = tfvalue.Encode(attributes, t).Value(t)
 			}
-			if count++; !push(result) || count == req.Limit {
+			count++
+			if !push(result) || count == req.Limit {
 				return
 			}
 		}

@@ -39,7 +39,8 @@ func findFunctions(ctx context.Context, q query) iter.Seq[managed.Attributes] {
 					q.diags.AddWarning("Left out "+database+"."+name, err.Error())
 					continue
 				}
-				if report.Problems(q.diags, warnings); !yield(imported.AsConfiguration()) {
+				report.Problems(q.diags, warnings)
+				if !yield(imported.AsConfiguration()) {
 					return
 				}
 			}

@@ -46,7 +46,8 @@ func (d *clientConfigDataSource) ValidateConfig(ctx context.Context, req datasou
 
 func (d *clientConfigDataSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
 	var model clientConfigModel
-	if resp.Diagnostics.Append(req.Config.Get(ctx, &model)...); resp.Diagnostics.HasError() {
+	resp.Diagnostics.Append(req.Config.Get(ctx, &model)...)
+	if resp.Diagnostics.HasError() {
 		return
 	}
 	model.clientResultsModel = renderClient(d.Backends, model.client(), model.WarnOnly, &resp.Diagnostics)

@@ -64,7 +64,8 @@ func (e *clientConfigEphemeral) ValidateConfig(ctx context.Context, req ephemera
 
 func (e *clientConfigEphemeral) Open(ctx context.Context, req ephemeral.OpenRequest, resp *ephemeral.OpenResponse) {
 	var model clientConfigWithSecretsModel
-	if resp.Diagnostics.Append(req.Config.Get(ctx, &model)...); resp.Diagnostics.HasError() {
+	resp.Diagnostics.Append(req.Config.Get(ctx, &model)...)
+	if resp.Diagnostics.HasError() {
 		return
 	}
 	model.clientResultsModel = renderClient(e.Backends, model.client(), model.WarnOnly, &resp.Diagnostics)

@@ -103,7 +103,8 @@ func (a *jobRunAction) Schema(_ context.Context, _ action.SchemaRequest, resp *a
 
 func (a *jobRunAction) ValidateConfig(ctx context.Context, req action.ValidateConfigRequest, resp *action.ValidateConfigResponse) {
 	var m jobRunModel
-	if earlycheck.ReadWithStandIns(ctx, req.Config, &m, &resp.Diagnostics); !resp.Diagnostics.HasError() {
+	earlycheck.ReadWithStandIns(ctx, req.Config, &m, &resp.Diagnostics)
+	if !resp.Diagnostics.HasError() {
 		m.WarnOnly.Report(&resp.Diagnostics, m.run().Check())
 	}
 }
@@ -114,18 +115,21 @@ func (a *jobRunAction) ModifyPlan(ctx context.Context, req action.ModifyPlanRequ
 		return
 	}
 	var m jobRunModel
-	if earlycheck.ReadWithStandIns(ctx, req.Config, &m, &resp.Diagnostics); !resp.Diagnostics.HasError() {
+	earlycheck.ReadWithStandIns(ctx, req.Config, &m, &resp.Diagnostics)
+	if !resp.Diagnostics.HasError() {
 		a.prepare(ctx, m, &resp.Diagnostics)
 	}
 }
 
 func (a *jobRunAction) Invoke(ctx context.Context, req action.InvokeRequest, resp *action.InvokeResponse) {
 	var m jobRunModel
-	if earlycheck.ReadWithStandIns(ctx, req.Config, &m, &resp.Diagnostics); resp.Diagnostics.HasError() {
+	earlycheck.ReadWithStandIns(ctx, req.Config, &m, &resp.Diagnostics)
+	if resp.Diagnostics.HasError() {
 		return
 	}
 	// Terraform does not validate an action again once its values are known.
-	if m.WarnOnly.Report(&resp.Diagnostics, m.run().Check()); resp.Diagnostics.HasError() {
+	m.WarnOnly.Report(&resp.Diagnostics, m.run().Check())
+	if resp.Diagnostics.HasError() {
 		return
 	}
 	timeout, err := time.ParseDuration(cmp.Or(m.Timeout.ValueString(), jobRunDefaultTimeout))

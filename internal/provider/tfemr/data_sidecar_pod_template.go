@@ -125,14 +125,16 @@ func sidecarSecurityAttributes() map[string]resourceschema.Attribute {
 
 func (d *sidecarPodDataSource) ValidateConfig(ctx context.Context, req datasource.ValidateConfigRequest, resp *datasource.ValidateConfigResponse) {
 	var m sidecarPodModel
-	if earlycheck.ReadWithStandIns(ctx, req.Config, &m, &resp.Diagnostics); !resp.Diagnostics.HasError() {
+	earlycheck.ReadWithStandIns(ctx, req.Config, &m, &resp.Diagnostics)
+	if !resp.Diagnostics.HasError() {
 		m.WarnOnly.Report(&resp.Diagnostics, m.pod().Check())
 	}
 }
 
 func (d *sidecarPodDataSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
 	var m sidecarPodModel
-	if resp.Diagnostics.Append(req.Config.Get(ctx, &m)...); resp.Diagnostics.HasError() {
+	resp.Diagnostics.Append(req.Config.Get(ctx, &m)...)
+	if resp.Diagnostics.HasError() {
 		return
 	}
 	rendered, err := m.pod().YAML()

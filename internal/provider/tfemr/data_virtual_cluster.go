@@ -72,7 +72,8 @@ func (d *virtualClusterDataSource) Schema(_ context.Context, _ datasource.Schema
 
 func (d *virtualClusterDataSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
 	var m virtualClusterModel
-	if resp.Diagnostics.Append(req.Config.Get(ctx, &m)...); resp.Diagnostics.HasError() {
+	resp.Diagnostics.Append(req.Config.Get(ctx, &m)...)
+	if resp.Diagnostics.HasError() {
 		return
 	}
 	region, err := d.AWS.Region(ctx, m.Region.ValueString())

@@ -41,7 +41,8 @@ func (r *jobTemplateResource) Metadata(_ context.Context, req resource.MetadataR
 func (r *jobTemplateResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	const summary = "Cannot create the job template"
 	var m jobTemplateModel
-	if resp.Diagnostics.Append(req.Plan.Get(ctx, &m)...); resp.Diagnostics.HasError() {
+	resp.Diagnostics.Append(req.Plan.Get(ctx, &m)...)
+	if resp.Diagnostics.HasError() {
 		return
 	}
 	client, err := r.AWS.EMR(ctx, m.Region.ValueString())
@@ -72,7 +73,8 @@ func (r *jobTemplateResource) Create(ctx context.Context, req resource.CreateReq
 
 func (r *jobTemplateResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
 	var m jobTemplateModel
-	if resp.Diagnostics.Append(req.State.Get(ctx, &m)...); resp.Diagnostics.HasError() {
+	resp.Diagnostics.Append(req.State.Get(ctx, &m)...)
+	if resp.Diagnostics.HasError() {
 		return
 	}
 	// An import or a move leaves only the id and the region.
@@ -145,14 +147,16 @@ func (r *jobTemplateResource) adopt(stored emr.Stored, region string, diags *dia
 // Update has only the state to change: whatever AWS would notice is planned as a replacement.
 func (r *jobTemplateResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
 	var m jobTemplateModel
-	if resp.Diagnostics.Append(req.Plan.Get(ctx, &m)...); !resp.Diagnostics.HasError() {
+	resp.Diagnostics.Append(req.Plan.Get(ctx, &m)...)
+	if !resp.Diagnostics.HasError() {
 		m.save(ctx, &resp.State, resp.Identity, &resp.Diagnostics)
 	}
 }
 
 func (r *jobTemplateResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	var m jobTemplateModel
-	if resp.Diagnostics.Append(req.State.Get(ctx, &m)...); resp.Diagnostics.HasError() {
+	resp.Diagnostics.Append(req.State.Get(ctx, &m)...)
+	if resp.Diagnostics.HasError() {
 		return
 	}
 	client, err := r.AWS.EMR(ctx, m.Region.ValueString())

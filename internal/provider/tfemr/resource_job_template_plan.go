@@ -46,7 +46,8 @@ func (r *jobTemplateResource) ModifyPlan(ctx context.Context, req resource.Modif
 	var m jobTemplateModel
 	var prior *jobTemplateModel
 	complete := earlycheck.ReadWithStandIns(ctx, req.Config, &m, &resp.Diagnostics)
-	if resp.Diagnostics.Append(req.State.Get(ctx, &prior)...); resp.Diagnostics.HasError() {
+	resp.Diagnostics.Append(req.State.Get(ctx, &prior)...)
+	if resp.Diagnostics.HasError() {
 		return
 	}
 	if prior != nil && prior.Name.IsNull() {
@@ -60,7 +61,8 @@ func (r *jobTemplateResource) ModifyPlan(ctx context.Context, req resource.Modif
 	if !complete || !spec.KeysKnown() {
 		m.SparkProperties, m.HudiWriterOptions = types.MapUnknown(types.StringType), types.MapUnknown(types.StringType)
 	}
-	if r.planProviderDefaults(ctx, &m, prior, &resp.Diagnostics); resp.Diagnostics.HasError() {
+	r.planProviderDefaults(ctx, &m, prior, &resp.Diagnostics)
+	if resp.Diagnostics.HasError() {
 		return
 	}
 
@@ -92,7 +94,8 @@ func (r *jobTemplateResource) planProviderDefaults(ctx context.Context, m, prior
 			m.TagsAll = prior.TagsAll
 		}
 		if m.Region.IsNull() {
-			if m.Region = types.StringUnknown(); prior != nil {
+			m.Region = types.StringUnknown()
+			if prior != nil {
 				m.Region = prior.Region
 			}
 		}
@@ -166,7 +169,8 @@ func keepPriorSpelling(ctx context.Context, state tfsdk.State, resp *resource.Mo
 			continue
 		}
 		respelled := maps.Clone(planned)
-		if respelled[name] = prior[name]; render(respelled).Equal(render(planned)) {
+		respelled[name] = prior[name]
+		if render(respelled).Equal(render(planned)) {
 			planned = respelled
 		}
 	}
