@@ -18,7 +18,7 @@ func checkStoredTypes(ps *problem.List, current StoredTable, server Server) {
 			ps.Errorf(nil, "Table cannot be altered",
 				"Column %q of %s is stored as %q, which %s cannot parse, so it fails every alter while %s is true. "+
 					"Run terraform taint on the table, so that the next apply recreates its entry; its files stay.",
-				column.Name, current.ID(), column.Type, server, TypeCheckSetting)
+				column.Name, current.ID(), column.Type, server, server.TypeCheck.Setting)
 			return
 		}
 	}
@@ -81,7 +81,7 @@ func checkServerAccepts(ps *problem.List, before, after []Column, server Server)
 			remedy = "Add and remove columns only at the end"
 		}
 		ps.Errorf(problem.Path{"columns", i, "type"}, "Change refused by this server",
-			"%s %s refuses that while %s is true. %s, or turn the setting off on the server.", what, server, TypeCheckSetting, remedy)
+			"%s %s refuses that while %s is true. %s, or turn the setting off on the server.", what, server, server.TypeCheck.Setting, remedy)
 		if !SameName(before[i].Name, after[i].Name) {
 			return
 		}

@@ -54,7 +54,7 @@ func (c TableChange) CarryConstraints(current StoredTable, constraints []BoundCo
 		var childTypes, parentTypes []string
 		carried[i].Columns, childTypes = carrier.follow(old, old.Table, old.Columns)
 		carried[i].ParentColumns, parentTypes = carrier.follow(old, old.ParentKey(), old.ParentColumns)
-		if old.Kind == ForeignKey && server.matchesKeyTypes() && !slices.Equal(childTypes, parentTypes) {
+		if old.Kind == ForeignKey && server.MatchesKeyTypes && !slices.Equal(childTypes, parentTypes) {
 			carrier.refuse(old, "a foreign key needs the same types on both sides").DependsOn(everyColumn("name"), everyColumn("type"))
 		}
 		if old.Kind == Check {

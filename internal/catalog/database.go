@@ -42,9 +42,9 @@ func (d Database) Validate() problem.List {
 // CheckCreate finds what this server would refuse or ignore in a new database.
 func (d Database) CheckCreate(server Server) problem.List {
 	var ps problem.List
-	if d.ManagedLocation != "" && !server.HasManagedLocations() {
+	if d.ManagedLocation != "" && !server.HasManagedLocations {
 		ps.Errorf(problem.Path{"managed_location"}, "Not supported by this server",
-			"A managed location needs Hive 4, and this server is %s, which would ignore it. Leave it out.", server)
+			"A managed location needs %s, and this server is %s, which would ignore it. Leave it out.", server.Successors.HasManagedLocations, server)
 	}
 	return ps
 }
@@ -87,12 +87,12 @@ func (c DatabaseChange) Check(current Database, server Server) problem.List {
 	ps := wanted.CheckCreate(server)
 	ignored := func(attribute, stored string) {
 		ps.Errorf(problem.Path{attribute}, "Change ignored by this server",
-			"%s reports success but never changes a database's %s; that needs Hive 3. Keep it as %q, "+
-				"or recreate the database once it is empty.", server, attribute, stored)
+			"%s reports success but never changes a database's %s; that needs %s. Keep it as %q, "+
+				"or recreate the database once it is empty.", server, attribute, server.Successors.AltersDatabases, stored)
 	}
 	switch {
 	case current.Comment == wanted.Comment:
-	case !server.AltersDatabases():
+	case !server.AltersDatabases:
 		ignored("comment", current.Comment)
 	case strings.TrimSpace(wanted.Comment) == "":
 		ps.Errorf(problem.Path{"comment"}, "Change ignored by this server",
@@ -100,7 +100,7 @@ func (c DatabaseChange) Check(current Database, server Server) problem.List {
 	}
 	switch {
 	case current.Location == wanted.Location:
-	case !server.AltersDatabases():
+	case !server.AltersDatabases:
 		ignored("location", current.Location)
 	default:
 		ps.Warnf(problem.Path{"location"}, "Existing tables stay where they are",

@@ -14,16 +14,16 @@ func (e IcebergEntry) Validate(server Server) problem.List {
 	var ps problem.List
 	limits := server.limits()
 	checkObjectName(&ps, problem.Path{"database"}, "database", e.Database, maxDatabaseName)
-	checkObjectName(&ps, problem.Path{"name"}, "table", e.Name, limits.tableName)
+	checkObjectName(&ps, problem.Path{"name"}, "table", e.Name, limits.TableName)
 	checkLocation(&ps, problem.Path{"location"}, e.Location)
 	checkLength(&ps, problem.Path{"owner"}, "An owner", e.Owner, maxOwner)
-	checkLength(&ps, problem.Path{"comment"}, "A comment", e.Comment, limits.longText)
-	checkParameters(&ps, problem.Path{"properties"}, e.Properties, maxParameterKey, limits.longText)
+	checkLength(&ps, problem.Path{"comment"}, "A comment", e.Comment, limits.LongText)
+	checkParameters(&ps, problem.Path{"properties"}, e.Properties, maxParameterKey, limits.LongText)
 	for i, column := range e.Columns {
 		at := problem.Path{"columns", i}
-		checkLength(&ps, at.To("name"), "A column's name", column.Name, limits.columnName)
-		checkLength(&ps, at.To("type"), "A column's type", column.Type, limits.longText)
-		checkLength(&ps, at.To("comment"), "A column's comment", column.Comment, limits.columnComment)
+		checkLength(&ps, at.To("name"), "A column's name", column.Name, limits.ColumnName)
+		checkLength(&ps, at.To("type"), "A column's type", column.Type, limits.LongText)
+		checkLength(&ps, at.To("comment"), "A column's comment", column.Comment, limits.ColumnComment)
 	}
 	return ps
 }
@@ -38,11 +38,8 @@ func (e IcebergEntry) Declarable() (IcebergEntry, problem.List) {
 // MaxIcebergCopy is the length past which a parameter that only copies Iceberg's metadata is left out.
 func (s Server) MaxIcebergCopy() int {
 	const icebergsOwn = 32672
-	return min(icebergsOwn, s.limits().longText)
+	return min(icebergsOwn, s.limits().LongText)
 }
-
-// MayCompareAndSet reports whether any release of the server's generation can make an alter conditional.
-func (s Server) MayCompareAndSet() bool { return s.mayCompareAndSet() }
 
 // IcebergMetadataFile returns the location of an Iceberg table's current metadata, or "" for any other table.
 func (t StoredTable) IcebergMetadataFile() string {

@@ -24,7 +24,7 @@ func (c TableChange) checkProtected(current StoredTable, server Server, changed 
 	switch format := current.TableFormat(); {
 	case current.isTransactional():
 		refuse("the table is transactional, so only Hive can alter it, within a transaction", slices.Compact(slices.Sorted(slices.Values(changed)))...)
-	case format != "" && !server.mayCompareAndSet():
+	case format != "" && !server.MayCompareAndSet:
 		return NoCompareAndSet(current, server)
 	case format != "":
 		refuse(format+" keeps that in its own metadata; change it through an engine",
@@ -49,7 +49,7 @@ func NoCompareAndSet(t StoredTable, server Server) problem.List {
 	var ps problem.List
 	ps.Errorf(nil, "Protected table",
 		"%s is stored in %s, and this %s server has no compare-and-set, so an update could undo a concurrent commit. "+
-			"Make the change through an engine, or use Hive 2.3.10 or 4.", t.ID(), t.TableFormat(), server)
+			"Make the change through an engine, or use %s.", t.ID(), t.TableFormat(), server, server.Successors.ComparesAndSets)
 	return ps
 }
 

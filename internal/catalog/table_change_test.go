@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/hiverelease"
 )
 
 func change(before catalog.Table, edits ...edit) catalog.TableChange {
@@ -55,7 +56,7 @@ func TestAServersRefusalCannotBeOverridden(t *testing.T) {
 		wantProblem(t, edited.Check(declared.New(), server), want...)
 	}
 	check(hive1, "id int; at struct<a:int>")
-	check(hive4, "id int; at struct<a:int>", `columns[0].type: Column "id" would change from bigint to int`, "Hive 4", catalog.TypeCheckSetting)
+	check(hive4, "id int; at struct<a:int>", `columns[0].type: Column "id" would change from bigint to int`, "Hive 4", hiverelease.TypeCheckSetting)
 	check(hive2, "id bigint; at struct<a:int,b:int>", "Hive 2 refuses")
 	check(hive3, "id bigint; at struct<a:int,b:int>")
 	check(hive3, "id bigint; new date; at struct<a:int>", `at position 2, "at" (struct<a:int>) would become "new" (date)`)

@@ -25,7 +25,7 @@ func (t Table) CheckCreate(server Server) problem.List {
 	if Stored(t).hasSparkSource() && t.Location == "" {
 		ps.Errorf(problem.Path{"location"}, "No location", "A table with the parameter %s needs a location, for Spark's path option.", SparkProviderParameter)
 	}
-	if server.refusesRootLocation() && t.Location != "" && parseLocation(t.Location).path == "/" {
+	if server.RefusesRootLocation && t.Location != "" && parseLocation(t.Location).path == "/" {
 		ps.Errorf(problem.Path{"location"}, "Not supported by this server",
 			"%s refuses a table at the root of a bucket or file system. Use a directory within it.", server)
 	}
@@ -97,7 +97,7 @@ func (c TableChange) check(current StoredTable, server Server) problem.List {
 	if c.changesStorage() {
 		checkStorageComplete(&ps, c.After.Storage)
 	}
-	if slices.Contains(changed, "location") && !server.qualifiesLocations() && LocationScheme(c.After.Location) == "" {
+	if slices.Contains(changed, "location") && server.KeepsBarePaths && LocationScheme(c.After.Location) == "" {
 		ps.Errorf(problem.Path{"location"}, "Not supported by this server",
 			"%s would store the bare path, which each engine then resolves in its own way. Write it with its scheme.", server)
 	}

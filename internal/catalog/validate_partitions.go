@@ -23,7 +23,7 @@ type DeclaredPartitions map[string]Partition
 func ValidatePartitionTable(database, table string) problem.List {
 	var ps problem.List
 	checkObjectName(&ps, problem.Path{"database"}, "database", database, maxDatabaseName)
-	checkObjectName(&ps, problem.Path{"table"}, "table", table, anyServer.limits().tableName)
+	checkObjectName(&ps, problem.Path{"table"}, "table", table, anyServer.limits().TableName)
 	return ps
 }
 
@@ -103,7 +103,7 @@ func (d DeclaredPartitions) checkEach(check func(ps *problem.List, at problem.Pa
 }
 
 func checkPartitionParameters(ps *problem.List, at problem.Path, parameters map[string]string, server Server) {
-	checkParameters(ps, at, parameters, maxParameterKey, server.limits().partitionParameter)
+	checkParameters(ps, at, parameters, maxParameterKey, server.limits().PartitionParameter)
 	for key := range parameters {
 		if IsVolatileParameter(key) {
 			ps.Errorf(at.To(problem.MapKey(key)), "Reserved parameter", "Remove %q: %s.", key, ReservedParameter(key, ""))

@@ -21,13 +21,13 @@ func (t Table) validateFor(server Server) problem.List {
 		kind = "view"
 	}
 	checkObjectName(&ps, problem.Path{"database"}, "database", t.Database, maxDatabaseName)
-	checkObjectName(&ps, problem.Path{"name"}, kind, t.Name, limits.tableName)
-	checkLength(&ps, problem.Path{"comment"}, "A comment", t.Comment, limits.longText)
+	checkObjectName(&ps, problem.Path{"name"}, kind, t.Name, limits.TableName)
+	checkLength(&ps, problem.Path{"comment"}, "A comment", t.Comment, limits.LongText)
 	checkLength(&ps, problem.Path{"owner"}, "An owner", t.Owner, maxOwner)
 	checkLocation(&ps, problem.Path{"location"}, t.Location)
 	checkStorage(&ps, t.Storage)
-	checkParameters(&ps, problem.Path{"parameters"}, t.Parameters, maxParameterKey, limits.longText)
-	checkParameters(&ps, problem.Path{"serde_parameters"}, t.SerdeParameters, maxParameterKey, limits.longText)
+	checkParameters(&ps, problem.Path{"parameters"}, t.Parameters, maxParameterKey, limits.LongText)
+	checkParameters(&ps, problem.Path{"serde_parameters"}, t.SerdeParameters, maxParameterKey, limits.LongText)
 	for _, key := range sortedKeys(t.Parameters) {
 		if reason := ReservedParameter(key, t.Parameters[key]); reason != "" {
 			ps.Errorf(problem.Path{"parameters", problem.MapKey(key)}, "Reserved parameter", "Remove %q: %s.", key, reason)
@@ -73,17 +73,17 @@ func (s nameSet) add(name string) bool {
 	return isNew
 }
 
-func checkColumns(ps *problem.List, columns []Column, limits limits) nameSet {
+func checkColumns(ps *problem.List, columns []Column, limits Limits) nameSet {
 	if columns != nil && len(columns) == 0 {
 		ps.Errorf(problem.Path{"columns"}, "No columns", "List at least one column, or leave columns out if an engine owns them.")
 	}
 	names := make(nameSet, len(columns))
 	for i, column := range columns {
 		at := problem.Path{"columns", i}
-		checkColumnName(ps, at.To("name"), column.Name, names, limits.columnName)
-		checkLength(ps, at.To("comment"), "A column's comment", column.Comment, limits.columnComment)
+		checkColumnName(ps, at.To("name"), column.Name, names, limits.ColumnName)
+		checkLength(ps, at.To("comment"), "A column's comment", column.Comment, limits.ColumnComment)
 		if parsed, ok := checkType(ps, at.To("type"), column); ok && len(column.Type) > maxText/2 {
-			checkLength(ps, at.To("type"), "A column's type", parsed.String(), limits.columnType)
+			checkLength(ps, at.To("type"), "A column's type", parsed.String(), limits.ColumnType)
 		}
 	}
 	return names

@@ -6,14 +6,15 @@ import (
 	"testing"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/hiverelease"
 	"terraform-provider-metastore/internal/problem"
 )
 
 var (
-	hive1 = catalog.Server{Generation: 1}
-	hive2 = catalog.Server{Generation: 2, ChecksTypeChanges: true}
-	hive3 = catalog.Server{Generation: 3, ChecksTypeChanges: true}
-	hive4 = catalog.Server{Generation: 4, ChecksTypeChanges: true}
+	hive1 = hiverelease.Release{Major: 1}.Server()
+	hive2 = hiverelease.Release{Major: 2}.Server()
+	hive3 = hiverelease.Release{Major: 3}.Server()
+	hive4 = hiverelease.Release{Major: 4}.Server()
 )
 
 // columns reads "name type; name type".

@@ -26,7 +26,7 @@ func (w Warehouse) DatabaseLocation(database Key) string {
 	switch {
 	case w.OwnCatalog:
 		return ""
-	case w.Server.reservesWarehouse():
+	case w.Server.ReservesWarehouse:
 		return databaseDirectory(cmp.Or(w.ExternalRoot, w.Root), database)
 	}
 	return databaseDirectory(w.Root, database)
@@ -36,8 +36,8 @@ func (w Warehouse) DatabaseLocation(database Key) string {
 // that has this location, or "" if that is not known.
 func (w Warehouse) TableParent(database Key, location string) string {
 	root := w.Root
-	switch reserved := w.Server.reservesWarehouse(); {
-	case reserved && isWithin(w.Root, location), w.Server.prefersExternalRoot() && w.ExternalRoot != "":
+	switch reserved := w.Server.ReservesWarehouse; {
+	case reserved && isWithin(w.Root, location), w.Server.PrefersExternalRoot && w.ExternalRoot != "":
 		root = cmp.Or(w.ExternalRoot, w.Root)
 	case reserved || database.Database != "default" || w.OwnCatalog || root == "":
 		return location

@@ -33,9 +33,9 @@ func (c *Client) ConstraintsAround(ctx context.Context, table catalog.Key) ([]ca
 }
 
 func (c *Client) referringTo(ctx context.Context, table catalog.Key) (keys []catalog.BoundConstraint, _ error) {
-	server, err := c.Server(ctx)
+	release, err := c.release(ctx)
 	databases := []string{""}
-	if err == nil && !server.FindsReferringKeys() {
+	if err == nil && !release.FindsReferringKeys() {
 		databases, err = c.DatabaseNames(ctx)
 	}
 	if err != nil {

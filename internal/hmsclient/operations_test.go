@@ -73,7 +73,7 @@ func TestAccTypeChangesArePredicted(t *testing.T) {
 		"binary date timestamp array<int> array<bigint> struct<a:int>")
 	inEverySandbox(t, func(t *testing.T, s sandbox) {
 		server, err := s.Server(t.Context())
-		if err != nil || !strings.HasPrefix(string(s.version), fmt.Sprint(server.Generation)) {
+		if err != nil || !strings.HasPrefix(string(s.version), fmt.Sprint(server.MajorVersion)) {
 			t.Fatalf("got %v, %v", server, err)
 		}
 		for i, from := range types {

@@ -11,11 +11,13 @@ import (
 	"sync"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/hiverelease"
 	"terraform-provider-metastore/internal/hmsclient/wire"
 )
 
 // serverFacts remembers what cannot change during one Terraform run.
 type serverFacts struct {
+	release        remembered[hiverelease.Release]
 	server         remembered[catalog.Server]
 	catalogExists  remembered[bool]
 	comparesFirst  remembered[bool]
@@ -45,23 +47,30 @@ func (r *remembered[T]) get(compute func() (T, error)) (T, error) {
 
 // Server describes the metastore.
 func (c *Client) Server(ctx context.Context) (catalog.Server, error) {
-	return c.facts.server.get(func() (catalog.Server, error) {
+	release, err := c.release(ctx)
+	if err != nil {
+		return catalog.Server{}, err
+	}
+	return c.facts.server.get(func() (catalog.Server, error) { return release.Server(), nil })
+}
+
+func (c *Client) release(ctx context.Context) (hiverelease.Release, error) {
+	return c.facts.release.get(func() (release hiverelease.Release, _ error) {
 		version, err := c.Call(ctx, getVersion, nil)
 		if err != nil {
-			return catalog.Server{}, err
+			return release, err
 		}
-		server := catalog.Server{ReportedVersion: string(wire.As[wire.String](version))}
-		if server.Generation, err = c.generation(ctx, server.ReportedVersion); err != nil {
-			return catalog.Server{}, err
+		release.Reported = string(wire.As[wire.String](version))
+		if release.Major, err = c.majorVersion(ctx, release.Reported); err != nil {
+			return release, err
 		}
-		checks, err := c.Setting(ctx, catalog.TypeCheckSetting)
-		server.ChecksTypeChanges = strings.EqualFold(checks, "true") || checks == "" && server.Generation > 1
-		return server, err
+		release.TypeCheck, err = c.Setting(ctx, hiverelease.TypeCheckSetting)
+		return release, err
 	})
 }
 
-// generation finds the major version. Before Hive 4 every server reports "3.0", so it asks for methods.
-func (c *Client) generation(ctx context.Context, reported string) (int, error) {
+// majorVersion asks for methods, since every server before Hive 4 reports "3.0".
+func (c *Client) majorVersion(ctx context.Context, reported string) (int, error) {
 	majorText, _, _ := strings.Cut(reported, ".")
 	if major, err := strconv.Atoi(majorText); err == nil && major >= 4 {
 		return major, nil
@@ -125,7 +134,7 @@ func (c *Client) EffectiveCatalog(ctx context.Context) (string, error) {
 	}
 	return c.facts.defaultCatalog.get(func() (string, error) {
 		// An older server would log an error for the question.
-		if server, err := c.Server(ctx); err != nil || !server.HasCatalogs() {
+		if release, err := c.release(ctx); err != nil || !release.HasCatalogs() {
 			return builtInCatalog, err
 		}
 		name, err := c.Setting(ctx, "metastore.catalog.default")

@@ -31,7 +31,7 @@ func (c *Client) constraintsAtRisk(ctx context.Context, change catalog.TableChan
 		return nil, nil
 	}
 	constraints, err := c.ConstraintsAround(ctx, current.Key())
-	if err == nil && server.StrandsPrimaryKeys() {
+	if err == nil && server.StrandsPrimaryKeys {
 		constraints, err = c.withParentKeys(ctx, current.Key(), constraints)
 	}
 	// One that an earlier alter has cut off from its column cannot be added again.

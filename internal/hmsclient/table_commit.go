@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/hiverelease"
 	"terraform-provider-metastore/internal/hmsclient/rpc"
 	"terraform-provider-metastore/internal/hmsclient/wire"
 )
@@ -174,8 +175,8 @@ func (r *commitRun) inspect(ctx context.Context) (*tableAlter, error) {
 		return nil, fmt.Errorf("reading %s: %w", r.Table, err)
 	}
 	alter := tableAlter{client: r.client, server: server, raw: raw, current: decodeTable(raw)}
-	guards := Guards{Lock: len(r.locks) > 0, CompareAndSet: server.MayCompareAndSet() && !r.directSQLOff}
-	if guards.CompareAndSet && !server.AlwaysComparesAndSets() && alter.current.IcebergMetadataFile() != "" {
+	guards := Guards{Lock: len(r.locks) > 0, CompareAndSet: server.MayCompareAndSet && !r.directSQLOff}
+	if guards.CompareAndSet && !(hiverelease.Release{Major: server.MajorVersion}).AlwaysComparesAndSets() && alter.current.IcebergMetadataFile() != "" {
 		guards.CompareAndSet, err = r.client.facts.comparesFirst.get(func() (bool, error) { return alter.probeComparison(ctx) })
 		if err != nil {
 			return nil, err

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/hiverelease"
 	"terraform-provider-metastore/internal/hmsclient/wire"
 )
 
@@ -52,7 +53,7 @@ const keepStatistics = "DO_NOT_UPDATE_STATS"
 // withoutStatistics keeps a create from listing every file under the location. Only Hive 2 and
 // later take the request, as a parameter that they do not store.
 func withoutStatistics(t catalog.StoredTable, server catalog.Server) catalog.StoredTable {
-	if server.TakesWriteOptions() && !t.IsView() && len(t.PartitionKeys) == 0 {
+	if (hiverelease.Release{Major: server.MajorVersion}).TakesWriteOptions() && !t.IsView() && len(t.PartitionKeys) == 0 {
 		t.Parameters = maps.Clone(t.Parameters)
 		t.Parameters[keepStatistics] = "true"
 	}
@@ -128,7 +129,7 @@ func (a tableAlter) send(ctx context.Context) error {
 		return err
 	}
 	table := patchTable(a.raw, withNextDDLTime(a.wanted))
-	if a.cascade && !a.server.TakesWriteOptions() {
+	if a.cascade && !(hiverelease.Release{Major: a.server.MajorVersion}).TakesWriteOptions() {
 		// Hive 1 ignores the CASCADE property.
 		_, err := a.client.Call(ctx, alterTableCascade, a.args(table, wire.Bool(true)))
 		return err
@@ -164,7 +165,7 @@ func (a tableAlter) environment(conditional bool, version string) wire.Struct {
 
 // requireComparison refuses to alter an Iceberg or Delta table unless the server has compare-and-set.
 func (a tableAlter) requireComparison(ctx context.Context) error {
-	if a.current.TableFormat() == "" || a.server.AlwaysComparesAndSets() {
+	if a.current.TableFormat() == "" || (hiverelease.Release{Major: a.server.MajorVersion}).AlwaysComparesAndSets() {
 		return nil
 	}
 	compares, err := a.client.facts.comparesFirst.get(func() (bool, error) { return a.probeComparison(ctx) })

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/hiverelease"
 )
 
 func TestEntryFollowsTheHiveEngineProperty(t *testing.T) {
@@ -38,7 +39,7 @@ func TestEntryKeepsAnEnginesSpellingOfTimestamps(t *testing.T) {
 func TestEntryLeavesOutACopyThatTheServerCannotHold(t *testing.T) {
 	table := tableOf("a struct<b:int COMMENT '" + strings.Repeat("x", 4000) + "'>")
 	for generation, want := range map[int]bool{1: false, 2: true} {
-		entry, err := PointEntry(NewEntry(table), Metadata{}, metadataOf(t, table), "file:/m", catalog.Server{Generation: generation})
+		entry, err := PointEntry(NewEntry(table), Metadata{}, metadataOf(t, table), "file:/m", hiverelease.Release{Major: generation}.Server())
 		must(t, err)
 		_, copied := entry.Parameters["current-schema"]
 		wantEqual(t, "whether the schema is copied", copied, want)

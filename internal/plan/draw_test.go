@@ -6,6 +6,7 @@ import (
 	"pgregory.net/rapid"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/hiverelease"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
 )
@@ -28,7 +29,7 @@ func text(t *rapid.T, label string, choices ...string) plan.Text {
 }
 
 func drawServer(t *rapid.T) catalog.Server {
-	return catalog.Server{Generation: one(t, "hive", 3, 2, 4), ChecksTypeChanges: true}
+	return hiverelease.Release{Major: one(t, "hive", 3, 2, 4)}.Server()
 }
 
 func drawParameters(t *rapid.T, label string) plan.Map[string] {

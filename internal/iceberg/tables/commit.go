@@ -44,7 +44,7 @@ func (ts Tables) checkChange(ctx context.Context, c iceberg.Change, current Stor
 // expectedGuards trusts that a Hive 2 is 2.3.10, as only a write can tell that from the releases before it.
 func (ts Tables) expectedGuards(ctx context.Context, table catalog.Key, server catalog.Server) (hmsclient.Guards, error) {
 	locks, err := ts.Metastore.CanLock(ctx, table)
-	return hmsclient.Guards{Lock: locks, CompareAndSet: server.MayCompareAndSet()}, err
+	return hmsclient.Guards{Lock: locks, CompareAndSet: server.MayCompareAndSet}, err
 }
 
 // planChange returns the metadata to commit, if a commit is needed.
@@ -83,7 +83,7 @@ func checkGuards(table catalog.Key, current, next iceberg.Metadata, server catal
 	case current.IsLockless() && !guards.CompareAndSet:
 		ps.Errorf(nil, unsafeCommit, "%s has %s = false, so engines commit to it without a lock, and this %s server has no working compare-and-set. "+
 			"Use Hive 2.3.10 or 4 with direct SQL on, or stop the writers and remove the property through an engine.", table, iceberg.LockProperty, server)
-	case next.IsLockless() && !guards.CompareAndSet && server.MayCompareAndSet(): // On any other server, checkFor has said so.
+	case next.IsLockless() && !guards.CompareAndSet && server.MayCompareAndSet: // On any other server, checkFor has said so.
 		ps.Errorf(nil, unsafeCommit, "With %s = false, commits to %s would undo each other, as this server has no working compare-and-set. "+
 			"Remove the property, or use Hive 2.3.10 or 4 with direct SQL on.", iceberg.LockProperty, table)
 	case current.IsLockless() || guards.Lock:

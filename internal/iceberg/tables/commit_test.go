@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/hiverelease"
 	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/hmsclient/wire"
 	"terraform-provider-metastore/internal/iceberg"
@@ -21,7 +22,7 @@ func TestChangingTheModeOfCommits(t *testing.T) {
 		}
 		return iceberg.Metadata{Properties: map[string]string{iceberg.LockProperty: mode}}
 	}
-	table, hive2 := catalog.TableKey("sales", "events"), catalog.Server{Generation: 2}
+	table, hive2 := catalog.TableKey("sales", "events"), hiverelease.Release{Major: 2}.Server()
 	onlyLock, onlyCompare := hmsclient.Guards{Lock: true}, hmsclient.Guards{CompareAndSet: true}
 	wantProblem(t, checkGuards(table, inMode(""), inMode("false"), hive2, onlyLock), ": would undo each other")
 	wantProblem(t, checkGuards(table, inMode(""), inMode("false"), hive2, onlyCompare), "")

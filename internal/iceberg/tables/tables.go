@@ -135,7 +135,7 @@ func (ts Tables) checkDirectory(ctx context.Context, directory string) (ps probl
 // checkFor finds what this server cannot hold or do.
 func checkFor(t iceberg.Table, server catalog.Server) problem.List {
 	ps := t.CheckEntry(server)
-	if strings.EqualFold(t.Properties[iceberg.LockProperty], "false") && !server.MayCompareAndSet() {
+	if strings.EqualFold(t.Properties[iceberg.LockProperty], "false") && !server.MayCompareAndSet {
 		ps.Errorf(problem.Path{"properties", problem.MapKey(iceberg.LockProperty)}, unsafeCommit,
 			"This %s server has no compare-and-set, so without locks commits would undo each other. Remove the property, or use Hive 2.3.10 or 4.", server)
 	}

@@ -6,7 +6,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 
-	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/hiverelease"
 	"terraform-provider-metastore/internal/provider/tfvalue"
 	"terraform-provider-metastore/internal/textcheck"
 )
@@ -22,7 +22,7 @@ func NewServerDataSource() datasource.DataSource {
 			"reported_version":    computedText("The version that the server gives. Every release before Hive 4 says `3.0`."),
 			"catalogs":            computedTextList("The names of the catalogs. Before Hive 3 there are none."),
 			"warehouse_dir":       computedText("The server's `hive.metastore.warehouse.dir`."),
-			"checks_type_changes": computedFlag("The server's `" + catalog.TypeCheckSetting + "`."),
+			"checks_type_changes": computedFlag("The server's `" + hiverelease.TypeCheckSetting + "`."),
 		},
 	}
 }
@@ -38,10 +38,10 @@ func readServer(ctx context.Context, q query) (tfvalue.Object, error) {
 	}
 	warehouse, err := q.Setting(ctx, "hive.metastore.warehouse.dir")
 	return tfvalue.Object{
-		"major_version":       tfvalue.Integer(int64(server.Generation)),
+		"major_version":       tfvalue.Integer(int64(server.MajorVersion)),
 		"reported_version":    tfvalue.Text(server.ReportedVersion),
 		"catalogs":            tfvalue.Texts(catalogs),
 		"warehouse_dir":       tfvalue.OptionalText(textcheck.RedactCredentials(warehouse)),
-		"checks_type_changes": tfvalue.Flag(server.ChecksTypeChanges),
+		"checks_type_changes": tfvalue.Flag(server.TypeCheck != nil),
 	}, err
 }

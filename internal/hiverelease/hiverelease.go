@@ -1,0 +1,87 @@
+// Package hiverelease says what each release of the Hive Metastore can do. Only it compares Hive's versions.
+package hiverelease
+
+import (
+	"fmt"
+	"strings"
+
+	"terraform-provider-metastore/internal/catalog"
+)
+
+// A Release is a metastore as far as a client can tell it from others.
+type Release struct {
+	// Major is found from the methods that the server has.
+	Major int
+	// Reported is what the server says of itself: "3.0" on every release before Hive 4.
+	Reported string
+	// TypeCheck is the server's value of TypeCheckSetting, or "" if that is unset.
+	TypeCheck string
+}
+
+// Server returns the release's abilities and limits.
+func (r Release) Server() catalog.Server {
+	return catalog.Server{
+		Name:            fmt.Sprintf("Hive %d", r.Major),
+		MajorVersion:    r.Major,
+		ReportedVersion: r.Reported,
+
+		AltersDatabases:     r.Major >= 3,
+		HasManagedLocations: r.Major >= 4,
+		MayCompareAndSet:    r.Major == 2 || r.AlwaysComparesAndSets(), // Of Hive 2, only 2.3.10 does.
+
+		KeepsBarePaths:      r.Major == 1,
+		RefusesRootLocation: r.Major >= 4,
+		PrefersExternalRoot: r.Major == 3,
+		ReservesWarehouse:   r.Major >= 4,
+
+		TypeCheck: r.typeCheck(),
+
+		ConstraintKinds:    r.constraintKinds(),
+		StrandsPrimaryKeys: r.Major >= 4,
+		MatchesKeyTypes:    r.Major >= 3,
+
+		Limits:     r.limits(),
+		Successors: catalog.Successors{AltersDatabases: "Hive 3", HasManagedLocations: "Hive 4", ComparesAndSets: "Hive 2.3.10 or 4"},
+	}
+}
+
+// HasCatalogs reports whether databases are grouped into catalogs.
+func (r Release) HasCatalogs() bool { return r.Major >= 3 }
+
+// TakesWriteOptions reports whether the server heeds options such as not to list files, or to cascade.
+func (r Release) TakesWriteOptions() bool { return r.Major >= 2 }
+
+// AlwaysComparesAndSets reports whether every release that looks like this one can make an alter conditional.
+func (r Release) AlwaysComparesAndSets() bool { return r.Major >= 4 }
+
+// FindsReferringKeys reports whether the foreign keys to a table can be listed without naming the database that they are in.
+func (r Release) FindsReferringKeys() bool { return r.Major >= 3 }
+
+func (r Release) constraintKinds() []catalog.ConstraintKind {
+	switch r.Major {
+	case 1:
+		return nil
+	case 2:
+		return []catalog.ConstraintKind{catalog.PrimaryKey, catalog.ForeignKey}
+	}
+	return []catalog.ConstraintKind{catalog.PrimaryKey, catalog.Unique, catalog.NotNull, catalog.Default, catalog.Check, catalog.ForeignKey}
+}
+
+// limits are what the server's SQL columns hold.
+func (r Release) limits() catalog.Limits {
+	const varchar = 4000
+	limits := catalog.WidestLimits()
+	switch {
+	case r.Major == 1:
+		return catalog.Limits{
+			TableName: 128, ColumnName: 128, ColumnComment: 256,
+			ColumnType: varchar, LongText: varchar, PartitionParameter: varchar,
+		}
+	case r.Major <= 3:
+		limits.ColumnComment, limits.PartitionParameter = 256, varchar
+	case strings.HasPrefix(r.Reported, "4.1."), strings.HasPrefix(r.Reported, "4.2."):
+		// The SQL columns are as wide as in 4.0, but the server's own mapping of them is not.
+		limits.ColumnComment, limits.ColumnType = 256, 32672
+	}
+	return limits
+}
