@@ -11,7 +11,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 
 	"terraform-provider-metastore/internal/catalog"
-	"terraform-provider-metastore/internal/hmsclient"
+	"terraform-provider-metastore/internal/writer"
 )
 
 type payment struct {
@@ -54,7 +54,7 @@ func (d *demo) syncPayments(ctx context.Context, want ...string) error {
 	if err := d.files.change(ctx, "apply"); err != nil {
 		return err
 	}
-	return d.withTable(ctx, catalog.TableKey("default", "payments"), func(client *hmsclient.Client, table catalog.StoredTable) error {
+	return d.withTable(ctx, catalog.TableKey("default", "payments"), func(client *writer.Writer, table catalog.StoredTable) error {
 		partitions, err := client.PartitionNames(ctx, table)
 		if err != nil {
 			return err

@@ -15,6 +15,7 @@ import (
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/testenv"
+	"terraform-provider-metastore/internal/writer"
 )
 
 func main() {
@@ -124,12 +125,13 @@ func (d *demo) applyTables(ctx context.Context) (err error) {
 }
 
 // withTable reads a table as another client of the metastore would.
-func (d *demo) withTable(ctx context.Context, key catalog.Key, use func(*hmsclient.Client, catalog.StoredTable) error) error {
-	client, err := hmsclient.New(hmsclient.Config{URIs: []string{d.hive.URI()}})
+func (d *demo) withTable(ctx context.Context, key catalog.Key, use func(*writer.Writer, catalog.StoredTable) error) error {
+	connection, err := hmsclient.New(hmsclient.Config{URIs: []string{d.hive.URI()}})
 	if err != nil {
 		return err
 	}
-	defer client.Close()
+	defer connection.Close()
+	client := writer.New(connection)
 	table, err := client.Table(ctx, key.Database, key.Table)
 	if err != nil {
 		return err
@@ -139,7 +141,7 @@ func (d *demo) withTable(ctx context.Context, key catalog.Key, use func(*hmsclie
 
 func (d *demo) meddle(ctx context.Context) error {
 	fmt.Println("Another client rewrites the comment, sets team = billing, and adds audited = yes.")
-	return d.withTable(ctx, trips, func(client *hmsclient.Client, stored catalog.StoredTable) error {
+	return d.withTable(ctx, trips, func(client *writer.Writer, stored catalog.StoredTable) error {
 		before, _ := stored.Declarable()
 		after := before
 		after.Comment = "Do not use"
@@ -153,7 +155,7 @@ func (d *demo) repair(ctx context.Context) error {
 	if err := d.tables.change(ctx, "apply"); err != nil {
 		return err
 	}
-	return d.withTable(ctx, trips, func(_ *hmsclient.Client, table catalog.StoredTable) error {
+	return d.withTable(ctx, trips, func(_ *writer.Writer, table catalog.StoredTable) error {
 		comment, team, audited := table.Comment, table.Parameters["team"], table.Parameters["audited"]
 		fmt.Printf("\nThe metastore now holds the comment %q, team = %s and audited = %s.\n", comment, team, audited)
 		if comment != "One row for each trip" || team != "rides" || audited != "yes" {

@@ -14,6 +14,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/emrcontainers/types"
 	"github.com/aws/smithy-go/middleware"
 	"golang.org/x/time/rate"
+
+	"terraform-provider-metastore/internal/wait"
 )
 
 // ErrNotFound means that AWS has no such template or virtual cluster.
@@ -54,8 +56,8 @@ func (c *Client) keepToQuota(ctx context.Context, in middleware.FinalizeInput, n
 	}
 	entry, _ := c.limiters.LoadOrStore(operation, rate.NewLimiter(rate.Every(interval), burst))
 	limiter, _ := entry.(*rate.Limiter)
-	if err := sleep(ctx, limiter.Reserve().Delay()); err != nil {
-		return middleware.FinalizeOutput{}, middleware.Metadata{}, err
+	if !wait.For(ctx, limiter.Reserve().Delay()) {
+		return middleware.FinalizeOutput{}, middleware.Metadata{}, ctx.Err()
 	}
 	return next.HandleFinalize(ctx, in)
 }
@@ -73,19 +75,10 @@ func (c *Client) poll(ctx context.Context, patience int, done func() (bool, erro
 		if waited >= patience {
 			return errStillWaiting
 		}
-		if err := sleep(ctx, time.Duration(pause)*c.second); err != nil {
-			return err
+		if !wait.For(ctx, time.Duration(pause)*c.second) {
+			return ctx.Err()
 		}
 		waited += pause
-	}
-}
-
-func sleep(ctx context.Context, duration time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(duration):
-		return nil
 	}
 }
 

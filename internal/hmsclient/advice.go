@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"terraform-provider-metastore/internal/hmsclient/rpc"
 	"terraform-provider-metastore/internal/hmsclient/wire"
 )
 
@@ -58,9 +59,9 @@ var serverAdvice = []struct {
 
 // withAdvice adds the cause and the fix to a refusal that is known.
 func withAdvice(err error, args wire.Struct) error {
-	if refusal, ok := errors.AsType[*ServerError](err); ok {
+	if refusal, ok := errors.AsType[*rpc.ServerError](err); ok {
 		refusal.Advice = adviceFor(refusal.Message)
-		if errors.Is(err, ErrMeta) && failedStatement.MatchString(refusal.Message) {
+		if errors.Is(err, errMeta) && failedStatement.MatchString(refusal.Message) {
 			refusal.Advice = strings.TrimSpace(refusal.Advice + "\n\n" + charsetAdvice(args))
 		}
 	}

@@ -1,7 +1,6 @@
 package hmsclient
 
 import (
-	"context"
 	"fmt"
 	"regexp"
 	"slices"
@@ -9,6 +8,7 @@ import (
 
 	"golang.org/x/text/encoding/charmap"
 
+	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/hmsclient/wire"
 )
 
@@ -24,18 +24,23 @@ func isBeyondLatin1(r rune) bool {
 	return !held
 }
 
-// lastWriteKey is the context's key for where a write leaves its arguments, to explain what is read back.
-type lastWriteKey struct{}
-
-func rememberingWrites(ctx context.Context) (_ context.Context, last *wire.Struct) {
-	last = new(wire.Struct)
-	return context.WithValue(ctx, lastWriteKey{}, last), last
-}
-
-func rememberWrite(ctx context.Context, m Method, args wire.Struct) {
-	if last, wanted := ctx.Value(lastWriteKey{}).(*wire.Struct); wanted && m.Writes {
-		*last = args
+// ExplainDifference names the character set, if what was written has text that latin1 lacks.
+func (c *Client) ExplainDifference(written any) string {
+	switch w := written.(type) {
+	case catalog.Database:
+		return charsetAdvice(patchDatabase(nil, w))
+	case catalog.StoredTable:
+		return charsetAdvice(patchTable(blankTable(), w))
+	case catalog.Function:
+		return charsetAdvice(patchFunction(nil, w))
+	case catalog.BoundConstraint:
+		return charsetAdvice(wire.Structs(codecOf(w.Kind).encode("", w)))
+	case []catalog.StoredPartition:
+		return charsetAdvice(wire.ListOf(w, func(p catalog.StoredPartition) wire.Struct {
+			return patchStoredPartition(wire.Args(wire.Strings(p.Values)), p)
+		}))
 	}
+	return ""
 }
 
 // charsetAdvice names the character set, if the value has text that latin1 lacks.

@@ -26,7 +26,6 @@ const (
 	foreignDeleteRule     = 9
 )
 
-// constraintCodecs are in the order in which constraints can be added: a foreign key needs its parent's key.
 var constraintCodecs = []constraintCodec{
 	{kind: catalog.PrimaryKey, get: getPrimaryKeys, add: addPrimaryKey, catalog: 9, database: 1, position: 4, name: 5, enabled: 6},
 	{kind: catalog.Unique, get: getUniques, add: addUnique, catalog: 1, database: 2, position: 5, name: 6, enabled: 7},
@@ -36,8 +35,8 @@ var constraintCodecs = []constraintCodec{
 	{kind: catalog.ForeignKey, get: getForeignKeys, add: addForeignKey, catalog: 15, database: 4, position: 7, name: 10, enabled: 12},
 }
 
-func constraintRank(kind catalog.ConstraintKind) int {
-	return slices.IndexFunc(constraintCodecs, func(codec constraintCodec) bool { return codec.kind == kind })
+func codecOf(kind catalog.ConstraintKind) constraintCodec {
+	return constraintCodecs[slices.IndexFunc(constraintCodecs, func(codec constraintCodec) bool { return codec.kind == kind })]
 }
 
 // request asks for the constraints that a table states.

@@ -2,49 +2,59 @@ package hmsclient
 
 import (
 	"errors"
-	"strings"
+	"regexp"
 
 	"terraform-provider-metastore/internal/hmsclient/rpc"
+	"terraform-provider-metastore/internal/store"
 )
 
-// The classes of a server's refusal that the client tells apart. Test for one with errors.Is.
+// The exceptions that the metastore's methods declare.
 const (
-	ErrNotFound         rpc.Exception = "no such object"
-	ErrExists           rpc.Exception = "the object already exists"
-	ErrInvalidObject    rpc.Exception = "invalid object"
-	ErrInvalidOperation rpc.Exception = "invalid operation"
-	ErrMeta                           = rpc.ErrMeta
-	ErrUnknownMethod                  = rpc.ErrUnknownMethod
+	errNoSuchObject     rpc.Exception = "no such object"
+	errAlreadyExists    rpc.Exception = "the object already exists"
+	errInvalidObject    rpc.Exception = "invalid object"
+	errInvalidOperation rpc.Exception = "invalid operation"
+	errMeta                           = rpc.ErrMeta
 )
 
-// ServerError is an answer in which the server refuses a call.
-type ServerError = rpc.ServerError
-
-// IsUnreachable reports whether err is about a metastore that is down, as against one that is misconfigured.
-func IsUnreachable(err error) bool {
-	return rpc.IsUnreachable(err)
+// refusalClasses has the refusals that only their message tells apart.
+var refusalClasses = []struct {
+	message *regexp.Regexp
+	class   error
+}{
+	{regexp.MustCompile(`The table has been modified`), store.ErrConflict},
+	// The condition of an alter needs the server's direct SQL, which can be turned off.
+	{regexp.MustCompile(`SQL is not operational`), store.ErrCannotCompare},
+	{regexp.MustCompile(`incompatible with the existing columns`), store.ErrColumnTypes},
+	// Any other failure to make the directory has a cause after the name.
+	{regexp.MustCompile(`^Unable to create database managed directory .*, failed to create database \w+$`), store.ErrManagedDirectoryExists},
 }
 
-// serverSaid reports whether err is a refusal whose message holds the phrase.
-func serverSaid(err error, phrase string) bool {
-	refusal, ok := errors.AsType[*ServerError](err)
-	return ok && strings.Contains(refusal.Message, phrase)
+// classified puts the error of a call in the classes of package store.
+func classified(err error) error {
+	if refusal, refused := errors.AsType[*rpc.ServerError](err); refused {
+		return store.Classify(err, classOf(refusal))
+	}
+	if failure, inTransit := errors.AsType[*rpc.TransportError](err); inTransit && failure.Sent {
+		err = store.Classify(err, store.ErrLost)
+	}
+	if rpc.IsUnreachable(err) {
+		err = store.Classify(err, store.ErrUnreachable)
+	}
+	return err
 }
 
-// UnconfirmedError means that a write was sent and may have taken effect, but that the server was
-// not then seen to hold what was intended.
-type UnconfirmedError struct {
-	Err error
-}
-
-func (e *UnconfirmedError) Error() string {
-	return "the change was sent but could not be confirmed; the next plan will show what the server holds: " + e.Err.Error()
-}
-
-func (e *UnconfirmedError) Unwrap() error { return e.Err }
-
-// IsUnconfirmed reports whether err is an *UnconfirmedError.
-func IsUnconfirmed(err error) bool {
-	_, ok := errors.AsType[*UnconfirmedError](err)
-	return ok
+func classOf(refusal *rpc.ServerError) error {
+	switch refusal.Exception {
+	case errNoSuchObject:
+		return store.ErrNotFound
+	case errAlreadyExists:
+		return store.ErrExists
+	}
+	for _, known := range refusalClasses {
+		if known.message.MatchString(refusal.Message) {
+			return known.class
+		}
+	}
+	return store.ErrRefused
 }

@@ -6,13 +6,14 @@ import (
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/testenv"
+	"terraform-provider-metastore/internal/writer"
 )
 
 func TestAccThroughWaggleDance(t *testing.T) {
 	t.Parallel()
 	far := newSandbox(t, testenv.Hive31, hmsclient.Config{})
 	uri := testenv.NewWaggleDance(t, testenv.SharedHive(t, testenv.Hive23), testenv.SharedHive(t, testenv.Hive31))
-	client, err := hmsclient.New(hmsclient.Config{URIs: []string{uri}, User: "tester"})
+	connection, err := hmsclient.New(hmsclient.Config{URIs: []string{uri}, User: "tester"})
 	ctx, must := t.Context(), func(err error) {
 		t.Helper()
 		if err != nil {
@@ -20,7 +21,8 @@ func TestAccThroughWaggleDance(t *testing.T) {
 		}
 	}
 	must(err)
-	defer client.Close()
+	defer connection.Close()
+	client := writer.New(connection)
 
 	near, err := client.CreateDatabase(ctx, catalog.Database{Name: far.db + "_near"})
 	must(err)

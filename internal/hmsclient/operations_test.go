@@ -16,13 +16,16 @@ import (
 	"terraform-provider-metastore/internal/hivetype"
 	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/hmsclient/wire"
+	"terraform-provider-metastore/internal/store"
 	"terraform-provider-metastore/internal/testenv"
 	"terraform-provider-metastore/internal/testenv/proxy"
+	"terraform-provider-metastore/internal/writer"
 )
 
 // A sandbox is a new database on a real metastore, reached through a proxy that can watch the calls.
 type sandbox struct {
-	*hmsclient.Client
+	*writer.Writer
+	client  *hmsclient.Client
 	proxy   *proxy.Proxy
 	db      string
 	version testenv.HiveVersion
@@ -35,10 +38,11 @@ func newSandbox(t *testing.T, version testenv.HiveVersion, config hmsclient.Conf
 	s := sandbox{version: version, proxy: proxy.New(t, testenv.SharedHive(t, version)), db: fmt.Sprintf("sandbox_%d", sandboxCount.Add(1))}
 	config.URIs = []string{s.proxy.URI()}
 	var err error
-	if s.Client, err = hmsclient.New(config); err != nil {
+	if s.client, err = hmsclient.New(config); err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(s.Close)
+	t.Cleanup(s.client.Close)
+	s.Writer = writer.New(s.client)
 	if _, err := s.CreateDatabase(t.Context(), catalog.Database{Name: s.db}); err != nil {
 		t.Fatal(err)
 	}
@@ -79,7 +83,7 @@ func TestAccTypeChangesArePredicted(t *testing.T) {
 		for i, from := range types {
 			table := s.table(fmt.Sprint("t", i), from)
 			for _, to := range types {
-				if _, err := s.CreateTable(t.Context(), table); err != nil && !errors.Is(err, hmsclient.ErrExists) {
+				if _, err := s.CreateTable(t.Context(), table); err != nil && !errors.Is(err, store.ErrExists) {
 					t.Fatal(err)
 				}
 				accepted := s.rawRetype(t, table, to) == nil
@@ -104,7 +108,7 @@ func (s sandbox) rawRetype(t *testing.T, table catalog.Table, columnType string)
 	storage := wire.Args(columns, wire.String("file:"+testenv.SharedHive(t, s.version).Warehouse()+"/retyped"), nil, nil, nil, nil, wire.Args(nil, wire.String(table.Storage.Serde)))
 	raw := wire.Args(wire.String(table.Name), wire.String(s.db), nil, nil, nil, nil, storage, wire.Structs(nil),
 		wire.StringMap(map[string]string{"EXTERNAL": "TRUE"}), nil, nil, wire.String(catalog.ExternalTable))
-	_, err := s.Call(t.Context(), hmsclient.Method{Name: "alter_table"}, wire.Args(wire.String(s.db), wire.String(table.Name), raw))
+	_, err := s.client.Call(t.Context(), hmsclient.Method{Name: "alter_table"}, wire.Args(wire.String(s.db), wire.String(table.Name), raw))
 	return err
 }
 
@@ -137,7 +141,7 @@ func TestAccNoDropAsksToDeleteData(t *testing.T) {
 
 func TestAccADropThatTheServerFailsIsTriedOnceMore(t *testing.T) {
 	s := newSandbox(t, testenv.Hive41, hmsclient.Config{})
-	for failures, want := range map[int64]error{1: nil, 2: hmsclient.ErrMeta} {
+	for failures, want := range map[int64]error{1: nil, 2: store.ErrRefused} {
 		table := s.mustCreate(t, s.table(fmt.Sprint("t", failures), "int"))
 		var drops atomic.Int64
 		s.proxy.Intercept(func(call proxy.Call) proxy.Fault {
@@ -148,7 +152,7 @@ func TestAccADropThatTheServerFailsIsTriedOnceMore(t *testing.T) {
 		})
 		err := s.DropTable(t.Context(), catalog.TableDrop{Table: table.Key()})
 		_, read := s.Table(t.Context(), s.db, table.Name)
-		if !errors.Is(err, want) || errors.Is(read, hmsclient.ErrNotFound) != (want == nil) || drops.Load() != 2 {
+		if !errors.Is(err, want) || errors.Is(read, store.ErrNotFound) != (want == nil) || drops.Load() != 2 {
 			t.Errorf("with %d failures, %d drops gave %v, and a read then %v", failures, drops.Load(), err, read)
 		}
 	}
@@ -174,7 +178,7 @@ func TestAccAServerWithoutCatalogsIsNotAskedForItsDefault(t *testing.T) {
 func TestAccARefusalIsNoReasonToFallBack(t *testing.T) {
 	s := newSandbox(t, testenv.Hive23, hmsclient.Config{})
 	_, err := s.Table(t.Context(), s.db, "missing")
-	if calls := s.proxy.TakeTraffic().Calls; !errors.Is(err, hmsclient.ErrNotFound) || calls["get_table"] != 0 {
+	if calls := s.proxy.TakeTraffic().Calls; !errors.Is(err, store.ErrNotFound) || calls["get_table"] != 0 {
 		t.Errorf("got %v after %v", err, calls)
 	}
 }
@@ -211,7 +215,7 @@ func TestAccOfRacingCreatesOneIsSent(t *testing.T) {
 	for range 10 {
 		group.Go(func() error {
 			_, err := s.CreateTable(t.Context(), s.table("t", "int"))
-			if errors.Is(err, hmsclient.ErrExists) {
+			if errors.Is(err, store.ErrExists) {
 				refused.Add(1)
 				return nil
 			}

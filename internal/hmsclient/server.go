@@ -12,7 +12,9 @@ import (
 
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/hiverelease"
+	"terraform-provider-metastore/internal/hmsclient/rpc"
 	"terraform-provider-metastore/internal/hmsclient/wire"
+	"terraform-provider-metastore/internal/store"
 )
 
 // serverFacts remembers what cannot change during one Terraform run.
@@ -87,26 +89,40 @@ func (c *Client) majorVersion(ctx context.Context, reported string) (int, error)
 
 func (c *Client) hasMethod(ctx context.Context, m Method, args wire.Struct) (bool, error) {
 	_, err := c.Call(ctx, m, args)
-	if _, refused := errors.AsType[*ServerError](err); err != nil && !refused {
+	if err != nil && !errors.Is(err, store.ErrRefused) {
 		return false, err
 	}
-	return !errors.Is(err, ErrUnknownMethod), nil
+	return !errors.Is(err, rpc.ErrUnknownMethod), nil
 }
 
 // Setting returns one of the server's settings, or "" if it is unset or not disclosed.
 func (c *Client) Setting(ctx context.Context, name string) (string, error) {
 	value, err := c.Call(ctx, getConfigValue, wire.Args(wire.String(name), wire.String("")))
-	if _, refused := errors.AsType[*ServerError](err); refused {
+	if errors.Is(err, store.ErrRefused) {
 		return "", nil
 	}
 	return strings.TrimSpace(string(wire.As[wire.String](value))), err
+}
+
+// partitionsPerCall is the server's own batch size.
+const partitionsPerCall = 300
+
+// PartitionsPerCall keeps a call within the server's limit on the partitions of one request.
+func (c *Client) PartitionsPerCall(ctx context.Context) (int, error) {
+	return c.facts.partitionBatch.get(func() (int, error) {
+		setting, err := c.Setting(ctx, "hive.metastore.limit.partition.request")
+		if limit, _ := strconv.Atoi(setting); limit > 0 { // Unset or -1 means none.
+			return min(limit, partitionsPerCall), err
+		}
+		return partitionsPerCall, err
+	})
 }
 
 // Warehouse returns the settings from which the server chooses directories.
 func (c *Client) Warehouse(ctx context.Context) (catalog.Warehouse, error) {
 	return c.facts.warehouse.get(func() (catalog.Warehouse, error) {
 		server, errServer := c.Server(ctx)
-		name, errCatalog := c.EffectiveCatalog(ctx)
+		name, errCatalog := c.Catalog(ctx)
 		root, errRoot := c.Setting(ctx, "hive.metastore.warehouse.dir")
 		external, errExternal := c.Setting(ctx, "hive.metastore.warehouse.external.dir")
 		warehouse := catalog.Warehouse{Server: server, Root: root, ExternalRoot: external, OwnCatalog: name != builtInCatalog}
@@ -114,10 +130,10 @@ func (c *Client) Warehouse(ctx context.Context) (catalog.Warehouse, error) {
 	})
 }
 
-// Catalogs lists the server's catalogs. Before Hive 3 there are none.
-func (c *Client) Catalogs(ctx context.Context) ([]string, error) {
+// CatalogNames lists the server's catalogs. Before Hive 3 there are none.
+func (c *Client) CatalogNames(ctx context.Context) ([]string, error) {
 	reply, err := c.Call(ctx, getCatalogs, nil)
-	if errors.Is(err, ErrUnknownMethod) {
+	if errors.Is(err, rpc.ErrUnknownMethod) {
 		return nil, nil
 	}
 	return slices.Sorted(slices.Values(wire.As[wire.Struct](reply).List(1).Strings())), err
@@ -126,11 +142,11 @@ func (c *Client) Catalogs(ctx context.Context) ([]string, error) {
 // builtInCatalog is the catalog that every server has, and before Hive 3 the only one.
 const builtInCatalog = "hive"
 
-// EffectiveCatalog names the catalog even where it is the default. Asked for a database without
+// Catalog names the catalog even where it is the default. Asked for a database without
 // one, Hive 4's get_database_req answers that there is no such database.
-func (c *Client) EffectiveCatalog(ctx context.Context) (string, error) {
-	if c.config.Catalog != "" {
-		return c.config.Catalog, nil
+func (c *Client) Catalog(ctx context.Context) (string, error) {
+	if c.catalogSetting != "" {
+		return c.catalogSetting, nil
 	}
 	return c.facts.defaultCatalog.get(func() (string, error) {
 		// An older server would log an error for the question.
@@ -145,20 +161,20 @@ func (c *Client) EffectiveCatalog(ctx context.Context) (string, error) {
 // CheckCatalog fails if a catalog is configured that the server lacks. Such a server would answer
 // that every object is missing, or else ignore the catalog and change the default one.
 func (c *Client) CheckCatalog(ctx context.Context) error {
-	if c.config.Catalog == "" {
+	if c.catalogSetting == "" {
 		return nil
 	}
 	_, err := c.facts.catalogExists.get(func() (bool, error) {
-		catalogs, err := c.Catalogs(ctx)
+		catalogs, err := c.CatalogNames(ctx)
 		switch {
 		case err != nil:
 			return false, err
-		case len(catalogs) == 0 && c.config.Catalog == builtInCatalog:
+		case len(catalogs) == 0 && c.catalogSetting == builtInCatalog:
 			c.beforeCatalogs.Store(true)
 		case len(catalogs) == 0:
-			return false, fmt.Errorf("the provider's catalog is %q, but catalogs need Hive 3 or later: leave it out", c.config.Catalog)
-		case !slices.Contains(catalogs, c.config.Catalog):
-			return false, fmt.Errorf("the metastore has no catalog %q; it has %s", c.config.Catalog, strings.Join(catalogs, ", "))
+			return false, fmt.Errorf("the provider's catalog is %q, but catalogs need Hive 3 or later: leave it out", c.catalogSetting)
+		case !slices.Contains(catalogs, c.catalogSetting):
+			return false, fmt.Errorf("the metastore has no catalog %q; it has %s", c.catalogSetting, strings.Join(catalogs, ", "))
 		}
 		return true, nil
 	})

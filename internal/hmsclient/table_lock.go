@@ -14,14 +14,16 @@ import (
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/hmsclient/rpc"
 	"terraform-provider-metastore/internal/hmsclient/wire"
+	"terraform-provider-metastore/internal/store"
+	"terraform-provider-metastore/internal/wait"
 )
 
 // Only a second lock does harm, so the other calls are repeated like reads.
 var (
-	requestLock = writing("lock", ErrMeta, ErrMeta)
-	checkLock   = reading("check_lock", ErrMeta, ErrMeta, ErrNotFound)
-	heartbeat   = reading("heartbeat", ErrNotFound, ErrMeta, ErrMeta)
-	unlock      = reading("unlock", ErrNotFound, ErrMeta)
+	requestLock = writing("lock", errMeta, errMeta)
+	checkLock   = reading("check_lock", errMeta, errMeta, errNoSuchObject)
+	heartbeat   = reading("heartbeat", errNoSuchObject, errMeta, errMeta)
+	unlock      = reading("unlock", errNoSuchObject, errMeta)
 	showLocks   = reading("show_locks")
 )
 
@@ -43,16 +45,8 @@ const (
 	listedHost     = 11
 )
 
-// LockTimes says how patient a lock is. A zero stands for the default.
-type LockTimes struct {
-	// Wait is how long to queue behind others: 3 minutes, as in Iceberg's own client.
-	Wait time.Duration
-	// Heartbeat is the time between signs of life: 10 seconds, where a server by default allows 300.
-	Heartbeat time.Duration
-}
-
-// A Lock is the exclusive lock on a table that Iceberg's clients take for a commit.
-type Lock struct {
+// A tableLock is the exclusive lock on a table that Iceberg's clients take for a commit.
+type tableLock struct {
 	client *Client
 	table  catalog.Key
 	// holder is sent as the host, the only free text that every release lists, and is unique.
@@ -68,12 +62,12 @@ type Lock struct {
 // whose SQL schema lacks their tables gives no reason for its refusals, and so looks like one with a fault.
 func (c *Client) CanLock(ctx context.Context, table catalog.Key) (bool, error) {
 	_, err := c.listLocks(ctx, table)
-	if _, refused := errors.AsType[*ServerError](err); refused {
+	if errors.Is(err, store.ErrRefused) {
 		// The listing may be forbidden by itself. Only a server that has locks can say that it lacks one.
 		_, err = c.Call(ctx, checkLock, wire.Args(wire.Args(neverGivenLockID)))
-		err = ignoreNotFound(err)
+		err = store.IgnoreNotFound(err)
 	}
-	if _, refused := errors.AsType[*ServerError](err); refused {
+	if errors.Is(err, store.ErrRefused) {
 		return false, nil
 	}
 	return err == nil, err
@@ -104,17 +98,17 @@ func (c *Client) LockHolders(ctx context.Context, table catalog.Key) ([]string, 
 	return holders, err
 }
 
-// LockTable waits for a table's lock and keeps it alive until it is released.
-func (c *Client) LockTable(ctx context.Context, table catalog.Key, times LockTimes) (*Lock, error) {
+// Lock waits for a table's lock and keeps it alive until it is released.
+func (c *Client) Lock(ctx context.Context, table catalog.Key, times store.LockTimes) (store.Lock, error) {
 	host, _ := os.Hostname() // It is only for people to read.
-	l := &Lock{client: c, table: table, holder: fmt.Sprintf("%.80s (terraform %s)", host, rand.Text())}
+	l := &tableLock{client: c, table: table, holder: fmt.Sprintf("%.80s (terraform %s)", host, rand.Text())}
 	if err := l.acquire(ctx, cmp.Or(times.Wait, 3*time.Minute)); err != nil {
 		return nil, errors.Join(fmt.Errorf("locking %s: %w", table, err), l.Release(ctx))
 	}
 	beating, stop := context.WithCancel(context.WithoutCancel(ctx))
 	var done sync.WaitGroup
 	done.Go(func() {
-		for sleep(beating, cmp.Or(times.Heartbeat, 10*time.Second)) {
+		for wait.For(beating, cmp.Or(times.Heartbeat, 10*time.Second)) {
 			_ = l.Confirm(beating) // A write confirms the lock for itself.
 		}
 	})
@@ -125,16 +119,7 @@ func (c *Client) LockTable(ctx context.Context, table catalog.Key, times LockTim
 	return l, nil
 }
 
-func sleep(ctx context.Context, length time.Duration) bool {
-	select {
-	case <-time.After(length):
-		return true
-	case <-ctx.Done():
-		return false
-	}
-}
-
-func (l *Lock) acquire(ctx context.Context, patience time.Duration) error {
+func (l *tableLock) acquire(ctx context.Context, patience time.Duration) error {
 	deadline := time.Now().Add(patience)
 	reply, err := l.request(ctx)
 	for pause := 10 * time.Millisecond; err == nil; pause = min(pause*3/2, time.Second) {
@@ -147,7 +132,7 @@ func (l *Lock) acquire(ctx context.Context, patience time.Duration) error {
 			holders, _ := l.client.LockHolders(ctx, l.table) // The message stands without them.
 			return fmt.Errorf("it is still locked after %s: %s. If the holder has died, the lock ends after the server's "+
 				"hive.txn.timeout, provided that the server runs its housekeeping threads", patience, strings.Join(holders, "; "))
-		case !sleep(ctx, pause):
+		case !wait.For(ctx, pause):
 			return context.Cause(ctx)
 		}
 		// The lock ahead in the queue may be a stray of this one.
@@ -158,12 +143,12 @@ func (l *Lock) acquire(ctx context.Context, patience time.Duration) error {
 	return err
 }
 
-func (l *Lock) request(ctx context.Context) (wire.Value, error) {
+func (l *tableLock) request(ctx context.Context) (wire.Value, error) {
 	component := wire.Args(exclusiveLock, tableLevel, wire.String(l.table.Database), wire.String(l.table.Table), nil, noTransaction)
 	user, holder := wire.String(cmp.Or(l.client.config.User, "terraform")), wire.String(l.holder)
 	args := wire.Args(wire.Args(wire.Structs([]wire.Struct{component}), nil, user, holder, holder))
 	// A cancelled request still waits for its answer, to learn what to release.
-	graceful, cancel := withGrace(ctx)
+	graceful, cancel := wait.WithGrace(ctx)
 	defer cancel()
 	for attempt := 0; ; attempt++ {
 		reply, err := l.client.Call(graceful, requestLock, args)
@@ -173,7 +158,7 @@ func (l *Lock) request(ctx context.Context) (wire.Value, error) {
 		}
 		l.strays = true
 		// A refusal is worth another try too: requests that meet can deadlock in the server's SQL database.
-		if attempt > l.client.config.Retries || !rpc.BackOff(ctx, attempt) {
+		if attempt > l.client.config.Retries || !wait.BackOff(ctx, rpc.FirstPause, attempt) {
 			return nil, err
 		}
 		if err := l.releaseStrays(ctx); err != nil {
@@ -182,27 +167,21 @@ func (l *Lock) request(ctx context.Context) (wire.Value, error) {
 	}
 }
 
-// wasLost reports whether a call may have arrived although no answer did.
-func wasLost(err error) bool {
-	failure, inTransit := errors.AsType[*rpc.TransportError](err)
-	return inTransit && failure.Sent
-}
-
 // Confirm renews the lock, and fails if the server has ended it.
-func (l *Lock) Confirm(ctx context.Context) error {
+func (l *tableLock) Confirm(ctx context.Context) error {
 	_, err := l.client.Call(ctx, heartbeat, wire.Args(wire.Args(l.id, wire.I64(0))))
-	if errors.Is(err, ErrNotFound) {
+	if errors.Is(err, store.ErrNotFound) {
 		return fmt.Errorf("the server ended the lock on %s, so an engine may be committing: apply again", l.table)
 	}
 	return err
 }
 
 // Release ends the lock, even if ctx is cancelled.
-func (l *Lock) Release(ctx context.Context) error {
+func (l *tableLock) Release(ctx context.Context) error {
 	if l.stopHeartbeats != nil {
 		l.stopHeartbeats()
 	}
-	ctx, cancel := withGrace(ctx)
+	ctx, cancel := wait.WithGrace(ctx)
 	defer cancel()
 	// A lock that is left stops every writer, so this tries again even where retries are turned off.
 	const extraTries = 2
@@ -211,21 +190,21 @@ func (l *Lock) Release(ctx context.Context) error {
 		if err == nil {
 			return nil
 		}
-		if attempt == extraTries || !rpc.BackOff(ctx, attempt) {
+		if attempt == extraTries || !wait.BackOff(ctx, rpc.FirstPause, attempt) {
 			return fmt.Errorf("the lock on %s may be left, and engines then wait for it until the server's hive.txn.timeout: %w", l.table, err)
 		}
 	}
 }
 
-func (l *Lock) unlock(ctx context.Context, id wire.Value) error {
+func (l *tableLock) unlock(ctx context.Context, id wire.Value) error {
 	if id == nil {
 		return nil
 	}
 	_, err := l.client.Call(ctx, unlock, wire.Args(wire.Args(id)))
-	return ignoreNotFound(err)
+	return store.IgnoreNotFound(err)
 }
 
-func (l *Lock) releaseStrays(ctx context.Context) error {
+func (l *tableLock) releaseStrays(ctx context.Context) error {
 	if !l.strays {
 		return nil
 	}

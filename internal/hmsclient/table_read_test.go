@@ -10,7 +10,9 @@ import (
 
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/hmsclient"
+	"terraform-provider-metastore/internal/store"
 	"terraform-provider-metastore/internal/testenv"
+	"terraform-provider-metastore/internal/writer"
 )
 
 func TestAccConcurrentReadsShareCalls(t *testing.T) {
@@ -35,7 +37,7 @@ func TestAccConcurrentReadsShareCalls(t *testing.T) {
 				return err
 			})
 		}
-		if _, err := s.Table(t.Context(), s.db, "absent"); !errors.Is(err, hmsclient.ErrNotFound) {
+		if _, err := s.Table(t.Context(), s.db, "absent"); !errors.Is(err, store.ErrNotFound) {
 			t.Errorf("a missing table among them gave %v", err)
 		}
 		if err := reads.Wait(); err != nil {
@@ -52,11 +54,11 @@ func TestAccConcurrentReadsShareCalls(t *testing.T) {
 func TestAccASharedReadIsNeverStale(t *testing.T) {
 	s := newSandbox(t, testenv.Hive31, hmsclient.Config{})
 	table := s.mustCreate(t, s.table("t", "int"))
-	writer, err := hmsclient.New(hmsclient.Config{URIs: []string{testenv.SharedHive(t, s.version).URI()}})
+	other, err := hmsclient.New(hmsclient.Config{URIs: []string{testenv.SharedHive(t, s.version).URI()}})
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer writer.Close()
+	defer other.Close()
 
 	s.proxy.SetRoundTrip(100 * time.Millisecond)
 	var readers errgroup.Group
@@ -79,7 +81,7 @@ func TestAccASharedReadIsNeverStale(t *testing.T) {
 	for i := range 15 {
 		changed := table
 		changed.Comment = fmt.Sprint("write ", i)
-		if _, err := writer.UpdateTable(t.Context(), catalog.TableChange{Before: table, After: changed}); err != nil {
+		if _, err := writer.New(other).UpdateTable(t.Context(), catalog.TableChange{Before: table, After: changed}); err != nil {
 			t.Fatal(err)
 		}
 		if read, err := s.Table(t.Context(), s.db, "t"); err != nil || read.AsDeclared().Comment != changed.Comment {

@@ -5,10 +5,11 @@ import (
 	"errors"
 
 	"terraform-provider-metastore/internal/catalog"
-	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
 	"terraform-provider-metastore/internal/run"
+	"terraform-provider-metastore/internal/store"
+	"terraform-provider-metastore/internal/writer"
 )
 
 type databases struct {
@@ -26,11 +27,11 @@ func (d databases) Create(ctx context.Context, config, planned plan.Database) (_
 	}
 	key, _ := planned.Key()
 	stored, err := c.CreateDatabase(ctx, planned.Declared())
-	if errors.Is(err, hmsclient.ErrExists) {
+	if errors.Is(err, store.ErrExists) {
 		return nil, alreadyExists("database", key, key.Database)
 	}
 	// A database that may exist goes into state, tainted, and the next refresh finds out whether it does.
-	if ps.Failed("create database "+key.String(), err) && !hmsclient.IsUnconfirmed(err) {
+	if ps.Failed("create database "+key.String(), err) && !writer.IsUnconfirmed(err) {
 		return nil, ps
 	}
 	state, owned := planned.Created(config, stored)
@@ -45,7 +46,7 @@ func (d databases) Refresh(ctx context.Context, prior Record[plan.Database]) (_ 
 		return &prior, ps
 	}
 	stored, err := c.Database(ctx, key.Database)
-	if errors.Is(err, hmsclient.ErrNotFound) {
+	if errors.Is(err, store.ErrNotFound) {
 		return nil, ps
 	}
 	if ps.Failed("read database "+key.String(), err) || ps.Add(c.CheckCatalog(prior.Memory.Held)) {

@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"terraform-provider-metastore/internal/catalog"
-	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
 	"terraform-provider-metastore/internal/run"
+	"terraform-provider-metastore/internal/store"
 )
 
 func (d databases) Plan(ctx context.Context, proposal Proposal[plan.Database]) (_ Planned[plan.Database], ps problem.List) {
@@ -55,7 +55,7 @@ func (d databases) planCreate(ctx context.Context, proposal Proposal[plan.Databa
 	}
 	if _, err := live.Database(ctx, key.Database); err == nil {
 		ps.Add(alreadyExists("database", key, key.Database))
-	} else if !errors.Is(err, hmsclient.ErrNotFound) {
+	} else if !errors.Is(err, store.ErrNotFound) {
 		ps.Failed("read database "+key.String(), err)
 	}
 	return memory
@@ -63,7 +63,7 @@ func (d databases) planCreate(ctx context.Context, proposal Proposal[plan.Databa
 
 func (d databases) checkReplace(ctx context.Context, live LiveServer, old catalog.Key, config plan.Database, ps *problem.List) {
 	stored, err := live.Database(ctx, old.Database)
-	if errors.Is(err, hmsclient.ErrNotFound) || ps.Failed("read database "+old.String(), err) {
+	if errors.Is(err, store.ErrNotFound) || ps.Failed("read database "+old.String(), err) {
 		return
 	}
 	if key, named := config.Key(); named && key == old && config.Location.IsNull() {

@@ -39,7 +39,7 @@ func (s *Session) ReadFiles(ctx context.Context, asked plan.Files) (_ plan.Files
 	}
 	// A table may be empty, or have all its partitions elsewhere. What else Infer finds is about another table than this.
 	inferred, found := lake.Infer(ctx, s.files.Store, declared.Location)
-	mismatches, failures := mismatchesIn(s.files.CheckTable(ctx, conn.Client, stored, declared))
+	mismatches, failures := mismatchesIn(s.files.CheckTable(ctx, conn.Writer, stored, declared))
 	ps.Add(failures)
 	if len(failures) == 0 {
 		ps.Add(slices.DeleteFunc(found, func(p problem.Problem) bool { return p.Summary != lake.Unreadable }).AsWarnings())

@@ -4,9 +4,10 @@ import (
 	"errors"
 
 	"terraform-provider-metastore/internal/catalog"
-	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/problem"
 	"terraform-provider-metastore/internal/run"
+	"terraform-provider-metastore/internal/store"
+	"terraform-provider-metastore/internal/writer"
 )
 
 // alreadyExists refuses to create over an existing object, and shows the ways to have it.
@@ -37,7 +38,7 @@ func madeAnew(held Held, found catalog.Origin) (ps problem.List) {
 
 // FailedToChange is [problem.List.Failed] for the change of an object that the plan saw.
 func FailedToChange(ps *problem.List, operation string, key catalog.Key, err error) bool {
-	if errors.Is(err, hmsclient.ErrNotFound) && !hmsclient.IsUnconfirmed(err) {
+	if errors.Is(err, store.ErrNotFound) && !writer.IsUnconfirmed(err) {
 		ps.Errorf(nil, "The plan is stale", "Another client has dropped or renamed %s since the plan. Plan again.", key)
 		return true
 	}

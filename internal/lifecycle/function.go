@@ -6,10 +6,11 @@ import (
 	"errors"
 
 	"terraform-provider-metastore/internal/catalog"
-	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
 	"terraform-provider-metastore/internal/run"
+	"terraform-provider-metastore/internal/store"
+	"terraform-provider-metastore/internal/writer"
 )
 
 type functions struct {
@@ -59,11 +60,11 @@ func (f functions) Create(ctx context.Context, config, planned plan.Function) (_
 	}
 	key, _ := planned.Key()
 	stored, err := c.CreateFunction(ctx, planned.Declared())
-	if errors.Is(err, hmsclient.ErrExists) {
+	if errors.Is(err, store.ErrExists) {
 		return nil, alreadyExists("function", key, key.Function)
 	}
 	// A function that may exist goes into state, tainted, and the next refresh finds out whether it does.
-	if ps.Failed("create function "+key.String(), err) && !hmsclient.IsUnconfirmed(err) {
+	if ps.Failed("create function "+key.String(), err) && !writer.IsUnconfirmed(err) {
 		return nil, ps
 	}
 	state, owned := planned.Created(config)
@@ -86,7 +87,7 @@ func (f functions) Refresh(ctx context.Context, prior Record[plan.Function]) (_ 
 		isMissing: isNotFound,
 		isAnother: func(found catalog.Function) bool { return held.Origin.Differs(found.Origin) },
 	}.find(key.Database, key.Function, prior.Memory.RenamingTo)
-	if errors.Is(err, hmsclient.ErrNotFound) {
+	if errors.Is(err, store.ErrNotFound) {
 		return nil, ps
 	}
 	if ps.Failed("read function "+key.String(), err) {
@@ -107,11 +108,11 @@ func (f functions) Update(ctx context.Context, prior Record[plan.Function], conf
 	change := prior.Value.ChangeTo(planned)
 	change.Origin = prior.Memory.heldAs(from).Origin
 	stored, err := c.UpdateFunction(ctx, change)
-	if hmsclient.IsUnconfirmed(err) && change.Renames() {
+	if writer.IsUnconfirmed(err) && change.Renames() {
 		prior.Memory.RenamingTo = change.After.ID()
 	}
 	// It may have been made anew for its resources, and the next refresh must not take it for another client's.
-	if hmsclient.IsUnconfirmed(err) && !change.Before.SameResources(change.After) {
+	if writer.IsUnconfirmed(err) && !change.Before.SameResources(change.After) {
 		prior.Memory.Held.Origin = catalog.Origin{}
 	}
 	if FailedToChange(&ps, "update function "+from.String(), from, err) {

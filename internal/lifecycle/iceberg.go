@@ -5,11 +5,12 @@ import (
 	"errors"
 
 	"terraform-provider-metastore/internal/catalog"
-	"terraform-provider-metastore/internal/hmsclient"
 	icetables "terraform-provider-metastore/internal/iceberg/tables"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
 	"terraform-provider-metastore/internal/run"
+	"terraform-provider-metastore/internal/store"
+	"terraform-provider-metastore/internal/writer"
 )
 
 type icebergTables struct {
@@ -20,7 +21,7 @@ type icebergTables struct {
 func (s *Session) IcebergTables() Operations[plan.IcebergTable] { return icebergTables{s} }
 
 // Iceberg returns the Iceberg tables of a metastore, with the session's view of files.
-func (s *Session) Iceberg(client *hmsclient.Client) icetables.Tables {
+func (s *Session) Iceberg(client *writer.Writer) icetables.Tables {
 	return icetables.Tables{Metastore: client, Files: s.files.Store, Creator: s.files.Store.Creator()}
 }
 
@@ -39,16 +40,16 @@ func (t icebergTables) Create(ctx context.Context, config, planned plan.IcebergT
 	var stored icetables.Stored
 	var err error
 	if planned.RegisterFrom.IsSet() {
-		stored, err = t.Iceberg(c.Client).Register(ctx, planned.Registration())
+		stored, err = t.Iceberg(c.Writer).Register(ctx, planned.Registration())
 	} else {
-		stored, err = t.Iceberg(c.Client).Create(ctx, planned.Declared())
+		stored, err = t.Iceberg(c.Writer).Create(ctx, planned.Declared())
 	}
-	if errors.Is(err, hmsclient.ErrExists) {
+	if errors.Is(err, store.ErrExists) {
 		return nil, icebergTableExists(key, planned.Name.Content)
 	}
 	// A table that may exist goes into state, tainted, and the next refresh finds out whether it does.
 	failure := warnOfLeftLock(&ps, err)
-	if ps.Failed("create table "+key.String(), failure) && !hmsclient.IsUnconfirmed(err) && stored.MetadataFile() == "" {
+	if ps.Failed("create table "+key.String(), failure) && !writer.IsUnconfirmed(err) && stored.MetadataFile() == "" {
 		return nil, ps
 	}
 	return &Record[plan.IcebergTable]{planned.Completed(stored.Describe()), Memory{Owned: config.Owns(nil), Held: c.holdingIceberg(key, stored)}}, ps
@@ -62,7 +63,7 @@ func icebergTableExists(key catalog.Key, label string) problem.List {
 
 // warnOfLeftLock returns the error of a write, unless the write was made and only its lock is left.
 func warnOfLeftLock(ps *problem.List, err error) error {
-	if left, ok := errors.AsType[*hmsclient.LockLeftError](err); ok {
+	if left, ok := errors.AsType[*writer.LockLeftError](err); ok {
 		ps.Warnf(nil, "A lock may be left", "The change is made, but %v", left.Err)
 		return nil
 	}
@@ -71,14 +72,14 @@ func warnOfLeftLock(ps *problem.List, err error) error {
 
 // isNoIcebergTable is true also where a table of another kind has the name, which is then someone else's.
 func isNoIcebergTable(err error) bool {
-	return errors.Is(err, hmsclient.ErrNotFound) || errors.Is(err, icetables.ErrNotIceberg)
+	return errors.Is(err, store.ErrNotFound) || errors.Is(err, icetables.ErrNotIceberg)
 }
 
 func (t icebergTables) Refresh(ctx context.Context, prior Record[plan.IcebergTable]) (_ *Record[plan.IcebergTable], ps problem.List) {
 	key, _ := prior.Value.Key()
 	c, ok := t.ConnectForRefresh(ctx, key.String(), &ps)
 	if ok && t.files.Unresolved {
-		ps.Warnf(nil, "Not refreshed", "The metadata of %s was not read, because %v. This plan cannot show its drift.", key, t.unresolved)
+		ps.Warnf(nil, "Not refreshed", "The metadata of %s was not read, because %v. This plan cannot show its drift.", key, ErrUnresolved)
 	}
 	if !ok || t.files.Unresolved {
 		t.run.NoteRefresh(run.Refreshed{Key: key})
@@ -87,7 +88,7 @@ func (t icebergTables) Refresh(ctx context.Context, prior Record[plan.IcebergTab
 	memory := prior.Memory.Applied()
 	stored, _, err := finder[icetables.Stored]{
 		read: func(database, name string) (icetables.Stored, error) {
-			return t.Iceberg(c.Client).Read(ctx, catalog.TableKey(database, name))
+			return t.Iceberg(c.Writer).Read(ctx, catalog.TableKey(database, name))
 		},
 		isMissing: isNoIcebergTable,
 		isAnother: func(found icetables.Stored) bool {
@@ -137,8 +138,8 @@ func (t icebergTables) Update(ctx context.Context, prior Record[plan.IcebergTabl
 	}
 	to := change.After.Key()
 	change.UUID = prior.Memory.heldAs(from).UUID
-	stored, err := t.Iceberg(c.Client).Update(ctx, change)
-	if hmsclient.IsUnconfirmed(err) {
+	stored, err := t.Iceberg(c.Writer).Update(ctx, change)
+	if writer.IsUnconfirmed(err) {
 		prior.Memory.Unfinished = true
 		if to != from {
 			prior.Memory.RenamingTo = to.String()
@@ -165,7 +166,7 @@ func (t icebergTables) Delete(ctx context.Context, prior Record[plan.IcebergTabl
 
 // dropIceberg drops a table. After a forced drop it says how to register the table again.
 func (s *Session) dropIceberg(ctx context.Context, c Connection, drop icetables.Drop) (ps problem.List) {
-	file, err := s.Iceberg(c.Client).Drop(ctx, drop)
+	file, err := s.Iceberg(c.Writer).Drop(ctx, drop)
 	ps.Failed("drop table "+drop.Table.String(), warnOfLeftLock(&ps, err))
 	if file != "" && drop.Force {
 		// Terraform shows only the first of several warnings that have one summary.
@@ -180,7 +181,7 @@ func (t icebergTables) Import(ctx context.Context, key catalog.Key) (_ *Record[p
 	if !ok {
 		return nil, ps
 	}
-	stored, err := t.Iceberg(c.Client).Read(ctx, key)
+	stored, err := t.Iceberg(c.Writer).Read(ctx, key)
 	if errors.Is(err, icetables.ErrNotIceberg) {
 		ps.Errorf(nil, "Not an Iceberg table", "%v. Manage it with metastore_table or metastore_view.", err)
 		return nil, ps

@@ -91,7 +91,7 @@ func (t icebergTables) checkCreate(ctx context.Context, p plan.IcebergPlan, memo
 		if named && p.DefaultsLocation() {
 			declared.Location = t.claimIcebergDefault(ctx, live, key, ps)
 		}
-		found, err := t.Iceberg(live.Client).CheckCreate(ctx, declared)
+		found, err := t.Iceberg(live.Writer).CheckCreate(ctx, declared)
 		ps.Add(p.Proven(found))
 		ps.Failed("check table "+key.String(), err)
 	}
@@ -120,7 +120,7 @@ func (t icebergTables) checkUpdate(ctx context.Context, p plan.IcebergPlan, held
 	}
 	from := change.Before.Key()
 	change.UUID = held.UUID
-	found, err := t.Iceberg(live.Client).CheckUpdate(ctx, change)
+	found, err := t.Iceberg(live.Writer).CheckUpdate(ctx, change)
 	if FailedToChange(ps, "read table "+from.String(), from, err) {
 		return
 	}
@@ -145,7 +145,7 @@ func (t icebergTables) PlanDestroy(ctx context.Context, prior Record[plan.Iceber
 }
 
 func (s *Session) checkIcebergDrop(ctx context.Context, live LiveServer, drop icetables.Drop, ps *problem.List) {
-	found, err := s.Iceberg(live.Client).CheckDrop(ctx, drop)
+	found, err := s.Iceberg(live.Writer).CheckDrop(ctx, drop)
 	ps.Add(found)
 	ps.Failed("read table "+drop.Table.String(), err)
 }

@@ -16,7 +16,7 @@ import (
 // checkRegistration checks a table that is registered from a metadata file. Unless it replaces a table, replaced is the zero key.
 func (t icebergTables) checkRegistration(ctx context.Context, live LiveServer, p plan.IcebergPlan, replaced catalog.Key, ps *problem.List) {
 	key, named := p.Planned.Key()
-	tables, file := t.Iceberg(live.Client), p.Planned.RegisterFrom.Content
+	tables, file := t.Iceberg(live.Writer), p.Planned.RegisterFrom.Content
 	m, found, err := tables.CheckRegister(ctx, p.Planned.Registration())
 	if ps.Failed("check table "+key.String(), err) || ps.Add(p.Proven(found)) || m.Location == "" {
 		return

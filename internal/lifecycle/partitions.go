@@ -7,10 +7,11 @@ import (
 	"slices"
 
 	"terraform-provider-metastore/internal/catalog"
-	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
 	"terraform-provider-metastore/internal/run"
+	"terraform-provider-metastore/internal/store"
+	"terraform-provider-metastore/internal/writer"
 )
 
 type partitions struct {
@@ -31,7 +32,7 @@ func heldTable(r Record[plan.Partitions]) Held {
 }
 
 // write makes a change on the held table. It spares a partition that another resource of this apply has listed.
-func (p partitions) write(ctx context.Context, c Connection, table Held, change plan.PartitionsChange) (hmsclient.PartitionProgress, error) {
+func (p partitions) write(ctx context.Context, c Connection, table Held, change plan.PartitionsChange) (writer.PartitionProgress, error) {
 	p.wrotePartitions.Store(true)
 	defer p.LockPartitions(table.Key)()
 	changes := change.ByName()
@@ -41,7 +42,7 @@ func (p partitions) write(ctx context.Context, c Connection, table Held, change 
 	return c.ChangePartitions(ctx, catalog.PartitionEdit{Table: table.Key, Origin: table.Origin, Newest: table.Newest, Changes: changes})
 }
 
-func (c Connection) holdingPartitions(table Held, progress hmsclient.PartitionProgress) Held {
+func (c Connection) holdingPartitions(table Held, progress writer.PartitionProgress) Held {
 	held := c.Holding(table.Key, progress.Origin)
 	held.Newest = max(table.Newest, progress.Newest)
 	return held
@@ -55,7 +56,7 @@ func (p partitions) Create(ctx context.Context, _, planned plan.Partitions) (_ *
 	key, _ := planned.Key()
 	change := plan.Partitions{}.ChangeTo(planned, false)
 	progress, err := p.write(ctx, c, Held{Key: key}, change)
-	if errors.Is(err, hmsclient.ErrNotFound) && len(progress.Added) == 0 {
+	if errors.Is(err, store.ErrNotFound) && len(progress.Added) == 0 {
 		return nil, append(NoSuchTable(key), NoLongerHolds()...)
 	}
 	if ps.Failed("add the partitions of "+key.String(), err) {
@@ -76,7 +77,7 @@ func (p partitions) Refresh(ctx context.Context, prior Record[plan.Partitions]) 
 		return &prior, ps
 	}
 	key, table, err := p.FollowRenamedTable(ctx, c, held.Key, held.Origin)
-	if errors.Is(err, hmsclient.ErrNotFound) {
+	if errors.Is(err, store.ErrNotFound) {
 		return nil, ps
 	}
 	var stored map[string]catalog.Partition
@@ -97,7 +98,7 @@ func (p partitions) Refresh(ctx context.Context, prior Record[plan.Partitions]) 
 // FollowRenamedTable follows a table to its present name. An apply may rename it, and end before it comes to the partitions.
 func (s *Session) FollowRenamedTable(ctx context.Context, c Connection, key catalog.Key, origin catalog.Origin) (catalog.Key, catalog.StoredTable, error) {
 	table, err := c.Table(ctx, key.Database, key.Table)
-	if renamed := s.run.PresentName(key, origin); renamed != key && (errors.Is(err, hmsclient.ErrNotFound) || origin.Differs(table.Origin)) {
+	if renamed := s.run.PresentName(key, origin); renamed != key && (errors.Is(err, store.ErrNotFound) || origin.Differs(table.Origin)) {
 		key = renamed
 		table, err = c.Table(ctx, key.Database, key.Table)
 	}
@@ -166,7 +167,7 @@ func (p partitions) Delete(ctx context.Context, prior Record[plan.Partitions]) (
 		return ps
 	}
 	table.Key = p.run.PresentName(table.Key, table.Origin)
-	if _, err := p.write(ctx, c, table, change); !errors.Is(err, hmsclient.ErrNotFound) {
+	if _, err := p.write(ctx, c, table, change); !errors.Is(err, store.ErrNotFound) {
 		ps.Failed("drop the partitions of "+table.Key.String(), err)
 	}
 	return ps

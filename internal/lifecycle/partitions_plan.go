@@ -7,10 +7,10 @@ import (
 	"slices"
 
 	"terraform-provider-metastore/internal/catalog"
-	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
 	"terraform-provider-metastore/internal/run"
+	"terraform-provider-metastore/internal/store"
 )
 
 func (p partitions) Plan(ctx context.Context, proposal Proposal[plan.Partitions]) (_ Planned[plan.Partitions], ps problem.List) {
@@ -124,7 +124,7 @@ func (p partitions) checkAgainstTable(ctx context.Context, config plan.Partition
 
 	present := p.run.NameBeforeRun(key)
 	table, err := live.Table(ctx, present.Database, present.Table)
-	if errors.Is(err, hmsclient.ErrNotFound) {
+	if errors.Is(err, store.ErrNotFound) {
 		if isPlanned {
 			return
 		}

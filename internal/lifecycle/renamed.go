@@ -3,7 +3,7 @@ package lifecycle
 import (
 	"errors"
 
-	"terraform-provider-metastore/internal/hmsclient"
+	"terraform-provider-metastore/internal/store"
 )
 
 // A finder reads the object that a resource holds.
@@ -39,5 +39,5 @@ func (f finder[T]) isElsewhere(found T, err error) bool {
 }
 
 func isNotFound(err error) bool {
-	return errors.Is(err, hmsclient.ErrNotFound)
+	return errors.Is(err, store.ErrNotFound)
 }

@@ -8,18 +8,25 @@ import (
 	"time"
 
 	"terraform-provider-metastore/internal/catalog"
-	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/problem"
 	"terraform-provider-metastore/internal/run"
+	"terraform-provider-metastore/internal/store"
+	"terraform-provider-metastore/internal/writer"
 )
 
 // A Session is one configured provider's dealings with a metastore. Terraform starts one for a
 // plan, and another for its apply.
 type Session struct {
-	connect    func(context.Context) (*hmsclient.Client, error)
-	unresolved error
-	files      Files
-	run        run.Run
+	*sessionState
+	// snapshot, if set, answers the reads of databases and tables as far as it can.
+	snapshot *store.Snapshot
+}
+
+// sessionState is shared by a session and those that Through makes of it.
+type sessionState struct {
+	connect func(context.Context) (*writer.Writer, error)
+	files   Files
+	run     run.Run
 	// refreshed is never set in an apply, in a plan with -refresh=false, or in the plan of a destroy.
 	refreshed atomic.Bool
 	// declares is set once a database or table of the configuration has been planned.
@@ -38,14 +45,40 @@ type Session struct {
 	keptForPlan sync.Map
 }
 
-// NewSession does not connect. While the provider's settings are unknown, connect answers with unresolved.
-func NewSession(connect func(context.Context) (*hmsclient.Client, error), unresolved error, files Files) *Session {
-	return &Session{connect: connect, unresolved: unresolved, files: files}
+// ErrUnresolved is the answer while the provider's settings are unknown. Treating them as unset
+// instead could let an environment variable select a different server.
+var ErrUnresolved = errors.New("the provider's configuration depends on values that are not known until apply")
+
+// NewSession does not connect. While the provider's settings are unknown, connect answers with ErrUnresolved.
+func NewSession(connect func(context.Context) (*writer.Writer, error), files Files) *Session {
+	return &Session{sessionState: &sessionState{connect: connect, files: files}}
+}
+
+// NewSessionOn starts a session with a store that is ready for use.
+func NewSessionOn(catalogStore store.Store, files Files) *Session {
+	shared := writer.New(catalogStore)
+	connect := func(context.Context) (*writer.Writer, error) { return shared, nil }
+	return NewSession(connect, files)
+}
+
+// Through returns the same session, reading through a snapshot. What it writes is still checked against the store itself.
+func (s *Session) Through(snapshot *store.Snapshot) *Session {
+	through := *s
+	through.snapshot = snapshot
+	return &through
+}
+
+// adapted returns the shared writer as this session is to use it.
+func (s *Session) adapted(w *writer.Writer) *writer.Writer {
+	if s.snapshot == nil {
+		return w
+	}
+	return w.Through(s.snapshot)
 }
 
 // Apart returns a session with the same metastore and files, whose reads and claims are no part of this one's run.
 func (s *Session) Apart() *Session {
-	return NewSession(s.connect, s.unresolved, s.files)
+	return NewSession(s.connect, s.files).Through(s.snapshot)
 }
 
 // Run returns what the session's resources know of each other.
@@ -94,7 +127,7 @@ func (p *perKey[T]) of(key catalog.Key) *T {
 
 // A LiveServer is a metastore that a plan can be checked against.
 type LiveServer struct {
-	*hmsclient.Client
+	*writer.Writer
 	catalog.Server
 }
 
@@ -107,30 +140,34 @@ func (s *Session) ServerForPlan(ctx context.Context, ps *problem.List) (LiveServ
 	s.firstContact.Do(func() {
 		ctx, cancel := context.WithTimeout(ctx, planPatience)
 		defer cancel()
-		if s.live.Client, s.liveErr = s.connect(ctx); s.liveErr == nil {
-			s.live.Server, s.liveErr = s.live.Client.Server(ctx)
+		if s.live.Writer, s.liveErr = s.connect(ctx); s.liveErr == nil {
+			s.live.Server, s.liveErr = s.live.Writer.Server(ctx)
 		}
-		s.unreachable = hmsclient.IsUnreachable(s.liveErr) || s.liveErr != nil && ctx.Err() != nil
+		s.unreachable = errors.Is(s.liveErr, store.ErrUnreachable) || s.liveErr != nil && ctx.Err() != nil
 		if s.unreachable {
 			ps.Warnf(nil, "Plan not checked against the metastore", "Apply will fail unless it can be reached by then: %v", s.liveErr)
 		}
 	})
-	if s.unreachable || errors.Is(s.liveErr, s.unresolved) {
+	if s.unreachable || errors.Is(s.liveErr, ErrUnresolved) {
 		return LiveServer{}, false
 	}
-	return s.live, !ps.Failed("connect to the metastore", s.liveErr)
+	if ps.Failed("connect to the metastore", s.liveErr) {
+		return LiveServer{}, false
+	}
+	return LiveServer{Writer: s.adapted(s.live.Writer), Server: s.live.Server}, true
 }
 
-// A Connection is a client, with the name of the catalog that it works in.
+// A Connection is a writer, with the name of the catalog that it works in.
 type Connection struct {
-	*hmsclient.Client
+	*writer.Writer
 	Catalog string
 }
 
 // Connect returns the connection, or reports why there is none.
 func (s *Session) Connect(ctx context.Context, ps *problem.List) (c Connection, ok bool) {
 	var err error
-	if c.Client, err = s.connect(ctx); err == nil {
+	if c.Writer, err = s.connect(ctx); err == nil {
+		c.Writer = s.adapted(c.Writer)
 		c.Catalog, err = c.EffectiveCatalog(ctx)
 	}
 	return c, !ps.Failed("connect to the metastore", err)
@@ -139,7 +176,7 @@ func (s *Session) Connect(ctx context.Context, ps *problem.List) (c Connection, 
 // ConnectForRefresh is Connect for a refresh, which keeps the prior state while the provider is unresolved.
 func (s *Session) ConnectForRefresh(ctx context.Context, object string, ps *problem.List) (Connection, bool) {
 	s.refreshed.Store(true)
-	if _, err := s.connect(ctx); errors.Is(err, s.unresolved) {
+	if _, err := s.connect(ctx); errors.Is(err, ErrUnresolved) {
 		ps.Warnf(nil, "Not refreshed", "%s was not compared with the server, because %v. This plan cannot show its drift.", object, err)
 		return Connection{}, false
 	}

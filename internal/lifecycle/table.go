@@ -6,10 +6,11 @@ import (
 	"slices"
 
 	"terraform-provider-metastore/internal/catalog"
-	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
 	"terraform-provider-metastore/internal/run"
+	"terraform-provider-metastore/internal/store"
+	"terraform-provider-metastore/internal/writer"
 )
 
 // To a metastore a view is a table with a query and no storage, so the two share their operations.
@@ -49,11 +50,11 @@ func (t tables) Create(ctx context.Context, config, planned plan.Table) (_ *Reco
 	}
 	key, _ := planned.Key()
 	stored, err := c.CreateTable(ctx, planned.Declared())
-	if errors.Is(err, hmsclient.ErrExists) {
+	if errors.Is(err, store.ErrExists) {
 		return nil, alreadyExists(t.kind(), key, planned.Name.Content)
 	}
 	// A table that may exist goes into state, tainted, and the next refresh finds out whether it does.
-	if ps.Failed("create "+t.kind()+" "+key.String(), err) && !hmsclient.IsUnconfirmed(err) {
+	if ps.Failed("create "+t.kind()+" "+key.String(), err) && !writer.IsUnconfirmed(err) {
 		return nil, ps
 	}
 	state, owned := planned.Created(config, stored)
@@ -77,7 +78,7 @@ func (t tables) Refresh(ctx context.Context, prior Record[plan.Table]) (_ *Recor
 		memory = memory.withFormerName(key)
 	}
 	// An object of the other kind under this name is someone else's.
-	if errors.Is(err, hmsclient.ErrNotFound) || err == nil && t.checkKind(stored).HasError() {
+	if errors.Is(err, store.ErrNotFound) || err == nil && t.checkKind(stored).HasError() {
 		return nil, ps
 	}
 	if ps.Failed("read "+t.kind()+" "+key.String(), err) || ps.Add(c.CheckCatalog(memory.Held)) {
@@ -105,7 +106,7 @@ func (t tables) Update(ctx context.Context, prior Record[plan.Table], config, pl
 	change := prior.Value.ChangeTo(planned, prior.Memory.Owned)
 	change.Origin = prior.Memory.heldAs(from).Origin
 	stored, err := c.UpdateTable(ctx, change)
-	if hmsclient.IsUnconfirmed(err) && change.Renames() {
+	if writer.IsUnconfirmed(err) && change.Renames() {
 		prior.Memory.RenamingTo = change.After.ID()
 	}
 	if FailedToChange(&ps, "update "+t.kind()+" "+from.String(), from, err) {

@@ -6,9 +6,10 @@ import (
 	"sync"
 
 	"terraform-provider-metastore/internal/catalog"
-	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/problem"
 	"terraform-provider-metastore/internal/run"
+	"terraform-provider-metastore/internal/store"
+	"terraform-provider-metastore/internal/writer"
 )
 
 // A directoryIndex knows where the tables of one database are. It is read once in a session.
@@ -22,7 +23,7 @@ type directoryIndex struct {
 func (s *Session) directoriesOf(ctx context.Context, live LiveServer, database catalog.Key, ps *problem.List) *directoryIndex {
 	index := s.directories.of(database)
 	index.once.Do(func() {
-		if err := index.read(ctx, live.Client, database.Database); err != nil && !errors.Is(err, hmsclient.ErrNotFound) {
+		if err := index.read(ctx, live.Writer, database.Database); err != nil && !errors.Is(err, store.ErrNotFound) {
 			ps.Warnf(nil, "Default locations not checked",
 				"The tables of %s could not be read, so a new table without a location may get the directory of one of them: %v", database, err)
 		}
@@ -30,7 +31,7 @@ func (s *Session) directoriesOf(ctx context.Context, live LiveServer, database c
 	return index
 }
 
-func (d *directoryIndex) read(ctx context.Context, client *hmsclient.Client, database string) error {
+func (d *directoryIndex) read(ctx context.Context, client *writer.Writer, database string) error {
 	stored, err := client.Database(ctx, database)
 	if err != nil {
 		return err

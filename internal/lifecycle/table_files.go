@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"terraform-provider-metastore/internal/catalog"
-	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/lake"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/writer"
 )
 
 func (t tables) checksFiles() bool {
@@ -52,20 +52,20 @@ func (t tables) checkChangedFiles(ctx context.Context, p plan.TablePlan, found i
 	case before.Location != after.Location:
 		findings := lake.Check(ctx, t.files.Store, after)
 		if !readsAlike && found.hasPartitions && lake.Checkable(after) && !findings.HasError() {
-			locations, err := samplePartitions(ctx, found.live.Client, found.stored, after)
+			locations, err := samplePartitions(ctx, found.live.Writer, found.stored, after)
 			if !findings.Failed("read the partitions of "+found.stored.ID(), err) {
 				findings.Add(lake.CheckLeftBehind(ctx, t.files.Store, after, locations))
 			}
 		}
 		ps.Add(t.files.withSeverity(findings))
 	case !readsAlike:
-		ps.Add(t.files.withSeverity(t.files.CheckTable(ctx, found.live.Client, found.stored, after)))
+		ps.Add(t.files.withSeverity(t.files.CheckTable(ctx, found.live.Writer, found.stored, after)))
 	}
 }
 
 // CheckTable compares a declaration with the files of a stored table: those of its old and new
 // partitions, wherever they lie, or else those at its location.
-func (f Files) CheckTable(ctx context.Context, client *hmsclient.Client, stored catalog.StoredTable, declared catalog.Table) (ps problem.List) {
+func (f Files) CheckTable(ctx context.Context, client *writer.Writer, stored catalog.StoredTable, declared catalog.Table) (ps problem.List) {
 	if !lake.Checkable(declared) {
 		return nil
 	}
@@ -80,7 +80,7 @@ func (f Files) CheckTable(ctx context.Context, client *hmsclient.Client, stored 
 }
 
 // samplePartitions returns the locations of some old and new partitions, by name. It returns nil if the table has none.
-func samplePartitions(ctx context.Context, client *hmsclient.Client, stored catalog.StoredTable, declared catalog.Table) (map[string]string, error) {
+func samplePartitions(ctx context.Context, client *writer.Writer, stored catalog.StoredTable, declared catalog.Table) (map[string]string, error) {
 	names, err := client.PartitionNames(ctx, stored)
 	if err != nil || len(names) == 0 {
 		return nil, err

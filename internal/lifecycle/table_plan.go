@@ -5,10 +5,10 @@ import (
 	"errors"
 
 	"terraform-provider-metastore/internal/catalog"
-	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
 	"terraform-provider-metastore/internal/run"
+	"terraform-provider-metastore/internal/store"
 )
 
 func (t tables) Plan(ctx context.Context, proposal Proposal[plan.Table]) (_ Planned[plan.Table], ps problem.List) {
@@ -97,10 +97,10 @@ func (s *Session) nameIsTaken(ctx context.Context, live LiveServer, key catalog.
 	} else {
 		_, err = live.Table(ctx, key.Database, key.Table)
 	}
-	if !errors.Is(err, hmsclient.ErrNotFound) {
+	if !errors.Is(err, store.ErrNotFound) {
 		return !ps.Failed("read "+key.String(), err)
 	}
-	if _, err := live.Database(ctx, key.Database); errors.Is(err, hmsclient.ErrNotFound) {
+	if _, err := live.Database(ctx, key.Database); errors.Is(err, store.ErrNotFound) {
 		ps.Add(catalog.MissingDatabase(key.Database).AsWarnings())
 	}
 	return false
@@ -123,7 +123,7 @@ func (t tables) inspect(ctx context.Context, key catalog.Key, ps *problem.List) 
 	if found.stored, err = live.Table(ctx, key.Database, key.Table); err == nil {
 		found.hasPartitions, err = live.HasPartitions(ctx, found.stored)
 	}
-	if errors.Is(err, hmsclient.ErrNotFound) || ps.Failed("read "+t.kind()+" "+key.String(), err) {
+	if errors.Is(err, store.ErrNotFound) || ps.Failed("read "+t.kind()+" "+key.String(), err) {
 		return found, false
 	}
 	return found, true

@@ -17,6 +17,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
+	"terraform-provider-metastore/internal/lifecycle"
 	"terraform-provider-metastore/internal/provider/backend"
 	"terraform-provider-metastore/internal/provider/graceful"
 	"terraform-provider-metastore/internal/provider/shortpath"
@@ -24,10 +25,13 @@ import (
 	"terraform-provider-metastore/internal/provider/tfclients"
 	"terraform-provider-metastore/internal/provider/tfemr"
 	"terraform-provider-metastore/internal/provider/tfschema"
+	"terraform-provider-metastore/internal/store"
 )
 
 type metastoreProvider struct {
 	version string
+	// catalogStore, if set, takes the place of the metastore that the settings name.
+	catalogStore store.Store
 }
 
 // New returns the provider as the framework sees it.
@@ -37,7 +41,16 @@ func New(version string) shortpath.Provider {
 
 // NewServer returns the provider as Terraform sees it.
 func NewServer(version string) *shortpath.Server {
-	server := shortpath.NewServer(New(version), map[string]func() resource.Resource{
+	return newServer(New(version))
+}
+
+// NewServerOn returns a provider whose catalog is the given store, whatever its settings say. It is for tests.
+func NewServerOn(catalogStore store.Store) *shortpath.Server {
+	return newServer(&metastoreProvider{version: "test", catalogStore: catalogStore})
+}
+
+func newServer(p shortpath.Provider) *shortpath.Server {
+	server := shortpath.NewServer(p, map[string]func() resource.Resource{
 		"metastore_database":       tfcatalog.NewDatabaseResource,
 		"metastore_table":          tfcatalog.NewTableResource,
 		"metastore_view":           tfcatalog.NewViewResource,
@@ -79,7 +92,12 @@ func (p *metastoreProvider) Configure(ctx context.Context, req provider.Configur
 	b.Thrift = configureThrift(ctx, req.Config, &resp.Diagnostics)
 	b.AWS = configureAWS(ctx, req.Config, p.version, &resp.Diagnostics)
 	b.SQL = configureSQL(ctx, req.Config, b.AWS, &resp.Diagnostics)
-	b.Catalog = b.Thrift.NewSession(configureStorage(ctx, req.Config, b, &resp.Diagnostics))
+	files := configureStorage(ctx, req.Config, b, &resp.Diagnostics)
+	if p.catalogStore != nil {
+		b.Catalog = lifecycle.NewSessionOn(p.catalogStore, files)
+	} else {
+		b.Catalog = b.Thrift.NewSession(files)
+	}
 
 	resp.ResourceData = b
 	resp.DataSourceData = b

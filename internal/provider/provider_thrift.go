@@ -28,11 +28,12 @@ func configureThrift(ctx context.Context, config tfsdk.Config, diags *diag.Diagn
 		return &backend.Thrift{Err: err}
 	}
 
-	b := &backend.Thrift{Config: model.resolve(site), HDFS: model.hdfs(files, site)}
+	b := &backend.Thrift{Config: model.resolve(site), Catalog: model.catalog(site), HDFS: model.hdfs(files, site)}
 	if b.Err = model.checkComplete(b.Config, site); b.Err != nil {
 		return b
 	}
-	if b.Shared, b.Err = hmsclient.New(b.Config); b.Err != nil {
+	b.Prepare()
+	if b.Err != nil {
 		diags.AddError("Invalid metastore connection", b.Err.Error())
 	}
 	warnOfClearCredentials(b.Config, diags)

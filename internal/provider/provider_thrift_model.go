@@ -84,7 +84,6 @@ func readThriftModel(ctx context.Context, config tfsdk.Config, diags *diag.Diagn
 func (m thriftModel) resolve(site sitefile.Client) hmsclient.Config {
 	config := hmsclient.Config{
 		URIs:           m.uris(site),
-		Catalog:        m.catalog(site),
 		Anonymous:      m.User.IsNull() && site.SetUGI != nil && !*site.SetUGI,
 		Retries:        hmsclient.DefaultRetries,
 		MaxConnections: int(m.MaxConnections.ValueInt64()),

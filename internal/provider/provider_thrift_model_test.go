@@ -27,15 +27,16 @@ func TestThriftSettingsPrecedence(t *testing.T) {
 	}
 
 	for name, c := range map[string]struct {
-		model thriftModel
-		site  sitefile.Client
-		want  hmsclient.Config
+		model   thriftModel
+		site    sitefile.Client
+		want    hmsclient.Config
+		catalog string
 	}{
 		"environment alone": {want: hmsclient.Config{URIs: fromEnvironment, User: "etl", Retries: 3}},
 		"site files over the environment": {
-			site: secure,
+			site: secure, catalog: "lake",
 			want: hmsclient.Config{
-				URIs: fromSite, Catalog: "lake", User: "etl", Retries: 3, Timeout: 30 * time.Minute, ConnectTimeout: 2 * time.Minute,
+				URIs: fromSite, User: "etl", Retries: 3, Timeout: 30 * time.Minute, ConnectTimeout: 2 * time.Minute,
 				Compact: true, TLS: &hmsclient.TLS{}, Kerberos: &hmsclient.Kerberos{ServicePrincipal: "hive/_HOST@SITE", Protection: sasl.Integrity},
 			},
 		},
@@ -45,9 +46,9 @@ func TestThriftSettingsPrecedence(t *testing.T) {
 				TLS:      &thriftTLSModel{Mode: text("verify-ca"), CAPEM: text("ca")},
 				Kerberos: &thriftKerberosModel{ServicePrincipal: text("hms/lb@OWN"), Principal: text("tf/host@OWN"), Protection: text("privacy")},
 			},
-			site: secure,
+			site: secure, catalog: "hive",
 			want: hmsclient.Config{
-				URIs: []string{"thrift://own:1"}, Catalog: "hive", User: "tf", Timeout: 5 * time.Second, TLS: &hmsclient.TLS{CAPEM: "ca", AnyName: true},
+				URIs: []string{"thrift://own:1"}, User: "tf", Timeout: 5 * time.Second, TLS: &hmsclient.TLS{CAPEM: "ca", AnyName: true},
 				Kerberos: &hmsclient.Kerberos{ServicePrincipal: "hms/lb@OWN", Protection: sasl.Privacy, Credentials: kerberos.Credentials{Principal: "tf/host@OWN"}},
 			},
 		},
@@ -64,10 +65,14 @@ func TestThriftSettingsPrecedence(t *testing.T) {
 			}},
 		},
 		"the site's default catalog, framing and execute.setugi": {
-			site: sitefile.Client{URIs: fromSite, Catalog: "hive", Framed: true, SetUGI: new(false)},
-			want: hmsclient.Config{URIs: fromSite, Catalog: "hive", User: "etl", Retries: 3, Framed: true, Anonymous: true},
+			site:    sitefile.Client{URIs: fromSite, Catalog: "hive", Framed: true, SetUGI: new(false)},
+			want:    hmsclient.Config{URIs: fromSite, User: "etl", Retries: 3, Framed: true, Anonymous: true},
+			catalog: "hive",
 		},
 	} {
+		if got := c.model.catalog(c.site); got != c.catalog {
+			t.Errorf("%s: the catalog is %q, want %q", name, got, c.catalog)
+		}
 		if diff := cmp.Diff(c.want, c.model.resolve(c.site), cmpopts.EquateEmpty()); diff != "" {
 			t.Errorf("%s:\n%s", name, diff)
 		}

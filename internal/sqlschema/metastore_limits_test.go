@@ -31,7 +31,7 @@ func (m metastore) wantLimitsPredicted() {
 		table := m.textTable(fmt.Sprint("limit_", i), c)
 		fields := wire.Structs([]wire.Struct{wire.Args(wire.String(c.Name), wire.String(c.Type), wire.String(c.Comment))})
 		storage := wire.Args(fields, wire.String(table.Location), nil, nil, nil, nil, wire.Args(nil, wire.String(table.Storage.Serde)))
-		_, err := m.Call(m.t.Context(), hmsclient.Method{Name: "create_table"}, wire.Args(wire.Args(
+		_, err := m.client.Call(m.t.Context(), hmsclient.Method{Name: "create_table"}, wire.Args(wire.Args(
 			wire.String(table.Name), wire.String(table.Database), nil, nil, nil, nil, storage, wire.Structs(nil),
 			wire.StringMap(map[string]string{"EXTERNAL": "TRUE"}), nil, nil, wire.String(hive.ExternalTable))))
 		if err == nil { // Hive 3.1 and 4.0 report success, and MySQL cuts the text short

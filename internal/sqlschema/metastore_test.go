@@ -9,13 +9,15 @@ import (
 	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/hmsclient/wire"
 	"terraform-provider-metastore/internal/testenv"
+	"terraform-provider-metastore/internal/writer"
 )
 
 const chineseComment = "车费，含税 🚕"
 
 // A metastore is a real one that runs on a fixture, and verifies its schema version. It logs in as the fixture's user.
 type metastore struct {
-	*hmsclient.Client
+	*writer.Writer
+	client *hmsclient.Client
 	t      *testing.T
 	server *testenv.Hive
 }
@@ -41,7 +43,7 @@ func serveOn(t *testing.T, version testenv.HiveVersion, database *testenv.JDBCDa
 		t.Fatal(err)
 	}
 	defer client.Close()
-	use(metastore{Client: client, t: t, server: server})
+	use(metastore{Writer: writer.New(client), client: client, t: t, server: server})
 }
 
 func (m metastore) must(err error) {
@@ -53,7 +55,7 @@ func (m metastore) must(err error) {
 
 func (m metastore) call(name string, args ...wire.Value) wire.Struct {
 	m.t.Helper()
-	result, err := m.Call(m.t.Context(), hmsclient.Method{Name: name, Writes: true}, wire.Args(args...))
+	result, err := m.client.Call(m.t.Context(), hmsclient.Method{Name: name, Writes: true}, wire.Args(args...))
 	m.must(err)
 	return wire.As[wire.Struct](result)
 }

@@ -17,6 +17,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"terraform-provider-metastore/internal/kerberos"
+	"terraform-provider-metastore/internal/wait"
 )
 
 const (
@@ -236,10 +237,6 @@ func hdfsError(err error, user, permission string) error {
 // backOff waits longer with each attempt, from about 50 ms to about 3 s.
 func backOff(ctx context.Context, attempt int) error {
 	pause := 50 * time.Millisecond << min(attempt, 6)
-	select {
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	case <-time.After(pause/2 + rand.N(pause)):
-		return nil
-	}
+	wait.For(ctx, pause/2+rand.N(pause))
+	return context.Cause(ctx)
 }

@@ -56,6 +56,15 @@ type SharedReads interface {
 	SharedTable(ctx context.Context, key catalog.Key) (catalog.StoredTable, error)
 }
 
+// ReadTable reads a table that will not be written, in the cheapest way that the store has.
+func ReadTable(ctx context.Context, from Tables, key catalog.Key) (catalog.StoredTable, error) {
+	if shared, offered := from.(SharedReads); offered {
+		return shared.SharedTable(ctx, key)
+	}
+	found, err := from.Table(ctx, key)
+	return found.StoredTable, err
+}
+
 // Explainer is the call of a store that knows why its server may hold something other than it was given.
 type Explainer interface {
 	// ExplainDifference returns the likely cause, or "". It is given what was written: a catalog.Database,

@@ -16,6 +16,7 @@ import (
 	"terraform-provider-metastore/internal/ddl/ddltest"
 	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/testenv"
+	"terraform-provider-metastore/internal/writer"
 )
 
 func TestMain(m *testing.M) { testenv.Main(m) }
@@ -39,8 +40,9 @@ func assertEqual[T any](t *testing.T, what string, folded, spark T) {
 
 func TestAccScriptsFoldAsSparkRunsThem(t *testing.T) {
 	hive, spark := testenv.SharedHive(t, testenv.Hive23), testenv.SharedSpark(t)
-	client := must(hmsclient.New(hmsclient.Config{URIs: []string{hive.URI()}}))(t)
-	defer client.Close()
+	connection := must(hmsclient.New(hmsclient.Config{URIs: []string{hive.URI()}}))(t)
+	client := writer.New(connection)
+	defer connection.Close()
 
 	generated := ddltest.Generate(ddltest.Options{Seed: 1, Prefix: "folded", Root: "file:" + t.TempDir(), Steps: 48})
 	lake, findings := ddl.Read(generated.Files(), ddl.Options{Variables: generated.Variables})
@@ -89,7 +91,7 @@ func namesAndTypes(described [][]string) []string {
 	return columns
 }
 
-func assertDatabase(t *testing.T, client *hmsclient.Client, declared catalog.Database) {
+func assertDatabase(t *testing.T, client *writer.Writer, declared catalog.Database) {
 	t.Helper()
 	stored := must(client.Database(t.Context(), declared.Name))(t)
 	stored.Owner = ""
@@ -99,7 +101,7 @@ func assertDatabase(t *testing.T, client *hmsclient.Client, declared catalog.Dat
 	assertEqual(t, declared.Name, declared, stored)
 }
 
-func assertTable(t *testing.T, client *hmsclient.Client, o *ddl.Object) {
+func assertTable(t *testing.T, client *writer.Writer, o *ddl.Object) {
 	t.Helper()
 	stored := must(client.Table(t.Context(), o.Table.Database, o.Table.Name))(t)
 	if diff := ddltest.Diff(o.Table, catalog.Table(stored.Fields)); diff != "" {

@@ -13,6 +13,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-log/tflog"
 
 	"terraform-provider-metastore/internal/hmsclient/wire"
+	"terraform-provider-metastore/internal/wait"
 )
 
 // Client is safe for concurrent use. It connects on the first call.
@@ -46,7 +47,7 @@ func (c *Client) Call(ctx context.Context, m Method, args wire.Struct) (wire.Val
 	for attempt := 0; ; attempt++ {
 		result, err := c.callOnce(ctx, m, args)
 		failure, inTransit := errors.AsType[*TransportError](err)
-		if !inTransit || m.Writes && failure.Sent || attempt >= c.config.Retries || !BackOff(ctx, attempt) {
+		if !inTransit || m.Writes && failure.Sent || attempt >= c.config.Retries || !wait.BackOff(ctx, FirstPause, attempt) {
 			return result, err
 		}
 		tflog.Warn(ctx, "Retrying a metastore call", map[string]any{"method": m.Name, "error": err.Error()})
@@ -83,15 +84,4 @@ func (c *Client) callOnce(ctx context.Context, m Method, args wire.Struct) (wire
 func (c *Client) withTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
 	return context.WithTimeoutCause(ctx, c.config.Timeout,
 		fmt.Errorf("no answer within the provider's timeout of %s: %w", c.config.Timeout, context.DeadlineExceeded))
-}
-
-// BackOff waits longer after each attempt. It returns false if ctx ends first.
-func BackOff(ctx context.Context, attempt int) bool {
-	const first, doublings = 100 * time.Millisecond, 6
-	select {
-	case <-time.After(first << min(attempt, doublings)):
-		return ctx.Err() == nil
-	case <-ctx.Done():
-		return false
-	}
 }

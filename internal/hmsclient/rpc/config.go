@@ -24,6 +24,9 @@ const (
 // DefaultRetries is the provider's default for Config.Retries, where zero means none.
 const DefaultRetries = 3
 
+// FirstPause is the wait before the first retry. Each later one waits twice as long.
+const FirstPause = 100 * time.Millisecond
+
 // Config says where a metastore is and how to talk to it.
 type Config struct {
 	// URIs are servers of one metastore, in the order in which they are tried.

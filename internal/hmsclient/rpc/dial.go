@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-log/tflog"
+
+	"terraform-provider-metastore/internal/wait"
 )
 
 const (
@@ -110,7 +112,7 @@ func (d *dialer) dial(parent context.Context) (*conn, error) {
 		if round == maxWaitDoublings {
 			tflog.Warn(ctx, "Waiting for the metastore", map[string]any{"error": d.connectError(0).Error()})
 		}
-		if BackOff(ctx, min(round, maxWaitDoublings)) {
+		if wait.BackOff(ctx, FirstPause, min(round, maxWaitDoublings)) {
 			continue
 		}
 		if parent.Err() != nil {

@@ -6,9 +6,10 @@ import (
 	"errors"
 
 	"terraform-provider-metastore/internal/catalog"
-	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/iceberg"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/store"
+	"terraform-provider-metastore/internal/writer"
 )
 
 // CheckUpdate checks a change against the table as it now is, and against the server.
@@ -42,16 +43,16 @@ func (ts Tables) checkChange(ctx context.Context, c iceberg.Change, current Stor
 }
 
 // expectedGuards trusts that a Hive 2 is 2.3.10, as only a write can tell that from the releases before it.
-func (ts Tables) expectedGuards(ctx context.Context, table catalog.Key, server catalog.Server) (hmsclient.Guards, error) {
+func (ts Tables) expectedGuards(ctx context.Context, table catalog.Key, server catalog.Server) (writer.Guards, error) {
 	locks, err := ts.Metastore.CanLock(ctx, table)
-	return hmsclient.Guards{Lock: locks, CompareAndSet: server.MayCompareAndSet}, err
+	return writer.Guards{Lock: locks, CompareAndSet: server.MayCompareAndSet}, err
 }
 
 // planChange returns the metadata to commit, if a commit is needed.
 //
 // A new owner or name gets a new metadata file too. An engine that commits by compare-and-set at that
 // moment then has to read the entry again, and cannot write the old owner back.
-func planChange(c iceberg.Change, current Stored, server catalog.Server, guards hmsclient.Guards) (next iceberg.Metadata, needed bool, ps problem.List) {
+func planChange(c iceberg.Change, current Stored, server catalog.Server, guards writer.Guards) (next iceberg.Metadata, needed bool, ps problem.List) {
 	next, needed, ps = c.Apply(current.Metadata)
 	renames := current.Entry.Key() != c.After.Key()
 	needed = needed || renames || ownerAfter(c, current.Entry) != current.Entry.Owner
@@ -77,7 +78,7 @@ const unsafeCommit = "The commit would not be safe"
 //
 // Engines lock unless they are told not to. A server that lacks the tables for locks refuses the calls in the
 // same words as one that has a passing fault, so only the table's own word shows that no engine relies on a lock.
-func checkGuards(table catalog.Key, current, next iceberg.Metadata, server catalog.Server, guards hmsclient.Guards) (ps problem.List) {
+func checkGuards(table catalog.Key, current, next iceberg.Metadata, server catalog.Server, guards writer.Guards) (ps problem.List) {
 	const noLocks = "the server refuses calls about locks, as it does if its SQL schema lacks the transaction tables, such as HIVE_LOCKS"
 	switch mode := current.Properties[iceberg.LockProperty]; {
 	case current.IsLockless() && !guards.CompareAndSet:
@@ -100,7 +101,7 @@ func checkGuards(table catalog.Key, current, next iceberg.Metadata, server catal
 }
 
 // warnOfLaterRefusals is for metadata that can be committed, but after which no commit would be safe.
-func warnOfLaterRefusals(table catalog.Key, m iceberg.Metadata, server catalog.Server, guards hmsclient.Guards) (ps problem.List) {
+func warnOfLaterRefusals(table catalog.Key, m iceberg.Metadata, server catalog.Server, guards writer.Guards) (ps problem.List) {
 	for _, refusal := range checkGuards(table, m, m, server, guards) {
 		ps.Warnf(nil, "Later changes would be refused", "%s", refusal.Detail).DependsOn(problem.Path{"properties", problem.MapKey(iceberg.LockProperty)})
 	}
@@ -125,7 +126,7 @@ func (ts Tables) Update(ctx context.Context, c iceberg.Change) (Stored, error) {
 		return Stored{}, err
 	}
 	u := update{Tables: ts, change: c, server: server}
-	err = ts.Metastore.CommitTable(ctx, hmsclient.Commit{Table: c.Before.Key(), Renamed: c.After.Key(), Times: ts.LockTimes, Next: u.next})
+	err = ts.Metastore.CommitTable(ctx, writer.Commit{Table: c.Before.Key(), Renamed: c.After.Key(), Times: ts.LockTimes, Next: u.next})
 	return u.current, err
 }
 
@@ -139,7 +140,7 @@ type update struct {
 	file, base string
 }
 
-func (u *update) next(ctx context.Context, entry catalog.StoredTable, guards hmsclient.Guards) (_ *catalog.StoredTable, err error) {
+func (u *update) next(ctx context.Context, entry catalog.StoredTable, guards writer.Guards) (_ *catalog.StoredTable, err error) {
 	if u.current, err = u.Load(ctx, entry); err != nil {
 		return nil, err
 	}
@@ -148,7 +149,7 @@ func (u *update) next(ctx context.Context, entry catalog.StoredTable, guards hms
 		return nil, nil // It landed, and someone has built on it.
 	}
 	if entry.Key() != u.change.Before.Key() && u.file == "" && u.change.UUID == "" {
-		return nil, hmsclient.ErrNotFound // Nothing shows that the table of the new name is this one.
+		return nil, store.ErrNotFound // Nothing shows that the table of the new name is this one.
 	}
 	next, needed, ps := planChange(u.change, u.current, u.server, guards)
 	if ps.HasError() {
@@ -183,7 +184,7 @@ func (u *update) checkNewName(ctx context.Context, entry catalog.StoredTable) er
 		return nil
 	}
 	_, err := u.checkFree(ctx, key)
-	if errors.Is(err, hmsclient.ErrExists) {
+	if errors.Is(err, store.ErrExists) {
 		var ps problem.List
 		ps.Errorf(problem.Path{"name"}, "The name is taken", "%s cannot be renamed, as %s exists already.", entry.ID(), key)
 		return ps.Err()

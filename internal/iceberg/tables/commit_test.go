@@ -11,8 +11,10 @@ import (
 	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/hmsclient/wire"
 	"terraform-provider-metastore/internal/iceberg"
+	"terraform-provider-metastore/internal/store"
 	"terraform-provider-metastore/internal/testenv"
 	"terraform-provider-metastore/internal/testenv/proxy"
+	"terraform-provider-metastore/internal/writer"
 )
 
 func TestChangingTheModeOfCommits(t *testing.T) {
@@ -23,7 +25,7 @@ func TestChangingTheModeOfCommits(t *testing.T) {
 		return iceberg.Metadata{Properties: map[string]string{iceberg.LockProperty: mode}}
 	}
 	table, hive2 := catalog.TableKey("sales", "events"), hiverelease.Release{Major: 2}.Server()
-	onlyLock, onlyCompare := hmsclient.Guards{Lock: true}, hmsclient.Guards{CompareAndSet: true}
+	onlyLock, onlyCompare := writer.Guards{Lock: true}, writer.Guards{CompareAndSet: true}
 	wantProblem(t, checkGuards(table, inMode(""), inMode("false"), hive2, onlyLock), ": would undo each other")
 	wantProblem(t, checkGuards(table, inMode(""), inMode("false"), hive2, onlyCompare), "")
 	wantProblem(t, checkGuards(table, inMode("true"), inMode("false"), hive2, onlyCompare), ": refuses calls about locks")
@@ -45,7 +47,7 @@ func TestAccLocks(t *testing.T) {
 			}
 			return proxy.None
 		})
-		held, err := s.Metastore.LockTable(t.Context(), table.Key(), hmsclient.LockTimes{Heartbeat: 20 * time.Millisecond})
+		held, err := clientOf(s.Tables).Lock(t.Context(), table.Key(), store.LockTimes{Heartbeat: 20 * time.Millisecond})
 		must(t, err)
 		<-beats
 		s.LockTimes.Wait = 50 * time.Millisecond
@@ -62,7 +64,7 @@ func TestAccLocks(t *testing.T) {
 		// A lock that the server has ended must stop the commit.
 		s.proxy.Intercept(func(call proxy.Call) proxy.Fault {
 			if call.Method == "heartbeat" {
-				_, _ = s.direct.Metastore.Call(t.Context(), hmsclient.Method{Name: "unlock"}, wire.Args(wire.Args(call.Args.Struct(1).Get(1))))
+				_, _ = clientOf(s.direct).Call(t.Context(), hmsclient.Method{Name: "unlock"}, wire.Args(wire.Args(call.Args.Struct(1).Get(1))))
 			}
 			return proxy.None
 		})
@@ -90,7 +92,7 @@ func TestAccLocks(t *testing.T) {
 			return proxy.None
 		})
 		stored, err := s.Update(t.Context(), change)
-		if _, left := errors.AsType[*hmsclient.LockLeftError](err); !left || stored.Describe().Differences(change.After) != nil {
+		if _, left := errors.AsType[*writer.LockLeftError](err); !left || stored.Describe().Differences(change.After) != nil {
 			t.Errorf("an update that cannot unlock: got %+v, %v", stored.Describe(), err)
 		}
 	})

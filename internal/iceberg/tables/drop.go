@@ -6,9 +6,9 @@ import (
 	"errors"
 
 	"terraform-provider-metastore/internal/catalog"
-	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/iceberg"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/store"
 )
 
 // A Drop unregisters a table. It deletes no file.
@@ -25,7 +25,7 @@ type Drop struct {
 // CheckDrop finds nothing wrong with a table that is gone.
 func (ts Tables) CheckDrop(ctx context.Context, d Drop) (problem.List, error) {
 	entry, err := ts.Metastore.Table(ctx, d.Table.Database, d.Table.Table)
-	if errors.Is(err, hmsclient.ErrNotFound) {
+	if errors.Is(err, store.ErrNotFound) {
 		return nil, nil
 	} else if err != nil {
 		return nil, err

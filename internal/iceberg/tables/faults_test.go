@@ -10,8 +10,10 @@ import (
 
 	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/iceberg"
+	"terraform-provider-metastore/internal/store"
 	"terraform-provider-metastore/internal/testenv"
 	"terraform-provider-metastore/internal/testenv/proxy"
+	"terraform-provider-metastore/internal/writer"
 )
 
 // cutEachCall runs an operation once for each of its calls, which that run loses.
@@ -57,9 +59,9 @@ func cutUpdates(t *testing.T, s sandbox, fault proxy.Fault, retries bool) {
 			s.wantNoLock(t, before)
 			s.wantNoLock(t, after)
 			stored, unread := s.direct.Read(t.Context(), before.Key())
-			if errors.Is(unread, hmsclient.ErrNotFound) {
+			if errors.Is(unread, store.ErrNotFound) {
 				stored = s.read(t, after)
-				if err != nil && !hmsclient.IsUnconfirmed(err) {
+				if err != nil && !writer.IsUnconfirmed(err) {
 					t.Errorf("the commit landed, and the error does not say that it may have: %v", err)
 				}
 			} else if must(t, unread); err == nil {
@@ -108,7 +110,7 @@ func TestAccFaultsInACreateAndADrop(t *testing.T) {
 			return operation, func(err error) {
 				must(t, err)
 				wantEqual(t, "the files", metadataFiles(t, created), []string{strings.TrimPrefix(file, "file:")})
-				if _, err := s.direct.Read(t.Context(), table.Key()); !errors.Is(err, hmsclient.ErrNotFound) {
+				if _, err := s.direct.Read(t.Context(), table.Key()); !errors.Is(err, store.ErrNotFound) {
 					t.Errorf("reading it after the drop: %v", err)
 				}
 				s.wantNoLock(t, table)

@@ -19,6 +19,7 @@ import (
 	"terraform-provider-metastore/internal/storage"
 	"terraform-provider-metastore/internal/testenv"
 	"terraform-provider-metastore/internal/testenv/proxy"
+	"terraform-provider-metastore/internal/writer"
 )
 
 // A project is a database, and a provider that reaches it through a proxy.
@@ -35,7 +36,7 @@ func newProject(t *testing.T, hive *testenv.Hive) *project {
 	t.Helper()
 	client := providertest.Must(hmsclient.New(hmsclient.Config{URIs: []string{hive.URI()}}))
 	t.Cleanup(client.Close)
-	p := &project{Lake: providertest.NewLake(t, hive), proxy: proxy.New(t, hive), direct: tables.Tables{Metastore: client, Files: storage.New(storage.Config{})}}
+	p := &project{Lake: providertest.NewLake(t, hive), proxy: proxy.New(t, hive), direct: tables.Tables{Metastore: writer.New(client), Files: storage.New(storage.Config{})}}
 	p.settings = providertest.Literal{"uris": []string{p.proxy.URI()}, "user": "terraform"}
 	p.driver.NewServer = func() tfprotov6.ProviderServer { return provider.NewServer("test") }
 	p.CreateDatabase()
@@ -104,7 +105,7 @@ func (p *project) read(name string) tables.Stored {
 func (p *project) wantNoLock(names ...string) {
 	p.T.Helper()
 	for _, name := range names {
-		holders, err := p.direct.Metastore.LockHolders(p.T.Context(), p.table(name).Key())
+		holders, err := clientOf(p.direct).LockHolders(p.T.Context(), p.table(name).Key())
 		p.Must(err)
 		p.Want("locks on "+name, holders, []string(nil))
 	}

@@ -52,7 +52,7 @@ func (ts Tables) checkIsLast(ctx context.Context, file string) (ps problem.List)
 	return ps
 }
 
-// Register returns hmsclient.ErrExists rather than overwrite a table. If the table is registered but
+// Register returns store.ErrExists rather than overwrite a table. If the table is registered but
 // cannot then be changed, it is returned with the error.
 func (ts Tables) Register(ctx context.Context, r iceberg.Registration) (Stored, error) {
 	server, _, err := ts.prepare(ctx, r.Table)

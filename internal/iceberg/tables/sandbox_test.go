@@ -17,6 +17,7 @@ import (
 	"terraform-provider-metastore/internal/sqlschema"
 	"terraform-provider-metastore/internal/testenv"
 	"terraform-provider-metastore/internal/testenv/proxy"
+	"terraform-provider-metastore/internal/writer"
 )
 
 var everyHive = flag.Bool("every-hive", false, "commit on every release of Hive, and not just on the oldest and the newest of each mode")
@@ -78,13 +79,19 @@ func newSandbox(t *testing.T, hive *testenv.Hive, retries int) sandbox {
 		client, err := hmsclient.New(hmsclient.Config{URIs: []string{uri}, User: "terraform", Retries: retries})
 		must(t, err)
 		t.Cleanup(client.Close)
-		return Tables{Metastore: client, Files: files, Creator: files.Creator()}
+		return Tables{Metastore: writer.New(client), Files: files, Creator: files.Creator()}
 	}
 	s := sandbox{direct: connect(hive.URI()), proxy: proxy.New(t, hive), db: fmt.Sprintf("sandbox_%d", sandboxCount.Add(1))}
 	s.Tables = connect(s.proxy.URI())
 	_, err := s.Metastore.CreateDatabase(t.Context(), catalog.Database{Name: s.db})
 	must(t, err)
 	return s
+}
+
+// clientOf returns the Thrift client, for the calls that no writer makes.
+func clientOf(tables Tables) *hmsclient.Client {
+	client, _ := tables.Metastore.Store().(*hmsclient.Client)
+	return client
 }
 
 func onEachHive(t *testing.T, test func(t *testing.T, hive *testenv.Hive)) {
@@ -143,7 +150,7 @@ func (s sandbox) update(t *testing.T, last, after iceberg.Table) Stored {
 
 func (s sandbox) wantNoLock(t *testing.T, table iceberg.Table) {
 	t.Helper()
-	holders, err := s.direct.Metastore.LockHolders(t.Context(), table.Key())
+	holders, err := clientOf(s.direct).LockHolders(t.Context(), table.Key())
 	must(t, err)
 	wantEqual(t, "locks", holders, []string{})
 }

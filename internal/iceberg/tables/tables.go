@@ -11,10 +11,11 @@ import (
 	"strings"
 
 	"terraform-provider-metastore/internal/catalog"
-	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/iceberg"
 	"terraform-provider-metastore/internal/problem"
 	"terraform-provider-metastore/internal/storage"
+	"terraform-provider-metastore/internal/store"
+	"terraform-provider-metastore/internal/writer"
 )
 
 // Tables reads and commits the Iceberg tables of one metastore. It is safe for concurrent use.
@@ -22,10 +23,10 @@ import (
 // Each write has a Check that finds, without writing, what the write would refuse. A refusal by a
 // write is a *problem.Error.
 type Tables struct {
-	Metastore *hmsclient.Client
+	Metastore *writer.Writer
 	Files     storage.Reader
 	Creator   storage.Creator
-	LockTimes hmsclient.LockTimes
+	LockTimes store.LockTimes
 }
 
 // Stored is a table as it now is.
@@ -52,7 +53,7 @@ func (s Stored) Describe() iceberg.Table {
 // ErrNotIceberg marks a table or view of another kind.
 var ErrNotIceberg = errors.New("not an Iceberg table")
 
-// Read returns a table. Only a missing entry gives hmsclient.ErrNotFound: missing metadata does not.
+// Read returns a table. Only a missing entry gives store.ErrNotFound: missing metadata does not.
 func (ts Tables) Read(ctx context.Context, table catalog.Key) (Stored, error) {
 	entry, err := ts.Metastore.Table(ctx, table.Database, table.Table)
 	if err != nil {
@@ -142,7 +143,7 @@ func checkFor(t iceberg.Table, server catalog.Server) problem.List {
 	return ps
 }
 
-// Create writes a table's first metadata and registers it. It returns hmsclient.ErrExists rather than overwrite a table.
+// Create writes a table's first metadata and registers it. It returns store.ErrExists rather than overwrite a table.
 func (ts Tables) Create(ctx context.Context, t iceberg.Table) (Stored, error) {
 	server, database, err := ts.prepare(ctx, t)
 	if err != nil {
@@ -175,17 +176,17 @@ func (ts Tables) prepare(ctx context.Context, t iceberg.Table) (server catalog.S
 // checkFree returns the database of a name that no table has.
 func (ts Tables) checkFree(ctx context.Context, table catalog.Key) (catalog.Database, error) {
 	database, err := ts.Metastore.Database(ctx, table.Database)
-	if errors.Is(err, hmsclient.ErrNotFound) {
+	if errors.Is(err, store.ErrNotFound) {
 		err = catalog.MissingDatabase(table.Database).Err()
 	}
 	if err != nil {
 		return database, err
 	}
 	_, err = ts.Metastore.Table(ctx, table.Database, table.Table)
-	if errors.Is(err, hmsclient.ErrNotFound) {
+	if errors.Is(err, store.ErrNotFound) {
 		return database, nil
 	}
-	return database, cmp.Or(err, fmt.Errorf("%s: %w", table, hmsclient.ErrExists))
+	return database, cmp.Or(err, fmt.Errorf("%s: %w", table, store.ErrExists))
 }
 
 func (ts Tables) register(ctx context.Context, t iceberg.Table, m iceberg.Metadata, file string, server catalog.Server) (Stored, error) {
@@ -204,7 +205,7 @@ func (ts Tables) register(ctx context.Context, t iceberg.Table, m iceberg.Metada
 	}
 	stored, err := ts.Load(ctx, found)
 	if err != nil {
-		return Stored{}, &hmsclient.UnconfirmedError{Err: err}
+		return Stored{}, &writer.UnconfirmedError{Err: err}
 	}
 	return stored, nil
 }

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"terraform-provider-metastore/internal/catalog"
-	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/iceberg"
+	"terraform-provider-metastore/internal/store"
 	"terraform-provider-metastore/internal/testenv"
 )
 
@@ -22,7 +22,7 @@ func TestAccLifeOfATable(t *testing.T) {
 		wantEqual(t, "differences", created.Describe().Differences(first), []string{})
 		wantEqual(t, "the entry", []string{created.Entry.Type, created.Entry.Owner, created.Entry.Comment, created.Entry.Parameters["external.table.purge"]},
 			[]string{catalog.ExternalTable, "terraform", "All events", "false"})
-		if _, err := s.Create(ctx, first); !errors.Is(err, hmsclient.ErrExists) {
+		if _, err := s.Create(ctx, first); !errors.Is(err, store.ErrExists) {
 			t.Errorf("creating it again: %v", err)
 		}
 
@@ -42,7 +42,7 @@ func TestAccLifeOfATable(t *testing.T) {
 		file, err := s.Drop(ctx, Drop{Table: second.Key(), UUID: updated.Metadata.UUID})
 		must(t, err)
 		wantEqual(t, "the file to register", file, updated.MetadataFile())
-		if _, err := s.Read(ctx, second.Key()); !errors.Is(err, hmsclient.ErrNotFound) {
+		if _, err := s.Read(ctx, second.Key()); !errors.Is(err, store.ErrNotFound) {
 			t.Errorf("reading it after the drop: %v", err)
 		}
 		wantEqual(t, "metadata files", len(metadataFiles(t, updated)), 2)
@@ -103,7 +103,7 @@ func TestAccRefusalsLeaveNothingBehind(t *testing.T) {
 
 	// A table whose metadata is gone must not look like a dropped one.
 	must(t, os.Remove(metadataFiles(t, stored)[0]))
-	if _, err := s.Read(ctx, table.Key()); err == nil || errors.Is(err, hmsclient.ErrNotFound) {
+	if _, err := s.Read(ctx, table.Key()); err == nil || errors.Is(err, store.ErrNotFound) {
 		t.Errorf("reading it without its metadata: %v", err)
 	}
 	_, err = s.Drop(ctx, Drop{Table: table.Key()})

@@ -9,11 +9,11 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"terraform-provider-metastore/internal/catalog"
-	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/lake"
 	"terraform-provider-metastore/internal/lifecycle"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/writer"
 )
 
 var atTable = problem.Path{"table"}
@@ -53,7 +53,7 @@ type comparison struct {
 
 // compare compares the partitions that a table has now with the directories that it has once the run is over.
 // The table is given in both forms, and present is zero if the run creates it.
-func (s partitionSync) compare(ctx context.Context, client *hmsclient.Client, present, table catalog.StoredTable, settings plan.PartitionSync) *comparison {
+func (s partitionSync) compare(ctx context.Context, client *writer.Writer, present, table catalog.StoredTable, settings plan.PartitionSync) *comparison {
 	c := &comparison{settings: settings, table: table, inheritance: table.Inheritance(settings.Traits())}
 	if c.err = checkSyncable(table).Err(); c.err != nil {
 		return c
@@ -134,7 +134,7 @@ func (c *comparison) destinationOf(name string) string {
 	return c.directoryOf(name)
 }
 
-func (c *comparison) readPartitions(ctx context.Context, client *hmsclient.Client, present catalog.StoredTable, names []string, log *progressLog) error {
+func (c *comparison) readPartitions(ctx context.Context, client *writer.Writer, present catalog.StoredTable, names []string, log *progressLog) error {
 	c.missing, c.behind = map[string]catalog.Partition{}, map[catalog.Trait][]string{}
 	c.moves, c.stranded, c.misread = map[string]lake.Move{}, nil, nil
 	relocates := slices.Contains(c.settings.Traits(), catalog.TraitLocation)

@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"terraform-provider-metastore/internal/catalog"
-	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/lifecycle"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
 	"terraform-provider-metastore/internal/run"
 	"terraform-provider-metastore/internal/storage"
+	"terraform-provider-metastore/internal/store"
 )
 
 func (s partitionSync) Plan(ctx context.Context, proposal lifecycle.Proposal[plan.PartitionSync]) (_ lifecycle.Planned[plan.PartitionSync], ps problem.List) {
@@ -90,7 +90,7 @@ func (s partitionSync) preview(ctx context.Context, key catalog.Key, change *pla
 		before := s.Run().NameBeforeRun(key)
 		var err error
 		present, err = live.Table(ctx, before.Database, before.Table)
-		if errors.Is(err, hmsclient.ErrNotFound) {
+		if errors.Is(err, store.ErrNotFound) {
 			ps.Add(lifecycle.NoSuchTable(key).AsWarnings()) // Something outside this provider may still create it.
 			return nil
 		} else if ps.Failed("read table "+key.String(), err) {
@@ -104,7 +104,7 @@ func (s partitionSync) preview(ctx context.Context, key catalog.Key, change *pla
 	if !known || ps.Add(checkSyncable(table)) || change != nil && table.Location == "" {
 		return nil
 	}
-	return s.compare(ctx, live.Client, present, table, config)
+	return s.compare(ctx, live.Writer, present, table, config)
 }
 
 // failure reports why a comparison failed. The rest of an apply may yet mend that if it changes the table: it may make

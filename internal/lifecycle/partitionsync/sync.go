@@ -10,12 +10,13 @@ import (
 	"strings"
 
 	"terraform-provider-metastore/internal/catalog"
-	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/lake"
 	"terraform-provider-metastore/internal/lifecycle"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
 	"terraform-provider-metastore/internal/run"
+	"terraform-provider-metastore/internal/store"
+	"terraform-provider-metastore/internal/writer"
 )
 
 // A sync keeps no partition in its state. Each refresh and each apply compares anew, so one that was interrupted resumes.
@@ -45,7 +46,7 @@ func (s partitionSync) Refresh(ctx context.Context, prior lifecycle.Record[plan.
 		return &prior, ps
 	}
 	key, table, err := s.FollowRenamedTable(ctx, conn, key, held.Origin)
-	if errors.Is(err, hmsclient.ErrNotFound) {
+	if errors.Is(err, store.ErrNotFound) {
 		return nil, ps
 	} else if ps.Failed("read table "+key.String(), err) {
 		return &prior, ps
@@ -56,7 +57,7 @@ func (s partitionSync) Refresh(ctx context.Context, prior lifecycle.Record[plan.
 	}
 
 	state, held := prior.Value.On(key), conn.Holding(key, table.Origin)
-	c := s.compare(ctx, conn.Client, table, table, state)
+	c := s.compare(ctx, conn.Writer, table, table, state)
 	s.KeepForPlan(key, c)
 	if c.err != nil {
 		return &lifecycle.Record[plan.PartitionSync]{Value: state.WithDrift(notCompared), Memory: lifecycle.Memory{Held: held}}, c.failure(false).AsWarnings()
@@ -89,13 +90,13 @@ func (s partitionSync) apply(ctx context.Context, seen lifecycle.Memory, planned
 	}
 	defer s.LockPartitions(key)()
 	table, err := conn.Table(ctx, key.Database, key.Table)
-	if errors.Is(err, hmsclient.ErrNotFound) {
+	if errors.Is(err, store.ErrNotFound) {
 		return nil, append(lifecycle.NoSuchTable(key), lifecycle.NoLongerHolds()...)
 	} else if ps.Failed("read table "+key.String(), err) || ps.Add(seen.Held.Origin.CheckUnchanged(key.String(), table.Origin)) {
 		return nil, ps
 	}
 
-	c := s.compare(ctx, conn.Client, table, table, planned)
+	c := s.compare(ctx, conn.Writer, table, table, planned)
 	if ps.Add(c.failure(false)) {
 		return nil, append(ps, lifecycle.NoLongerHolds()...)
 	}
@@ -107,7 +108,7 @@ func (s partitionSync) apply(ctx context.Context, seen lifecycle.Memory, planned
 		return nil, append(ps, lifecycle.NoLongerHolds()...)
 	}
 	ps.Add(c.warnings())
-	err = c.write(ctx, conn.Client, drops)
+	err = c.write(ctx, conn.Writer, drops)
 	if lifecycle.FailedToChange(&ps, "sync the partitions of "+key.String(), key, err) {
 		return nil, ps
 	}
@@ -115,7 +116,7 @@ func (s partitionSync) apply(ctx context.Context, seen lifecycle.Memory, planned
 }
 
 // write drops first, so that little time passes between finding a directory gone and dropping its partition.
-func (c *comparison) write(ctx context.Context, client *hmsclient.Client, drops []string) error {
+func (c *comparison) write(ctx context.Context, client *writer.Writer, drops []string) error {
 	behind := slices.Compact(slices.Sorted(slices.Values(slices.Concat(slices.Collect(maps.Values(c.behind))...))))
 	// Names that some databases cannot hold come last, so as not to hold up the rest.
 	isPadded := func(name string) bool { return strings.HasSuffix(name, " ") }
@@ -125,7 +126,7 @@ func (c *comparison) write(ctx context.Context, client *hmsclient.Client, drops 
 	for _, stage := range []struct {
 		name   string
 		names  []string
-		revise hmsclient.Reviser
+		revise writer.Reviser
 	}{
 		{"Dropping partitions", drops, c.dropped},
 		{"Registering partitions", plain, c.added},

@@ -11,10 +11,10 @@ import (
 
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/ddl"
-	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/lifecycle"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/writer"
 )
 
 // Create leaves no state if it fails, since Terraform would taint the resource and then replace all of it.
@@ -83,6 +83,8 @@ func (r resource) Delete(ctx context.Context, prior lifecycle.Record[plan.DDL]) 
 // An applier carries out a draft. It starts nothing further after an error.
 type applier struct {
 	*draft
+	// Session takes the place of the draft's, whose snapshot the writes would outdate.
+	*lifecycle.Session
 	connection lifecycle.Connection
 	kinds      map[ddl.Kind]objectKind
 
@@ -96,8 +98,8 @@ func (r resource) beginApply(ctx context.Context, prior lifecycle.Record[plan.DD
 	if !ok {
 		return nil, ps
 	}
-	d := r.newDraft(arguments, membersOf(prior), func() *hmsclient.Client { return c.Client }, new(reporter))
-	return &applier{draft: d, connection: c, kinds: kindsOf(r.Session, nil), reached: maps.Clone(d.held)}, ps
+	d := r.newDraft(arguments, membersOf(prior), func() *writer.Writer { return c.Writer }, new(reporter))
+	return &applier{draft: d, Session: r.Session, connection: c, kinds: kindsOf(r.Session, nil), reached: maps.Clone(d.held)}, ps
 }
 
 // update drops last, so that an apply which fails has dropped as little as it could.

@@ -8,11 +8,11 @@ import (
 
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/ddl"
-	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/lifecycle"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
 	"terraform-provider-metastore/internal/run"
+	"terraform-provider-metastore/internal/store"
 )
 
 // check makes the claims and the checks of every step, in the order of the apply.
@@ -34,7 +34,7 @@ func (d *draft) check(ctx context.Context) {
 			touched = append(touched, step.held.key())
 		}
 	}
-	if len(changed)+len(d.drops) == 0 || !d.fetch(ctx, (*hmsclient.Snapshot).Read, touched) {
+	if len(changed)+len(d.drops) == 0 || !d.fetch(ctx, d.snapshot.Read, touched) {
 		return
 	}
 	d.checkDatabasesExist(ctx, changed)
@@ -150,7 +150,7 @@ func (d *draft) checkDatabasesExist(ctx context.Context, changed []*objectStep) 
 			continue
 		}
 		seen[database] = true
-		if _, err := d.server().Database(ctx, database.Database); errors.Is(err, hmsclient.ErrNotFound) && !d.Run().Has(database, run.Creates, run.Arrives) {
+		if _, err := d.server().Database(ctx, database.Database); errors.Is(err, store.ErrNotFound) && !d.Run().Has(database, run.Creates, run.Arrives) {
 			var ps problem.List
 			ps.Errorf(nil, "No such database", "The metastore has no database %q.\n"+
 				"Add its CREATE DATABASE to the files or, if a resource creates it, name that in depends_on.", database.Database)

@@ -7,10 +7,10 @@ import (
 
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/ddl"
-	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/lifecycle"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/writer"
 )
 
 // A statement keeps the constraints that its server cannot store, so that it does not depend on the server.
@@ -28,7 +28,7 @@ func slotsOf(constraints []catalog.Constraint) (slots []string) {
 }
 
 // statedConstraints returns a table's constraints as a statement would have them: those of the same kinds as like, or all if that is nil.
-func statedConstraints(ctx context.Context, client *hmsclient.Client, table catalog.Key, like []catalog.Constraint) ([]catalog.Constraint, error) {
+func statedConstraints(ctx context.Context, client *writer.Writer, table catalog.Key, like []catalog.Constraint) ([]catalog.Constraint, error) {
 	var kinds []catalog.ConstraintKind
 	for _, c := range like {
 		kinds = append(kinds, c.Kind)
@@ -49,14 +49,14 @@ func refreshConstraints(ctx context.Context, c lifecycle.Connection, table catal
 	server, err := c.Server(ctx)
 	var stored []catalog.Constraint
 	if err == nil {
-		stored, err = statedConstraints(ctx, c.Client, table, recorded)
+		stored, err = statedConstraints(ctx, c.Writer, table, recorded)
 	}
 	report.failed("read the constraints of "+table.String(), err)
 	return slices.DeleteFunc(slices.Clone(recorded), func(r catalog.Constraint) bool { return server.StoresConstraint(r.Kind) && !r.IsAmong(stored) })
 }
 
 // storedConstraints returns those of a step's table, under its present name, that the step drops and that it leaves.
-func (s *objectStep) storedConstraints(ctx context.Context, client *hmsclient.Client) (dropped, left []catalog.Constraint, _ error) {
+func (s *objectStep) storedConstraints(ctx context.Context, client *writer.Writer) (dropped, left []catalog.Constraint, _ error) {
 	concerned := slices.Concat(s.constraints.Added, s.constraints.Dropped)
 	if s.prior == nil || s.action == plan.Replace || len(concerned) == 0 {
 		return nil, nil, nil
@@ -81,7 +81,7 @@ func (d *draft) checkConstraints(ctx context.Context, changed []*objectStep) (al
 	var mu sync.Mutex
 	inParallel(ctx, live.Parallelism(), changed, func(step *objectStep) {
 		var ps problem.List
-		dropped, left, err := step.storedConstraints(ctx, live.Client)
+		dropped, left, err := step.storedConstraints(ctx, live.Writer)
 		ps.Failed("read the constraints of "+step.id, err)
 		for i, c := range step.declared.Constraints {
 			if c.IsAmong(step.constraints.Added) {
@@ -156,7 +156,7 @@ func (a *applier) dropConstraints(ctx context.Context, changed []*objectStep) {
 				ps.Add(held.Origin.CheckUnchanged(step.held.id, table.Origin))
 			}
 			if !ps.HasError() {
-				dropped, _, err := step.storedConstraints(ctx, a.connection.Client)
+				dropped, _, err := step.storedConstraints(ctx, a.connection.Writer)
 				if err == nil {
 					err = a.connection.DropConstraints(ctx, held.Key, keysOrOthers(dropped, foreign))
 				}
@@ -177,7 +177,7 @@ func (a *applier) addConstraints(ctx context.Context, changed []*objectStep) {
 			server, err := a.connection.Server(ctx)
 			var stored []catalog.Constraint
 			if err == nil && step.action != plan.Create {
-				stored, err = statedConstraints(ctx, a.connection.Client, step.key(), added)
+				stored, err = statedConstraints(ctx, a.connection.Writer, step.key(), added)
 			}
 			if err == nil {
 				added = slices.DeleteFunc(added, func(c catalog.Constraint) bool { return !server.StoresConstraint(c.Kind) || c.IsAmong(stored) })

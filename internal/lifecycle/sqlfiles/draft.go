@@ -4,13 +4,15 @@ import (
 	"context"
 	"runtime"
 	"slices"
+	"sync"
 
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/ddl"
-	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/lifecycle"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/store"
+	"terraform-provider-metastore/internal/writer"
 )
 
 // A draft says what becomes of each object of the files and of the state. Making one claims nothing and writes nothing.
@@ -21,8 +23,9 @@ type draft struct {
 	held                       members
 	report                     *reporter
 	// server returns nil if the draft must do without one. It connects on first use.
-	server   func() *hmsclient.Client
-	snapshot hmsclient.Snapshot
+	server func() *writer.Writer
+	// snapshot answers the reads of the session and of the server.
+	snapshot *store.Snapshot
 
 	sql *ddl.Declarations
 	// steps are in an order of creation, and renames are those of them that must go one after another.
@@ -57,9 +60,16 @@ func (s *objectStep) changes() bool    { return s.planned != nil }
 func (s *objectStep) isRename() bool   { return s.held != nil && s.held.id != s.id }
 func (s *objectStep) isTakeover() bool { return s.held == nil && s.prior != nil }
 
-func (r resource) newDraft(arguments plan.DDL, held members, server func() *hmsclient.Client, report *reporter) *draft {
+func (r resource) newDraft(arguments plan.DDL, held members, connect func() *writer.Writer, report *reporter) *draft {
+	snapshot := new(store.Snapshot)
+	server := sync.OnceValue(func() *writer.Writer {
+		if w := connect(); w != nil {
+			return w.Through(snapshot)
+		}
+		return nil
+	})
 	return &draft{
-		Session: r.Session, arguments: arguments, held: held, server: server, report: report,
+		Session: r.Through(snapshot), snapshot: snapshot, arguments: arguments, held: held, server: server, report: report,
 		allowUnsafe: plan.IDSetOf(arguments.AllowUnsafe), force: plan.IDSetOf(arguments.ForceDestroy), forget: plan.IDSetOf(arguments.Forget),
 	}
 }
@@ -76,17 +86,16 @@ func (d *draft) changeOf(step *objectStep) objectChange {
 	return change
 }
 
-// workOutSteps works out each step. It returns the context in which reads are answered from the snapshot.
-func (d *draft) workOutSteps(ctx context.Context) context.Context {
-	ctx = d.snapshot.Within(ctx)
+// workOutSteps works out each step.
+func (d *draft) workOutSteps(ctx context.Context) {
 	var newcomers []catalog.Key
 	for _, step := range d.steps {
 		if step.held == nil || step.isRename() {
 			newcomers = append(newcomers, step.key(), step.key().Parent())
 		}
 	}
-	if !d.fetch(ctx, (*hmsclient.Snapshot).Seek, newcomers) {
-		return ctx
+	if !d.fetch(ctx, d.snapshot.Seek, newcomers) {
+		return
 	}
 	d.resolveViews(ctx)
 	kinds, matcher := kindsOf(d.Session, nil), newMatcher(d.Session)
@@ -100,7 +109,6 @@ func (d *draft) workOutSteps(ctx context.Context) context.Context {
 		}
 	})
 	d.report.failed("plan the lake", ctx.Err())
-	return ctx
 }
 
 // workOut gives a step its statement and its action, unless the statement is not known yet or has an error.
@@ -138,8 +146,8 @@ func (d *draft) workOut(ctx context.Context, kinds map[ddl.Kind]objectKind, matc
 }
 
 // fetch brings objects into the snapshot. It returns false only after an error.
-func (d *draft) fetch(ctx context.Context, how func(*hmsclient.Snapshot, context.Context, *hmsclient.Client, []catalog.Key) error, keys []catalog.Key) bool {
-	return len(keys) == 0 || d.server() == nil || !d.report.failed("read the lake", how(&d.snapshot, ctx, d.server(), keys))
+func (d *draft) fetch(ctx context.Context, read func(context.Context, store.Store, []catalog.Key) error, keys []catalog.Key) bool {
+	return len(keys) == 0 || d.server() == nil || !d.report.failed("read the lake", read(ctx, d.server().Store(), keys))
 }
 
 func (d *draft) parallelism() int {

@@ -7,8 +7,8 @@ import (
 
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/ddl"
-	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/run"
+	"terraform-provider-metastore/internal/store"
 )
 
 // resolveViews types each view from its tables as this run leaves them.
@@ -28,7 +28,7 @@ func (d *draft) resolveViews(ctx context.Context) {
 			keys = append(keys, key)
 		}
 	}
-	d.fetch(ctx, (*hmsclient.Snapshot).Read, keys)
+	d.fetch(ctx, d.snapshot.Read, keys)
 	for id, key := range onServer {
 		isDeclared := d.stepOf[id] != nil
 		if d.server() == nil {
@@ -40,7 +40,7 @@ func (d *draft) resolveViews(ctx context.Context) {
 		switch stored, err := d.server().Table(ctx, key.Database, key.Table); {
 		case err == nil:
 			sources[id] = stored.AsDeclared()
-		case !errors.Is(err, hmsclient.ErrNotFound):
+		case !errors.Is(err, store.ErrNotFound):
 			d.report.failed("read "+id, err)
 			d.sql.Withhold(id)
 		case !isDeclared && d.Run().Has(key, run.Creates, run.Arrives):

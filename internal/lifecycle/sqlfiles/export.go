@@ -10,10 +10,10 @@ import (
 
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/ddl"
-	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/lifecycle"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/store"
 )
 
 // Export returns the objects of some databases or, if none is named, of all. Their scripts import with an
@@ -61,8 +61,7 @@ func (r resource) Import(ctx context.Context, key catalog.Key) (_ *lifecycle.Rec
 // An inventory has, by id, what some databases hold.
 type inventory struct {
 	lifecycle.Connection
-	snapshot hmsclient.Snapshot
-	report   reporter
+	report reporter
 
 	mu    sync.Mutex
 	found map[string]heldObject
@@ -73,16 +72,18 @@ type inventory struct {
 
 // takeInventory returns nil with an error.
 func takeInventory(ctx context.Context, s *lifecycle.Session, databases []string) (_ *inventory, ps problem.List) {
+	snapshot := new(store.Snapshot)
+	s = s.Through(snapshot)
 	c, ok := s.Connect(ctx, &ps)
 	if !ok {
 		return nil, ps
 	}
 	contents := &inventory{Connection: c, found: map[string]heldObject{}, leftOut: map[string]string{}}
 	keys, err := contents.list(ctx, databases)
-	if ps.Failed("list the databases' objects", err) || ps.Failed("read the lake", contents.snapshot.Read(ctx, c.Client, keys)) {
+	if ps.Failed("list the databases' objects", err) || ps.Failed("read the lake", snapshot.Read(ctx, c.Store(), keys)) {
 		return nil, ps
 	}
-	ctx, matcher := contents.snapshot.Within(ctx), newMatcher(s)
+	matcher := newMatcher(s)
 	inParallel(ctx, c.Parallelism(), keys, func(key catalog.Key) { contents.find(ctx, matcher, key) })
 	// A view that was typed from a script must be tried again once that script is left out.
 	for omitted := -1; omitted < len(contents.leftOut) && !contents.report.hasError(); {
@@ -134,7 +135,7 @@ func (s *inventory) find(ctx context.Context, kinds statementMatcher, key catalo
 		kind = ddl.Function
 	} else if key.Table != "" {
 		stored, err := s.Table(ctx, key.Database, key.Table)
-		if errors.Is(err, hmsclient.ErrNotFound) || s.report.failed("read "+id, err) {
+		if errors.Is(err, store.ErrNotFound) || s.report.failed("read "+id, err) {
 			return
 		}
 		var plain bool
@@ -151,7 +152,7 @@ func (s *inventory) find(ctx context.Context, kinds statementMatcher, key catalo
 	}
 	if found != nil && kind == ddl.Table {
 		var err error
-		found.Value.Constraints, err = statedConstraints(ctx, s.Client, key, nil)
+		found.Value.Constraints, err = statedConstraints(ctx, s.Writer, key, nil)
 		ps.Failed("read the constraints of "+id, err)
 	}
 	if !s.report.about(nil, ps) {
@@ -173,7 +174,7 @@ func (s *inventory) readBack(ctx context.Context, matcher statementMatcher) {
 	sources := ddl.Tables{}
 	for _, id := range sql.Lookups() {
 		key := ddl.KeyOf(id)
-		if stored, err := s.Table(ctx, key.Database, key.Table); !errors.Is(err, hmsclient.ErrNotFound) && !s.report.failed("read "+id, err) {
+		if stored, err := s.Table(ctx, key.Database, key.Table); !errors.Is(err, store.ErrNotFound) && !s.report.failed("read "+id, err) {
 			sources[id] = stored.AsDeclared()
 		}
 	}
@@ -189,7 +190,7 @@ func (s *inventory) readBack(ctx context.Context, matcher statementMatcher) {
 		}
 	}
 	inParallel(ctx, s.Parallelism(), slices.Collect(maps.Values(s.written)), func(o *ddl.Object) {
-		if _, ps := matcher.match(ctx, s.Client, o); ps.HasError() {
+		if _, ps := matcher.match(ctx, s.Writer, o); ps.HasError() {
 			s.leaveOut(o.ID(), "its statement would not give it as it is: "+ps.Err().Error())
 		}
 	})

@@ -8,10 +8,11 @@ import (
 
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/ddl"
-	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/lifecycle"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/store"
+	"terraform-provider-metastore/internal/writer"
 )
 
 // A statementMatcher tells whether a stored object matches a statement. It does if, had the statement made
@@ -24,11 +25,11 @@ func newMatcher(s *lifecycle.Session) statementMatcher {
 }
 
 // match returns the stored object without its parts, nil if there is none, or an error if it differs.
-func (kinds statementMatcher) match(ctx context.Context, client *hmsclient.Client, declared *ddl.Object) (_ *heldObject, ps problem.List) {
+func (kinds statementMatcher) match(ctx context.Context, client *writer.Writer, declared *ddl.Object) (_ *heldObject, ps problem.List) {
 	id := declared.ID()
 	if key := ddl.KeyOf(id); key.Table != "" {
 		stored, err := client.Table(ctx, key.Database, key.Table)
-		if errors.Is(err, hmsclient.ErrNotFound) || ps.Failed("read "+id, err) {
+		if errors.Is(err, store.ErrNotFound) || ps.Failed("read "+id, err) {
 			return nil, ps
 		}
 		if kind, plain := kindOfStored(stored); !plain {

@@ -4,13 +4,12 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"sync"
 
 	"terraform-provider-metastore/internal/catalog"
-	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/lifecycle"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/writer"
 )
 
 func (r resource) Plan(ctx context.Context, proposal lifecycle.Proposal[plan.DDL]) (_ lifecycle.Planned[plan.DDL], ps problem.List) {
@@ -43,7 +42,8 @@ func (r resource) Plan(ctx context.Context, proposal lifecycle.Proposal[plan.DDL
 		report.add(cannotSayWhatIsDropped(held, problem.Path{"variables"}, "the names of some objects are"))
 		return planned, report.problems()
 	}
-	d.check(d.workOutSteps(ctx))
+	d.workOutSteps(ctx)
+	d.check(ctx)
 	d.checkForget()
 	planned.Value = config.WithObjects(d.objects())
 	planned.Value.LastChanges = d.lastChanges(recorded)
@@ -56,16 +56,16 @@ func (r resource) Plan(ctx context.Context, proposal lifecycle.Proposal[plan.DDL
 	return planned, report.problems()
 }
 
-func (r resource) serverOnDemand(ctx context.Context, report *reporter) func() *hmsclient.Client {
-	return sync.OnceValue(func() *hmsclient.Client {
+func (r resource) serverOnDemand(ctx context.Context, report *reporter) func() *writer.Writer {
+	return func() *writer.Writer {
 		var ps problem.List
 		live, ok := r.ServerForPlan(ctx, &ps)
 		report.add(ps)
 		if !ok {
 			return nil
 		}
-		return live.Client
-	})
+		return live.Writer
+	}
 }
 
 func cannotSayWhatIsDropped(held members, at problem.Path, subject string) (ps problem.List) {
@@ -118,9 +118,8 @@ func (r resource) PlanDestroy(ctx context.Context, prior lifecycle.Record[plan.D
 	report := new(reporter)
 	d := r.newDraft(prior.Value, membersOf(prior), r.serverOnDemand(ctx, report), report)
 	d.drops, d.forgotten = droppable(d.held.sorted(), d.forget)
-	ctx = d.snapshot.Within(ctx)
-	if d.fetch(ctx, (*hmsclient.Snapshot).Read, keysOf(d.drops)) {
-		kinds := kindsOf(r.Session, nil)
+	if d.fetch(ctx, d.snapshot.Read, keysOf(d.drops)) {
+		kinds := kindsOf(d.Session, nil)
 		contents, databases := splitDatabases(d.drops)
 		for _, group := range [][]*member{contents, databases} {
 			inParallel(ctx, d.parallelism(), group, func(m *member) { d.checkDrop(ctx, kinds, m) })

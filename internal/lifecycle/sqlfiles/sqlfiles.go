@@ -13,11 +13,11 @@ import (
 
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/ddl"
-	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/lifecycle"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
 	"terraform-provider-metastore/internal/run"
+	"terraform-provider-metastore/internal/store"
 )
 
 type resource struct {
@@ -28,19 +28,19 @@ type resource struct {
 func New(s *lifecycle.Session) lifecycle.Operations[plan.DDL] { return resource{s} }
 
 func (r resource) Refresh(ctx context.Context, prior lifecycle.Record[plan.DDL]) (_ *lifecycle.Record[plan.DDL], ps problem.List) {
+	snapshot := new(store.Snapshot)
+	r.Session = r.Through(snapshot)
 	c, ok := r.ConnectForRefresh(ctx, "The lake "+prior.Value.ID.Content, &ps)
 	if !ok || ps.Add(c.CheckCatalog(heldCatalog(prior))) {
 		return &prior, ps
 	}
 	held := membersOf(prior).sorted()
-	var snapshot hmsclient.Snapshot
-	if ps.Failed("read the lake", snapshot.Read(ctx, c.Client, keysOf(held))) {
+	if ps.Failed("read the lake", snapshot.Read(ctx, c.Store(), keysOf(held))) {
 		return &prior, ps
 	}
 	var mu sync.Mutex
 	var report reporter
 	found, kinds := make(members, len(held)), kindsOf(r.Session, nil)
-	ctx = snapshot.Within(ctx)
 	inParallel(ctx, c.Parallelism(), held, func(m *member) {
 		if !r.isUnchangedTable(ctx, c, m, &report) {
 			m = r.refreshMember(ctx, c, kinds, m, &report)

@@ -3,7 +3,6 @@ package backend
 
 import (
 	"context"
-	"errors"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
@@ -30,9 +29,8 @@ func (b *Backends) Session() *lifecycle.Session {
 	return b.Catalog
 }
 
-// ErrUnresolved is a backend's answer while its settings are unknown. Treating them as unset
-// instead could let an environment variable select a different server.
-var ErrUnresolved = errors.New("the provider's configuration depends on values that are not known until apply")
+// ErrUnresolved is a backend's answer while its settings are unknown.
+var ErrUnresolved = lifecycle.ErrUnresolved
 
 // UnresolvedFiles is the view of files while the storage settings are unknown. It reaches no S3 server.
 func UnresolvedFiles() lifecycle.Files {

@@ -8,12 +8,16 @@ import (
 	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/lifecycle"
 	"terraform-provider-metastore/internal/storage"
+	"terraform-provider-metastore/internal/writer"
 )
 
 // Thrift is the metastore's Thrift service.
 type Thrift struct {
 	Config hmsclient.Config
-	Shared *hmsclient.Client
+	// Catalog is empty for the server's default.
+	Catalog string
+	client  *hmsclient.Client
+	writer  *writer.Writer
 	// HDFS is the site files and the login, which HDFS shares with the metastore.
 	HDFS storage.HDFSConfig
 	// Err is why there is no client. It is reported only if one is needed.
@@ -30,17 +34,25 @@ type ThriftFacts struct {
 	HTTPPath                     string
 }
 
-// Client returns the one client that all resources share.
-func (b *Thrift) Client(ctx context.Context) (*hmsclient.Client, error) {
+// Prepare makes the client, or sets Err. It does not connect.
+func (b *Thrift) Prepare() {
+	b.client, b.Err = hmsclient.NewInCatalog(b.Config, b.Catalog)
+	if b.Err == nil {
+		b.writer = writer.New(b.client)
+	}
+}
+
+// connect returns the one writer that all resources share.
+func (b *Thrift) connect(ctx context.Context) (*writer.Writer, error) {
 	if b.Err != nil {
 		return nil, b.Err
 	}
-	return b.Shared, b.Shared.CheckCatalog(ctx)
+	return b.writer, b.client.CheckCatalog(ctx)
 }
 
 // NewSession starts the dealings of one plan or apply with the metastore.
 func (b *Thrift) NewSession(files lifecycle.Files) *lifecycle.Session {
-	return lifecycle.NewSession(b.Client, ErrUnresolved, files)
+	return lifecycle.NewSession(b.connect, files)
 }
 
 // Unresolved reports whether the connection's settings are unknown.
@@ -54,7 +66,7 @@ func (b *Thrift) Facts() (ThriftFacts, error) {
 	if len(config.URIs) == 0 {
 		return ThriftFacts{}, b.Err
 	}
-	facts := ThriftFacts{Catalog: config.Catalog, TLS: config.TLS != nil, Framed: config.Framed, Compact: config.Compact}
+	facts := ThriftFacts{Catalog: b.Catalog, TLS: config.TLS != nil, Framed: config.Framed, Compact: config.Compact}
 	for _, uri := range config.URIs {
 		address, err := hmsclient.ParseURI(uri)
 		if err != nil {

@@ -13,6 +13,7 @@ import (
 
 	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/testenv"
+	"terraform-provider-metastore/internal/writer"
 )
 
 // A Lake is one test's corner of a real metastore: a database name, a directory, and a second
@@ -61,7 +62,7 @@ func LakeOn(t *testing.T, version testenv.HiveVersion) *Lake {
 }
 
 // Client returns the second client, for what is too long-winded in Thrift's field numbers.
-func (l *Lake) Client() *hmsclient.Client { return l.client }
+func (l *Lake) Client() *writer.Writer { return writer.New(l.client) }
 
 // AtLeast reports whether the metastore is of that release or a later one.
 func (l *Lake) AtLeast(version testenv.HiveVersion) bool {

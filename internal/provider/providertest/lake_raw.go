@@ -8,6 +8,7 @@ import (
 
 	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/hmsclient/wire"
+	"terraform-provider-metastore/internal/store"
 	"terraform-provider-metastore/internal/testenv"
 )
 
@@ -65,7 +66,7 @@ func (l *Lake) CreateDatabase() {
 // WantNoDatabase checks that the lake's database is gone.
 func (l *Lake) WantNoDatabase() {
 	l.T.Helper()
-	if _, err := l.client.Database(l.T.Context(), l.DB); !errors.Is(err, hmsclient.ErrNotFound) {
+	if _, err := l.client.Database(l.T.Context(), l.DB); !errors.Is(err, store.ErrNotFound) {
 		l.T.Errorf("database %s is still there: %v", l.DB, err)
 	}
 }

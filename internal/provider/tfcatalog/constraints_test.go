@@ -7,17 +7,17 @@ import (
 	"testing"
 
 	"terraform-provider-metastore/internal/catalog"
-	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/hmsclient/wire"
 	"terraform-provider-metastore/internal/provider/providertest"
 	"terraform-provider-metastore/internal/testenv"
 	"terraform-provider-metastore/internal/testenv/proxy"
+	"terraform-provider-metastore/internal/writer"
 )
 
 // constrainedLake has the tables trips and stops, and a foreign key from the second to the first.
 type constrainedLake struct {
 	*providertest.Lake
-	client *hmsclient.Client
+	client *writer.Writer
 }
 
 // constraints returns those of trips that the server can store. Before Hive 4 a name is unique in the whole metastore.
@@ -75,9 +75,7 @@ func TestAccConstraintsSurviveColumnChanges(t *testing.T) {
 }
 
 func testConstraintsSurvive(lake *providertest.Lake) {
-	client, err := hmsclient.New(hmsclient.Config{URIs: []string{lake.Hive.URI()}})
-	lake.Must(err)
-	defer client.Close()
+	client := lake.Client()
 	l, ctx := constrainedLake{lake, client}, lake.T.Context()
 	l.CreateDatabase()
 	l.CreateTable("trips", []string{"id int", "zone int", "city string", "fare int"}, providertest.SetField(providertest.RawColumns("day string"), 8))

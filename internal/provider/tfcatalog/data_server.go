@@ -36,12 +36,12 @@ func readServer(ctx context.Context, q query) (tfvalue.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	warehouse, err := q.Setting(ctx, "hive.metastore.warehouse.dir")
+	warehouse, err := q.Warehouse(ctx)
 	return tfvalue.Object{
 		"major_version":       tfvalue.Integer(int64(server.MajorVersion)),
 		"reported_version":    tfvalue.Text(server.ReportedVersion),
 		"catalogs":            tfvalue.Texts(catalogs),
-		"warehouse_dir":       tfvalue.OptionalText(textcheck.RedactCredentials(warehouse)),
+		"warehouse_dir":       tfvalue.OptionalText(textcheck.RedactCredentials(warehouse.Root)),
 		"checks_type_changes": tfvalue.Flag(server.TypeCheck != nil),
 	}, err
 }

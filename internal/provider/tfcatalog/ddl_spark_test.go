@@ -12,9 +12,9 @@ import (
 
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/ddl/ddltest"
-	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/provider/providertest"
 	"terraform-provider-metastore/internal/testenv"
+	"terraform-provider-metastore/internal/writer"
 )
 
 var scriptSeeds = flag.Uint64("scripts", 1, "how many generated lakes are compared with Spark's")
@@ -108,7 +108,7 @@ func wantSameDatabase(ours, sparks *providertest.Lake, name string) []catalog.St
 		Functions  []string
 		Partitions map[string]catalog.Partition
 	}
-	read := func(l *providertest.Lake, client *hmsclient.Client) (found contents, tables []catalog.StoredTable) {
+	read := func(l *providertest.Lake, client *writer.Writer) (found contents, tables []catalog.StoredTable) {
 		found = contents{Database: providertest.Must(client.Database(ctx, name)), Keys: providertest.Must(client.Contents(ctx, name)), Partitions: map[string]catalog.Partition{}}
 		found.Database.Owner, found.Database.Location = "", strings.Replace(found.Database.Location, l.Hive.Warehouse(), "", 1)
 		for _, key := range found.Keys {

@@ -15,7 +15,9 @@ import (
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/provider/providertest"
+	"terraform-provider-metastore/internal/store"
 	"terraform-provider-metastore/internal/testenv"
+	"terraform-provider-metastore/internal/writer"
 )
 
 // A lakeStage is one state of a small lake: a database, a partitioned table and a view.
@@ -41,15 +43,16 @@ var lakeStages = []lakeStage{
 type faultLake struct {
 	database, dir string
 	hive          *testenv.Hive
-	witness       *hmsclient.Client
+	witness       *writer.Writer
 	files         map[string]string
 }
 
 func newFaultLake(t *testing.T, hive *testenv.Hive, database string) *faultLake {
 	t.Helper()
 	l := &faultLake{database: database, dir: t.TempDir(), hive: hive}
-	l.witness = providertest.Must(hmsclient.New(hmsclient.Config{URIs: []string{hive.URI()}, Retries: hmsclient.DefaultRetries}))
-	t.Cleanup(l.witness.Close)
+	client := providertest.Must(hmsclient.New(hmsclient.Config{URIs: []string{hive.URI()}, Retries: hmsclient.DefaultRetries}))
+	t.Cleanup(client.Close)
+	l.witness = writer.New(client)
 	for day := 1; day <= 5; day++ {
 		dir := filepath.Join(l.dir, "trips", fmt.Sprint("day=", day))
 		if err := errors.Join(os.MkdirAll(dir, 0o755), os.WriteFile(filepath.Join(dir, "part-0"), []byte(dir), 0o644)); err != nil {
@@ -107,7 +110,7 @@ func (l *faultLake) stored(t *testing.T) inventory {
 	t.Helper()
 	ctx := t.Context()
 	database, err := l.witness.Database(ctx, l.database)
-	if errors.Is(err, hmsclient.ErrNotFound) {
+	if errors.Is(err, store.ErrNotFound) {
 		return inventory{}
 	}
 	stored := inventory{l.database: providertest.Must(database, err).Parameters["revision"]}

@@ -7,10 +7,10 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/list"
 
-	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/provider/managed"
 	"terraform-provider-metastore/internal/provider/report"
+	"terraform-provider-metastore/internal/store"
 )
 
 // NewFunctionList returns the list of metastore_function.
@@ -28,7 +28,7 @@ func findFunctions(ctx context.Context, q query) iter.Seq[managed.Attributes] {
 			}
 			for _, name := range q.matching(names) {
 				stored, err := q.Function(ctx, database, name)
-				if !errors.Is(err, hmsclient.ErrNotFound) && report.Failure(q.diags, "read function "+database+"."+name, err) {
+				if !errors.Is(err, store.ErrNotFound) && report.Failure(q.diags, "read function "+database+"."+name, err) {
 					return
 				}
 				imported, warnings := plan.ImportFunction(stored)

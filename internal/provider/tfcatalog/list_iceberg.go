@@ -21,7 +21,7 @@ func (l *catalogList) describeIceberg(ctx context.Context, q query, entry catalo
 	if entry.IcebergMetadataFile() == "" {
 		return plan.IcebergTable{}, false
 	}
-	stored, err := l.Session().Iceberg(q.Client).Load(ctx, entry)
+	stored, err := l.Session().Iceberg(q.Writer).Load(ctx, entry)
 	if err != nil {
 		q.diags.AddWarning("Left out "+entry.ID(), textcheck.RedactCredentials(err.Error()))
 		return plan.IcebergTable{}, false

@@ -12,12 +12,12 @@ import (
 	"github.com/hashicorp/terraform-plugin-testing/plancheck"
 
 	"terraform-provider-metastore/internal/catalog"
-	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/hmsclient/wire"
 	"terraform-provider-metastore/internal/provider"
 	"terraform-provider-metastore/internal/provider/providertest"
 	"terraform-provider-metastore/internal/testenv"
 	"terraform-provider-metastore/internal/testenv/proxy"
+	"terraform-provider-metastore/internal/writer"
 )
 
 // functionsIn describes each function of the lake as "name class owner", and then "kind:address" for each resource.
@@ -184,12 +184,11 @@ func TestAccFunctionsAmongOtherResourcesAndWriters(t *testing.T) {
 func TestAccARefusedFunctionIsPutBack(t *testing.T) {
 	l := lakeWithDatabase(t, testenv.Hive31)
 	l.Call("create_function", theirFunction(l, "mask", 100, "/old.jar"))
-	client := providertest.Must(hmsclient.New(hmsclient.Config{URIs: []string{l.Hive.URI()}}))
-	defer client.Close()
+	client := l.Client()
 	before := providertest.Must(client.Function(t.Context(), l.DB, "mask"))
 	after := before
 	after.Jars = []string{strings.Repeat("/too-long", 500)}
-	if _, err := client.UpdateFunction(t.Context(), catalog.FunctionChange{Before: before, After: after}); err == nil || hmsclient.IsUnconfirmed(err) {
+	if _, err := client.UpdateFunction(t.Context(), catalog.FunctionChange{Before: before, After: after}); err == nil || writer.IsUnconfirmed(err) {
 		t.Errorf("got %v, want the server's refusal", err)
 	}
 	l.Want("functions", functionsIn(l), []string{"mask their.Class etl 1:/old.jar"})

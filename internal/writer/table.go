@@ -1,0 +1,162 @@
+package writer
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"sync"
+
+	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/store"
+)
+
+// CreateTable creates an external table or a view and returns it as stored.
+// It returns store.ErrExists rather than overwrite one.
+func (w *Writer) CreateTable(ctx context.Context, declared catalog.Table) (stored catalog.StoredTable, _ error) {
+	defer w.lockName(declared.Key())()
+	server, err := w.Server(ctx)
+	if err != nil {
+		return stored, err
+	}
+	if err := declared.CheckCreate(server).Err(); err != nil {
+		return stored, err
+	}
+	owned := declared
+	owned.Owner = cmp.Or(declared.Owner, w.store.Options().User)
+	err = w.addTable(ctx, owned.New(), func(found catalog.StoredTable, sent bool) error {
+		stored = found
+		return checkCreated(sent, found.Differences(catalog.TableChange{After: declared}.Apply(found)))
+	})
+	// Servers have several ways to say that the database is missing, none of them plain.
+	if errors.Is(err, store.ErrRefused) && !errors.Is(err, store.ErrExists) {
+		if _, lookup := w.store.Database(ctx, declared.Database); errors.Is(lookup, store.ErrNotFound) {
+			return stored, catalog.MissingDatabase(declared.Database).Err()
+		}
+	}
+	return stored, err
+}
+
+// addTable sends a new table until one of its name is found, which judge then accepts or refuses.
+func (w *Writer) addTable(ctx context.Context, fresh catalog.StoredTable, judge func(found catalog.StoredTable, sent bool) error) error {
+	add := func(ctx context.Context) error { return w.store.AddTable(ctx, fresh) }
+	return w.converge(ctx, func(ctx context.Context, sent bool) (*pendingWrite, error) {
+		found, err := w.store.Table(ctx, fresh.Key())
+		switch {
+		case errors.Is(err, store.ErrNotFound):
+			return &pendingWrite{differences: existence, send: add, content: fresh}, nil
+		case err != nil:
+			return nil, err
+		}
+		return nil, judge(found.StoredTable, sent)
+	})
+}
+
+// UpdateTable applies a change to the table or view as it now is, and returns it as stored.
+func (w *Writer) UpdateTable(ctx context.Context, change catalog.TableChange) (catalog.StoredTable, error) {
+	if change.Cascades() && change.Renames() {
+		// No store is asked for both at once: Hive 4 ignores the cascade in a call that also renames.
+		first, rename := change.SplitRename()
+		if stored, err := w.UpdateTable(ctx, first); err != nil {
+			return stored, err
+		}
+		change = rename
+	}
+	defer w.lockName(change.Before.Key())()
+	server, err := w.Server(ctx)
+	if err != nil {
+		return catalog.StoredTable{}, err
+	}
+	if change.ChangesColumns() && !change.After.IsView() {
+		return w.alterColumns(ctx, change, server)
+	}
+	if change.Renames() {
+		w.constraints.RLock()
+		defer w.constraints.RUnlock()
+	}
+	return w.alterTable(ctx, change, server)
+}
+
+func (w *Writer) alterTable(ctx context.Context, change catalog.TableChange, server catalog.Server) (stored catalog.StoredTable, err error) {
+	err = w.converge(ctx, func(ctx context.Context, sent bool) (*pendingWrite, error) {
+		found, err := w.store.Table(ctx, change.Before.Key())
+		if errors.Is(err, store.ErrNotFound) && sent && change.Renames() {
+			found, err = w.store.Table(ctx, change.After.Key())
+		}
+		if err != nil {
+			return nil, err
+		}
+		stored = found.StoredTable
+		if err := change.Origin.CheckUnchanged(stored.ID(), stored.Origin).Err(); err != nil {
+			return nil, err
+		}
+		wanted := change.Apply(stored)
+		differences := stored.Differences(wanted)
+		if len(differences) == 0 {
+			return nil, nil
+		}
+		if err := change.Check(stored, server).Err(); err != nil {
+			return nil, err
+		}
+		put := func(ctx context.Context) error { return w.putTable(ctx, found, wanted, change.Cascades()) }
+		return &pendingWrite{differences: differences, send: put, content: wanted}, w.requireComparison(ctx, found, server)
+	})
+	return stored, err
+}
+
+// requireComparison refuses to alter an Iceberg or Delta table unless the store has compare-and-set,
+// since the alter could undo an engine's commit.
+func (w *Writer) requireComparison(ctx context.Context, table store.Table, server catalog.Server) error {
+	if table.TableFormat() == "" {
+		return nil
+	}
+	compares, err := w.store.ComparesAndSets(ctx, table)
+	if err == nil && !compares {
+		return catalog.NoCompareAndSet(table.StoredTable, server).Err()
+	}
+	return err
+}
+
+// putTable does without the condition where the server cannot have one, unless the table needs it.
+func (w *Writer) putTable(ctx context.Context, was store.Table, now catalog.StoredTable, cascade bool) error {
+	err := w.store.PutTable(ctx, was, now, store.Put{Cascade: cascade})
+	if errors.Is(err, store.ErrCannotCompare) && was.TableFormat() == "" {
+		return w.store.PutTable(ctx, was, now, store.Put{Cascade: cascade, Unconditional: true})
+	}
+	return err
+}
+
+// DropTable removes a table or view from the catalog and leaves its files. A missing one is no error.
+// Unless forced, it refuses a table whose entry holds something that the files do not.
+func (w *Writer) DropTable(ctx context.Context, drop catalog.TableDrop) error {
+	defer w.lockName(drop.Table)()
+	err := w.dropTable(ctx, drop, w.constraints.RLocker())
+	// Drops of tables with constraints can deadlock in the server's SQL database, and Hive 4.1 then
+	// fails the loser, which it should repeat. So a refused drop is tried once more, alone.
+	if errors.Is(err, store.ErrRefused) && !IsUnconfirmed(err) {
+		err = w.dropTable(ctx, drop, &w.constraints)
+	}
+	return err
+}
+
+func (w *Writer) dropTable(ctx context.Context, drop catalog.TableDrop, constraints sync.Locker) error {
+	constraints.Lock()
+	defer constraints.Unlock()
+	return w.converge(ctx, func(ctx context.Context, sent bool) (*pendingWrite, error) {
+		found, err := w.store.Table(ctx, drop.Table)
+		if err != nil {
+			return nil, store.IgnoreNotFound(err)
+		}
+		if stale := drop.Origin.CheckUnchanged(found.ID(), found.Origin); stale.HasError() {
+			return nil, staleUnlessSent(stale, sent)
+		}
+		hasPartitions, err := w.HasPartitions(ctx, found.StoredTable)
+		if err == nil && !drop.Force {
+			err = found.CheckDrop(hasPartitions).Err()
+		}
+		return w.removal(found), cmp.Or(err, found.CheckKind(drop.View).Err())
+	})
+}
+
+func (w *Writer) removal(table store.Table) *pendingWrite {
+	return &pendingWrite{differences: existence, send: func(ctx context.Context) error { return w.store.RemoveTable(ctx, table) }}
+}

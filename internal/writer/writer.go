@@ -1,0 +1,50 @@
+// Package writer changes a catalog safely, through any store.
+//
+// Each operation reads the object, holds it against what the plan saw, writes only what differs, and reports
+// success only once it has read the result back. The package also has the reads that take more than one call.
+package writer
+
+import (
+	"sync"
+
+	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/store"
+)
+
+// A Writer is safe for concurrent use.
+type Writer struct {
+	store store.Store
+	// reads serves Database and Table. What is about to be written is always read from the store itself.
+	reads store.Store
+	*mutexes
+}
+
+type mutexes struct {
+	// byName has a *sync.Mutex for each catalog.Key.
+	byName sync.Map
+	// constraints is locked while constraints are lifted for a change. A foreign key spans two
+	// tables, so it is one for all, and renames and drops share it.
+	constraints sync.RWMutex
+}
+
+// New returns the writer that all operations on a store are to share.
+func New(s store.Store) *Writer {
+	return &Writer{store: s, reads: s, mutexes: new(mutexes)}
+}
+
+// Store returns the store itself, which has no guards.
+func (w *Writer) Store() store.Store { return w.store }
+
+// Through returns a writer whose Database and Table answer from a snapshot, as far as that can.
+func (w *Writer) Through(snapshot *store.Snapshot) *Writer {
+	return &Writer{store: w.store, reads: snapshot.Over(w.store), mutexes: w.mutexes}
+}
+
+// lockName keeps two writes to one name from being in flight at once. Of two racing creates,
+// the loser's clean-up deletes the directory that the winner made.
+func (m *mutexes) lockName(name catalog.Key) (unlock func()) {
+	entry, _ := m.byName.LoadOrStore(name, new(sync.Mutex))
+	mutex, _ := entry.(*sync.Mutex)
+	mutex.Lock()
+	return mutex.Unlock
+}
