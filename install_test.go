@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/testenv"
 )
@@ -60,7 +61,7 @@ resource "metastore_table" "this" {
 				t.Fatal(err)
 			}
 		}
-		if _, err := client.Table(t.Context(), "default", table); err != nil {
+		if _, err := client.Table(t.Context(), catalog.TableKey("default", table)); err != nil {
 			t.Errorf("after %s's apply: %v", program, err)
 		}
 	}

@@ -30,13 +30,14 @@ type project struct {
 	driver   providertest.Driver
 	// direct looks at the tables behind the provider's back.
 	direct tables.Tables
+	client *hmsclient.Client
 }
 
 func newProject(t *testing.T, hive *testenv.Hive) *project {
 	t.Helper()
 	client := providertest.Must(hmsclient.New(hmsclient.Config{URIs: []string{hive.URI()}}))
 	t.Cleanup(client.Close)
-	p := &project{Lake: providertest.NewLake(t, hive), proxy: proxy.New(t, hive), direct: tables.Tables{Metastore: writer.New(client), Files: storage.New(storage.Config{})}}
+	p := &project{Lake: providertest.NewLake(t, hive), proxy: proxy.New(t, hive), client: client, direct: tables.Tables{Metastore: writer.New(client), Files: storage.New(storage.Config{})}}
 	p.settings = providertest.Literal{"uris": []string{p.proxy.URI()}, "user": "terraform"}
 	p.driver.NewServer = func() tfprotov6.ProviderServer { return provider.NewServer("test") }
 	p.CreateDatabase()
@@ -105,7 +106,7 @@ func (p *project) read(name string) tables.Stored {
 func (p *project) wantNoLock(names ...string) {
 	p.T.Helper()
 	for _, name := range names {
-		holders, err := clientOf(p.direct).LockHolders(p.T.Context(), p.table(name).Key())
+		holders, err := p.client.LockHolders(p.T.Context(), p.table(name).Key())
 		p.Must(err)
 		p.Want("locks on "+name, holders, []string(nil))
 	}
