@@ -22,18 +22,19 @@ const (
 
 // Constraint is something that a table states about its rows. A metastore only records it.
 type Constraint struct {
-	Kind       ConstraintKind
-	Name       string   // Empty where the server is to choose one.
-	Columns    []string // In lower case. A CHECK has one only if it is stored with a column.
-	Expression string   // Of a DEFAULT or a CHECK, as SQL.
+	Kind       ConstraintKind `json:"Kind"`
+	Name       string         `json:"Name"`       // Empty where the server is to choose one.
+	Columns    []string       `json:"Columns"`    // In lower case. A CHECK has one only if it is stored with a column.
+	Expression string         `json:"Expression"` // Of a DEFAULT or a CHECK, as SQL.
 	// Parent and ParentColumns are what a foreign key refers to. Parent is "database.table".
-	Parent        string
-	ParentColumns []string
-	Enforced      bool // Whether engines are to check it when they write. No key is.
-	Rely          bool // Whether optimizers may trust it.
-	Validated     bool // Whether the rows that were there have been checked.
+	Parent        string   `json:"Parent"`
+	ParentColumns []string `json:"ParentColumns"`
+	Enforced      bool     `json:"Enforced"`  // Whether engines are to check it when they write. No key is.
+	Rely          bool     `json:"Rely"`      // Whether optimizers may trust it.
+	Validated     bool     `json:"Validated"` // Whether the rows that were there have been checked.
 	// UpdateRule and DeleteRule are a foreign key's, in the server's numbering.
-	UpdateRule, DeleteRule int32
+	UpdateRule int32 `json:"UpdateRule"`
+	DeleteRule int32 `json:"DeleteRule"`
 }
 
 // ValidateConstraints checks a declared table's constraints against its columns and each other.

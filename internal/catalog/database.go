@@ -11,14 +11,14 @@ import (
 
 // Database is a namespace of tables. An empty string and an unset one are the same.
 type Database struct {
-	Name            string
-	Comment         string
-	Location        string
-	ManagedLocation string
-	Owner           string
-	Parameters      map[string]string
+	Name            string            `json:"Name"`
+	Comment         string            `json:"Comment"`
+	Location        string            `json:"Location"`
+	ManagedLocation string            `json:"ManagedLocation"`
+	Owner           string            `json:"Owner"`
+	Parameters      map[string]string `json:"Parameters"`
 	// Origin is set by the server, from Hive 4 on.
-	Origin Origin
+	Origin Origin `json:"Origin"`
 }
 
 // Key names the database.

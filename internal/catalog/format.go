@@ -12,9 +12,9 @@ import (
 
 // Storage names the three Java classes that read and write a table's files.
 type Storage struct {
-	Serde        string
-	InputFormat  string
-	OutputFormat string
+	Serde        string `json:"Serde"`
+	InputFormat  string `json:"InputFormat"`
+	OutputFormat string `json:"OutputFormat"`
 }
 
 const (

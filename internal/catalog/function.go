@@ -9,15 +9,15 @@ import (
 
 // Function is a permanent function: a Java class, and what an engine must fetch to run it.
 type Function struct {
-	Database string
-	Name     string
-	Class    string
-	Owner    string
-	Jars     []string
-	Files    []string
-	Archives []string
+	Database string   `json:"Database"`
+	Name     string   `json:"Name"`
+	Class    string   `json:"Class"`
+	Owner    string   `json:"Owner"`
+	Jars     []string `json:"Jars"`
+	Files    []string `json:"Files"`
+	Archives []string `json:"Archives"`
 	// Origin is set when it is stored.
-	Origin Origin
+	Origin Origin `json:"Origin"`
 }
 
 // Key names the function.

@@ -9,11 +9,11 @@ import (
 
 // Partition is one directory of a partitioned table. Its storage is the table's.
 type Partition struct {
-	Values     []string
-	Location   string
-	Parameters map[string]string
+	Values     []string          `json:"Values"`
+	Location   string            `json:"Location"`
+	Parameters map[string]string `json:"Parameters"`
 	// Created is set by the server, in seconds since the epoch.
-	Created int64
+	Created int64 `json:"Created"`
 }
 
 // Same reports whether a declared partition differs from a recorded one in spelling at most.

@@ -18,54 +18,55 @@ const (
 
 // Table is a table or a view as a configuration declares it. An empty string and an unset one are the same.
 type Table struct {
-	Database        string
-	Name            string
-	Type            string
-	Comment         string // Stored as the parameter "comment", which Parameters therefore lacks.
-	Owner           string
-	Location        string
-	Storage         Storage
-	Columns         []Column
-	PartitionKeys   []Column
-	Parameters      map[string]string
-	SerdeParameters map[string]string
-	Bucketing       *Bucketing
-	Skew            *Skew
-	SQL             string // A view's query.
+	Database        string            `json:"Database"`
+	Name            string            `json:"Name"`
+	Type            string            `json:"Type"`
+	Comment         string            `json:"Comment"` // Stored as the parameter "comment", which Parameters therefore lacks.
+	Owner           string            `json:"Owner"`
+	Location        string            `json:"Location"`
+	Storage         Storage           `json:"Storage"`
+	Columns         []Column          `json:"Columns"`
+	PartitionKeys   []Column          `json:"PartitionKeys"`
+	Parameters      map[string]string `json:"Parameters"`
+	SerdeParameters map[string]string `json:"SerdeParameters"`
+	Bucketing       *Bucketing        `json:"Bucketing"`
+	Skew            *Skew             `json:"Skew"`
+	SQL             string            `json:"SQL"` // A view's query.
 	// ExpandedSQL, if set, is what engines are to run in place of SQL: a query whose outputs are named as the columns.
 	// It is written with a new query or new column names, and never read.
-	ExpandedSQL string
-	Dialect     Dialect
+	ExpandedSQL string  `json:"ExpandedSQL"`
+	Dialect     Dialect `json:"Dialect"`
 	// These are for a view in Trino's dialect. [TrinoView] describes them.
-	DefaultCatalog, DefaultSchema string
-	RunAsInvoker                  bool
+	DefaultCatalog string `json:"DefaultCatalog"`
+	DefaultSchema  string `json:"DefaultSchema"`
+	RunAsInvoker   bool   `json:"RunAsInvoker"`
 }
 
 // Column is a column or a partition key. Its type is text, since a server may hold any.
 type Column struct {
-	Name    string
-	Type    string
-	Comment string
+	Name    string `json:"Name"`
+	Type    string `json:"Type"`
+	Comment string `json:"Comment"`
 }
 
 // Bucketing says how rows are hashed into files.
 type Bucketing struct {
-	Count   int64
-	Columns []string
-	SortBy  []SortColumn
+	Count   int64        `json:"Count"`
+	Columns []string     `json:"Columns"`
+	SortBy  []SortColumn `json:"SortBy"`
 }
 
 // SortColumn orders the rows within a bucket.
 type SortColumn struct {
-	Column     string
-	Descending bool
+	Column     string `json:"Column"`
+	Descending bool   `json:"Descending"`
 }
 
 // Skew lists the frequent values of some columns. Each entry of Values has one value per column.
 type Skew struct {
-	Columns             []string
-	Values              [][]string
-	StoredAsDirectories bool
+	Columns             []string   `json:"Columns"`
+	Values              [][]string `json:"Values"`
+	StoredAsDirectories bool       `json:"StoredAsDirectories"`
 }
 
 // Key names the table.

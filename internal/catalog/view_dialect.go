@@ -11,7 +11,7 @@ import (
 // A Dialect is the SQL that a view is written in, and with it the form in which it is stored.
 type Dialect uint8
 
-// The dialects. Spark's views are Hive's.
+// The dialects. Spark's views are Hive's. Private state holds their numbers, so a new one comes last.
 const (
 	HiveDialect Dialect = iota
 	TrinoDialect

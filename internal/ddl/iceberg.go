@@ -15,16 +15,19 @@ import (
 // IcebergTable is an Iceberg table as SQL declares it, in the terms of metastore_iceberg_table.
 // What Iceberg's specification asks of its types, transforms and names is not checked here.
 type IcebergTable struct {
-	Database, Name           string
-	Comment, Location, Owner string
-	Columns                  []IcebergColumn
+	Database string          `json:"Database"`
+	Name     string          `json:"Name"`
+	Comment  string          `json:"Comment"`
+	Location string          `json:"Location"`
+	Owner    string          `json:"Owner"`
+	Columns  []IcebergColumn `json:"Columns"`
 	// RenamedColumns maps each name that an ALTER took from a column to its present one.
-	RenamedColumns    map[string]string
-	PartitionBy       []string // Such as "region", "day(at)" and "bucket(16, id)".
-	SortBy            []string // Such as "id DESC NULLS LAST", always with the direction and the place of nulls.
-	IdentifierColumns []string
-	Properties        map[string]string
-	FormatVersion     int // Zero where the statement gives none.
+	RenamedColumns    map[string]string `json:"RenamedColumns"`
+	PartitionBy       []string          `json:"PartitionBy"` // Such as "region", "day(at)" and "bucket(16, id)".
+	SortBy            []string          `json:"SortBy"`      // Such as "id DESC NULLS LAST", always with the direction and the place of nulls.
+	IdentifierColumns []string          `json:"IdentifierColumns"`
+	Properties        map[string]string `json:"Properties"`
+	FormatVersion     int               `json:"FormatVersion"` // Zero where the statement gives none.
 
 	// zoneless marks the dialects whose timestamp is Spark's timestamp_ntz: all but Spark's.
 	zoneless bool
@@ -32,8 +35,10 @@ type IcebergTable struct {
 
 // IcebergColumn is a column of an IcebergTable. Its type is in Spark's spelling.
 type IcebergColumn struct {
-	Name, Type, Comment string
-	Required            bool
+	Name     string `json:"Name"`
+	Type     string `json:"Type"`
+	Comment  string `json:"Comment"`
+	Required bool   `json:"Required"`
 }
 
 const (

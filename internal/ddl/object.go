@@ -22,25 +22,25 @@ const (
 )
 
 // Object is one thing in a metastore, as it stands after every statement about it.
-// Its Kind says which of the fields are set.
+// Its Kind says which of the fields are set. Private state can hold one, so its JSON keys, and those of all that it holds, never change.
 type Object struct {
-	Kind     Kind
-	Database catalog.Database
-	Function catalog.Function
-	Iceberg  *IcebergTable
+	Kind     Kind             `json:"Kind"`
+	Database catalog.Database `json:"Database"`
+	Function catalog.Function `json:"Function"`
+	Iceberg  *IcebergTable    `json:"Iceberg"`
 	// Table is a table or a view. A view's columns are complete after [Declarations.ResolveViews].
-	Table       catalog.Table
-	Constraints []catalog.Constraint
+	Table       catalog.Table        `json:"Table"`
+	Constraints []catalog.Constraint `json:"Constraints"`
 	// Partitions are those that ADD PARTITION names, by the name that a server gives them.
-	Partitions catalog.DeclaredPartitions
+	Partitions catalog.DeclaredPartitions `json:"Partitions"`
 
 	// FormerIDs are the ids that RENAME TO took from the object, oldest first. Another may have one by now.
-	FormerIDs []string
+	FormerIDs []string `json:"FormerIDs"`
 	// Uses lists, by id, the tables and views that a view reads, and the columns that it reads in each.
-	Uses map[string][]string
+	Uses map[string][]string `json:"Uses"`
 	// ExpandedSQL is a view's query with the view's own column names, which engines must run in
 	// place of Table.SQL. It is empty where the query already gives those names.
-	ExpandedSQL string
+	ExpandedSQL string `json:"ExpandedSQL"`
 
 	at           place
 	marks        []mark

@@ -34,7 +34,7 @@ type Memory struct {
 	PlannedFrom catalog.Key `json:"planned_from"`
 	Forced      bool        `json:"forced"`
 
-	// 0.1.0 wrote these two, and a refresh turns them into Formerly and Held.
+	// Only 0.1.0 wrote these two, and only migratedFromFirstRelease reads them.
 	RenamedFrom  string `json:"renamed_from"`
 	TableCreated int64  `json:"table_created"`
 }

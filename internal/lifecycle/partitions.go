@@ -24,10 +24,8 @@ func (s *Session) Partitions() Operations[plan.Partitions] { return partitions{s
 // heldTable returns what is remembered of the partitions' table.
 func heldTable(r Record[plan.Partitions]) Held {
 	key, _ := r.Value.Key()
-	held := r.Memory.heldAs(key)
-	if held.Key != key {
-		held = Held{Key: key, Origin: catalog.Origin{Created: r.Memory.TableCreated}}
-	}
+	held := r.Memory.migratedFromFirstRelease(key).heldAs(key)
+	held.Key = key
 	return held
 }
 

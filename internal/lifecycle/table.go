@@ -85,13 +85,11 @@ func (t tables) Refresh(ctx context.Context, prior Record[plan.Table]) (_ *Recor
 		return &prior, ps
 	}
 
-	if memory.RenamedFrom != "" {
-		memory = memory.withFormerName(tableKeyOf(memory.RenamedFrom))
-	}
+	memory = memory.migratedFromFirstRelease(key)
 	if warning := madeAnew(memory.Held, stored.Origin); len(warning) > 0 {
 		ps, memory.Formerly = append(ps, warning...), nil
 	}
-	memory.Held, memory.RenamingTo, memory.RenamedFrom = c.Holding(stored.Key(), stored.Origin), "", ""
+	memory.Held, memory.RenamingTo = c.Holding(stored.Key(), stored.Origin), ""
 	t.run.NoteRefresh(run.Refreshed{Key: stored.Key(), Origin: stored.Origin, Iceberg: stored.IcebergMetadataFile() != ""}, memory.Formerly...)
 	return &Record[plan.Table]{prior.Value.Refreshed(stored, memory.Owned), memory}, ps
 }
