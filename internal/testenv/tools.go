@@ -1,11 +1,9 @@
 package testenv
 
 import (
-	"context"
 	"crypto/sha256"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"sync"
@@ -17,7 +15,7 @@ import (
 var Root = sync.OnceValue(func() string {
 	start, _ := os.Getwd()
 	for dir := start; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Stat(filepath.Join(dir, "tools", "environment.yml")); err == nil {
+		if exists(filepath.Join(dir, "tools", "environment.yml")) {
 			return dir
 		}
 	}
@@ -44,72 +42,24 @@ func cachePath(elements ...string) string {
 // Tool returns the path of a program from tools/environment.yml.
 func Tool(name string) string {
 	daemon := cachePath("env", "sbin", name)
-	if _, err := os.Stat(daemon); err == nil {
+	if exists(daemon) {
 		return daemon
 	}
 	return cachePath("env", "bin", name)
 }
 
-// systemTrustStore is where Debian keeps the machine's authorities for Java. The pinned JDK brings
-// a list of its own, which lacks those of a company's proxy or mirror.
-const systemTrustStore = "/etc/ssl/certs/java/cacerts"
-
-// ResolveJars returns the jars that tools/jars/<set>/pom.xml depends on, downloading them once.
-func ResolveJars(ctx context.Context, set string) ([]string, error) {
-	pom := filepath.Join(Root(), "tools", "jars", set, "pom.xml")
-	content, err := os.ReadFile(pom)
-	if err != nil {
-		return nil, err
-	}
-	dir, err := cached("jars", set, content, func(dir string) error {
-		maven := exec.CommandContext(ctx, Tool("mvn"), "--batch-mode", "--quiet", "--file", pom,
-			"org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies",
-			"-Dmaven.repo.local="+cachePath("maven"), "-DincludeScope=runtime", "-DoutputDirectory="+dir)
-		options := "-XX:TieredStopAtLevel=1"
-		if _, err := os.Stat(systemTrustStore); err == nil {
-			options += " -Djavax.net.ssl.trustStore=" + systemTrustStore
-		}
-		maven.Env = append(os.Environ(), "JAVA_HOME="+javaHome(), "MAVEN_OPTS="+options+" "+os.Getenv("MAVEN_OPTS"))
-		return Run(maven)
-	})
-	if err != nil {
-		return nil, err
-	}
-	return filepath.Glob(filepath.Join(dir, "*.jar"))
-}
-
-// Jars is [ResolveJars] for a test. Among the sets are "jdbc", "iceberg" and "hcatalog".
-func Jars(t testing.TB, set string) []string {
-	t.Helper()
-	RequireAcceptance(t)
-	jars, err := ResolveJars(t.Context(), set)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return jars
-}
-
-// cached returns a directory that build fills once for each distinct input. Test binaries run side
-// by side, so a file lock lets one build while the others wait.
+// cached returns a directory that build fills once for each distinct input.
 func cached(kind, name string, input []byte, build func(dir string) error) (string, error) {
-	digest := sha256.Sum256(input)
-	dir := cachePath(kind, fmt.Sprintf("%s-%x", name, digest[:6]))
-	if _, err := os.Stat(dir); err == nil {
+	dir := cachedDir(kind, name, input)
+	if exists(dir) {
 		return dir, nil
 	}
-
-	if err := os.MkdirAll(cachePath(kind), 0o755); err != nil {
-		return "", err
-	}
-	lock, err := os.Create(cachePath(kind, "lock"))
+	lock, err := lockCache(kind)
 	if err != nil {
 		return "", err
 	}
 	defer lock.Close()
-	if err := syscall.Flock(int(lock.Fd()), syscall.LOCK_EX); err != nil {
-		return "", err
-	}
-	if _, err := os.Stat(dir); err == nil {
+	if exists(dir) {
 		return dir, nil
 	}
 
@@ -122,4 +72,30 @@ func cached(kind, name string, input []byte, build func(dir string) error) (stri
 		return "", err
 	}
 	return dir, os.Rename(partial, dir)
+}
+
+func cachedDir(kind, name string, input []byte) string {
+	digest := sha256.Sum256(input)
+	return cachePath(kind, fmt.Sprintf("%s-%x", name, digest[:6]))
+}
+
+// lockCache lets one test binary fill a part of the cache while the others wait. Closing the file ends the lock.
+func lockCache(kind string) (*os.File, error) {
+	if err := os.MkdirAll(cachePath(kind), 0o755); err != nil {
+		return nil, err
+	}
+	lock, err := os.Create(cachePath(kind, "lock"))
+	if err != nil {
+		return nil, err
+	}
+	if err := syscall.Flock(int(lock.Fd()), syscall.LOCK_EX); err != nil {
+		lock.Close()
+		return nil, err
+	}
+	return lock, nil
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }

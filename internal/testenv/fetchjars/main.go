@@ -1,4 +1,4 @@
-// Command fetchjars downloads every set in tools/jars, which the tests would otherwise do on first use.
+// Command fetchjars downloads the sets in tools/jars, which the tests would otherwise do one by one on first use.
 package main
 
 import (
@@ -13,23 +13,24 @@ import (
 )
 
 func main() {
-	if err := fetchAll(); err != nil {
+	if err := fetch(); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
 }
 
-func fetchAll() error {
+func fetch() error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	sets, err := os.ReadDir(filepath.Join(testenv.Root(), "tools", "jars"))
+	entries, err := os.ReadDir(filepath.Join(testenv.Root(), "tools", "jars"))
 	if err != nil {
 		return err
 	}
-	for _, set := range sets {
-		if _, err := testenv.ResolveJars(ctx, set.Name()); err != nil {
-			return fmt.Errorf("fetching the jars of %s: %w", set.Name(), err)
+	var sets []string
+	for _, entry := range entries {
+		if entry.IsDir() {
+			sets = append(sets, entry.Name())
 		}
 	}
-	return nil
+	return testenv.FetchJars(ctx, sets...)
 }
