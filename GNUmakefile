@@ -8,18 +8,26 @@ PLUGINS ?= $(HOME)/.terraform.d/plugins
 DOCS    ?= docs
 
 export CGO_ENABLED := 0
-# Set for every target, so that the tests, the docs and the release share one build cache.
-export GOFLAGS += -trimpath
+# Set for every target, so that the linters, the tests, the docs and the release share one build cache.
+# Each program is linked without debugging information, so the compiler need not make any.
+export GOFLAGS += -trimpath -gcflags=all=-dwarf=false
 export CHECKPOINT_DISABLE := 1
 
-# `make lint` vets. Most of the compiler's and the linker's time would otherwise go to collecting garbage.
-GOTEST := GOGC=400 go test -vet=off
+MAKEFLAGS += --no-print-directory
+
+# Much of the time of the compiler, the linker and the linters would otherwise go to collecting garbage.
+dist release jars vet golangci-lint generate unit race acceptance opentofu archives demo: export GOGC := 400
+
+# `make lint` vets.
+GOTEST := go test -vet=off
+STAGE  := tools/stage.sh
 
 GORELEASER := ADDRESS=$(ADDRESS) VERSION=$(VERSION) '$(TOOLS)/bin/goreleaser'
 # With Terraform on its PATH, tfplugindocs downloads nothing.
 TFPLUGINDOCS := PATH='$(TOOLS)/bin':"$$PATH" go tool -modfile=tools/docs/go.mod tfplugindocs
 
-.PHONY: build install dist release tools jars lint generate unit race acceptance test demo bench
+.PHONY: build install dist release tools modules jars lint vet golangci-lint other-linters generate check-docs
+.PHONY: unit race acceptance opentofu archives test test-all demo bench
 
 # Stripped as a release is: Terraform sums the whole file before every command.
 build:
@@ -37,6 +45,7 @@ dist: tools
 
 release: tools
 	@git tag --points-at HEAD | grep -qxF 'v$(VERSION)' || { echo 'HEAD is not tagged v$(VERSION), the version in provider.mk.' >&2; exit 1; }
+	$(MAKE) test-all
 	GORELEASER_CURRENT_TAG=v$(VERSION) $(GORELEASER) release --clean
 
 # Installs the list $(1) into the folder $(2), which keeps a copy of the list that it was made from.
@@ -54,15 +63,25 @@ tools:
 	$(call install-tools,tools/java-21.yml,$(CURDIR)/.cache/java-21)
 	$(call install-tools,tools/java-25.yml,$(CURDIR)/.cache/java-25)
 
+modules:
+	go mod download
+	go mod download -modfile=tools/docs/go.mod
+
 # Built and not run by `go run`, which would not pass a signal on.
 jars: tools
 	go build -o .cache/fetchjars ./internal/testenv/fetchjars
-	.cache/fetchjars
+	@$(STAGE) jars .cache/fetchjars
 
-lint: tools
-	'$(TOOLS)/bin/golangci-lint' run ./...
-	'$(TOOLS)/bin/golangci-lint' run --build-tags liveaws ./internal/provider/tfemr
-	go vet ./...
+lint: vet golangci-lint other-linters
+
+vet:
+	$(STAGE) 'compile and go vet' go vet -tags dist ./...
+
+golangci-lint: tools
+	$(STAGE) golangci-lint '$(TOOLS)/bin/golangci-lint' run ./...
+	$(STAGE) 'golangci-lint, liveaws' '$(TOOLS)/bin/golangci-lint' run --build-tags liveaws ./internal/provider/tfemr
+
+other-linters: tools
 	git ls-files -z '*.sh' .ci/run | xargs -0 '$(TOOLS)/bin/shellcheck' --shell=bash
 	'$(TOOLS)/bin/terraform' fmt -check -diff -recursive examples
 	'$(TOOLS)/bin/actionlint' -shellcheck '$(TOOLS)/bin/shellcheck'
@@ -71,27 +90,54 @@ generate: tools
 	$(TFPLUGINDOCS) generate --provider-name metastore --rendered-website-dir '$(DOCS)'
 	$(TFPLUGINDOCS) validate --provider-name metastore
 
-# Linking is half of a unit run, so it leaves out the packages that have only acceptance tests.
-UNIT = $(sort $(dir $(shell grep -rE --include='*_test.go' '^func (Test|Fuzz|Example)' ./*_test.go ./internal | grep -vE ':func Test(Acc|Main)' | cut -d: -f1)))
+check-docs:
+	$(MAKE) generate DOCS=.cache/docs
+	@diff -ru docs .cache/docs || { echo "docs/ is out of date: run 'make generate' and commit the result." >&2; exit 1; }
 
-# Every test that needs a server or a tool is named TestAcc..., so these two need none. Their parallel tests mostly wait.
+# Every test that needs a server or a tool is named TestAcc.... Linking a package's tests takes seconds, so each kind of
+# run names only the packages that have a test of its kind.
+TESTS = grep -rE --include='*_test.go' '^func (Test|Fuzz|Example)' ./*_test.go ./internal
+UNIT  = $(sort $(dir $(shell $(TESTS) | grep -vE ':func Test(Acc|Main)' | cut -d: -f1)))
+# The longest start first, so that the run does not end with one of them alone.
+LONGEST    := ./internal/provider/tfcatalog/ ./internal/iceberg/tables/ ./internal/sqlschema/ ./internal/provider/tfemr/
+ACCEPTANCE  = $(LONGEST) $(filter-out $(LONGEST),$(sort $(dir $(shell $(TESTS) | grep ':func TestAcc' | cut -d: -f1))))
+
+# Their parallel tests mostly wait.
 unit:
 	$(GOTEST) -p 4 -parallel 8 -skip '^TestAcc' $(UNIT)
 
 # The race detector needs cgo, and so a C compiler.
 race:
-	CGO_ENABLED=1 $(GOTEST) -race -count=1 -timeout=30m -parallel 8 -skip '^TestAcc' $(UNIT)
+	@CGO_ENABLED=1 $(STAGE) 'quick tests with -race' $(GOTEST) -race -count=1 -timeout=30m -parallel 8 -skip '^TestAcc' $(UNIT)
 
-test: unit acceptance
-
+# A package at times waits for a server, so one more runs than there are processors.
 acceptance: tools
-	$(GOTEST) -count=1 -timeout=60m -run '^TestAcc' ./...
-	METASTORE_TEST_OPENTOFU=1 $(GOTEST) -count=1 -timeout=30m -run '^TestAccCatalog' ./internal/provider ./internal/provider/tfcatalog
+	@$(STAGE) 'acceptance tests' $(GOTEST) -p $$(($$(getconf _NPROCESSORS_ONLN) + 1)) -count=1 -timeout=60m -run '^TestAcc' $(ACCEPTANCE)
+
+# Gives a column of the list of tests that OpenTofu runs.
+opentofu-column = $(sort $(shell awk '/^metastore_/ { print $$$(1) }' tools/opentofu-tests.txt))
+OPENTOFU_TESTS = $(shell echo $(call opentofu-column,3) $(if $(METASTORE_TEST_ALL),'TestAccCatalog.*') | tr ' ' '|')
+
+opentofu: tools
+	@METASTORE_TEST_OPENTOFU=1 $(STAGE) OpenTofu $(GOTEST) -count=1 -timeout=30m -run '^($(OPENTOFU_TESTS))$$' $(call opentofu-column,2)
+
+archives:
+	$(STAGE) 'archives for every platform' $(MAKE) dist
+	$(STAGE) 'tests of the archives' $(GOTEST) -count=1 -tags dist -run '^TestAccDist' .
+
+# The jars download while the quick tests run.
+test:
+	$(MAKE) -j2 jars race
+	$(MAKE) acceptance opentofu
+
+# testenv.All reads the variable.
+test-all:
+	METASTORE_TEST_ALL=1 $(MAKE) test archives
 
 demo: tools
-	$(MAKE) --no-print-directory install PLUGINS='$(CURDIR)/.cache/plugins'
+	$(MAKE) install PLUGINS='$(CURDIR)/.cache/plugins'
 	go run ./internal/demo -plugin-dir .cache/plugins
 
 bench: tools
-	$(MAKE) --no-print-directory install PLUGINS='$(CURDIR)/.cache/bench'
+	$(MAKE) install PLUGINS='$(CURDIR)/.cache/bench'
 	go run ./internal/bench -plugin-dir .cache/bench -address $(ADDRESS) $(BENCH)

@@ -16,7 +16,7 @@ import (
 	"terraform-provider-metastore/internal/testenv"
 )
 
-// These tests read what `make dist` built. Six cross-compilations are too slow for `make test`, so .ci/run runs them.
+// These tests read what `make dist` built. Six cross-compilations are too slow for `make test`, so only `make test-all` runs them.
 
 func distName(t *testing.T, suffix string) string {
 	return "terraform-provider-metastore_" + testenv.BuildSetting(t, "VERSION") + "_" + suffix
