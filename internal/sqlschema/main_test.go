@@ -33,8 +33,13 @@ type fixture struct {
 
 func onEachEngine(t *testing.T, test func(t *testing.T, server *testenv.SQLServer)) {
 	t.Helper()
+	onEngines(t, testenv.SQLEngines, test)
+}
+
+func onEngines(t *testing.T, engines []string, test func(t *testing.T, server *testenv.SQLServer)) {
+	t.Helper()
 	t.Parallel()
-	for _, engine := range testenv.SQLEngines {
+	for _, engine := range engines {
 		t.Run(engine, func(t *testing.T) {
 			t.Parallel()
 			test(t, testenv.SharedSQL(t, engine))

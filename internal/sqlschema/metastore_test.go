@@ -1,6 +1,7 @@
 package sqlschema
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"testing"
@@ -153,10 +154,13 @@ func (m metastore) writeInTransaction(end string) wire.I64 {
 func TestAccMetastoresRunOnNewSchemas(t *testing.T) {
 	onEachEngine(t, func(t *testing.T, server *testenv.SQLServer) {
 		// Hive 2.3 has its turn below.
-		for version, release := range map[string]testenv.HiveVersion{
+		releases := map[string]testenv.HiveVersion{
 			"1.2.0": testenv.Hive12, "3.1.0": testenv.Hive31, "4.0.0": testenv.Hive4, "4.1.0": testenv.Hive41, "4.2.0": testenv.Hive42,
-		} {
+		}
+		few := map[string][]string{"postgres": {"4.2.0"}, "mysql": {"3.1.0"}}[server.Engine]
+		for _, version := range testenv.FewOrAll(few, slices.Sorted(maps.Keys(releases))) {
 			t.Run(version, func(t *testing.T) {
+				release := releases[version]
 				admin, f := ownedFixture(t, server)
 				f.mustApply(Request{Version: version})
 				var before objects
@@ -194,7 +198,7 @@ func (f fixture) wantServedAfterUpgradeBy(t *testing.T, admin fixture, from stri
 }
 
 func TestAccUpgradeServesTheSameObjectsAndMatchesApachesScripts(t *testing.T) {
-	onEachEngine(t, func(t *testing.T, server *testenv.SQLServer) {
+	onEngines(t, testenv.FewOrAll([]string{"postgres"}, testenv.SQLEngines), func(t *testing.T, server *testenv.SQLServer) {
 		f, owner := ownedFixture(t, server)
 		owner.mustApply(Request{Version: "2.3.0"})
 		var before objects

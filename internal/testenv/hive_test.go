@@ -17,7 +17,7 @@ func TestMain(m *testing.M) {
 }
 
 func TestAccHiveAnswersOnLoopbackOnly(t *testing.T) {
-	for _, version := range testenv.HiveVersions {
+	for _, version := range testenv.FewOrAll([]testenv.HiveVersion{testenv.Hive23}, testenv.HiveVersions) {
 		t.Run(string(version), func(t *testing.T) {
 			hive := testenv.SharedHive(t, version)
 

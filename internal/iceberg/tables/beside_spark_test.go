@@ -18,9 +18,7 @@ import (
 
 func TestAccChangesBesideSparksCommits(t *testing.T) {
 	tables.OnEachHive(t, func(t *testing.T, hive *testenv.Hive) {
-		if hive.Version() != testenv.Hive23 || *tables.EveryHive {
-			t.Run("lock", func(t *testing.T) { raceSpark(newProject(t, hive), "true") })
-		}
+		t.Run("lock", func(t *testing.T) { raceSpark(newProject(t, hive), "true") })
 		if hive.Version() == testenv.Hive23 || hive.Version() >= testenv.Hive4 {
 			t.Run("compare-and-set", func(t *testing.T) { raceSpark(newProject(t, hive), "false") })
 		}
@@ -28,7 +26,8 @@ func TestAccChangesBesideSparksCommits(t *testing.T) {
 }
 
 func raceSpark(p *project, locks string) {
-	const changes, leastCommits = 50, 25
+	changes := testenv.FewOrAll(20, 50)
+	leastCommits := changes / 2
 	t, spark, session := p.T, p.spark(nil), p.sparkSession()
 	declared := func(step int) iceberg.Table {
 		table := p.table("t", "id int", fmt.Sprintf("c%d string", step/2))

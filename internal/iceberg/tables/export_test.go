@@ -4,7 +4,6 @@ package tables
 var (
 	LockingHive  = lockingHive
 	LocklessHive = locklessHive
-	EveryHive    = everyHive
 	OnEachHive   = onEachHive
 	Columns      = columns
 )

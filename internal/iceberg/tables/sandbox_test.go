@@ -2,7 +2,6 @@ package tables
 
 import (
 	"context"
-	"flag"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -19,15 +18,6 @@ import (
 	"terraform-provider-metastore/internal/testenv/proxy"
 	"terraform-provider-metastore/internal/writer"
 )
-
-var everyHive = flag.Bool("every-hive", false, "commit on every release of Hive, and not just on the oldest and the newest of each mode")
-
-func hiveVersions() []testenv.HiveVersion {
-	if *everyHive {
-		return testenv.HiveVersions
-	}
-	return []testenv.HiveVersion{testenv.Hive12, testenv.Hive23, testenv.Hive42}
-}
 
 // lockingHive returns a metastore on PostgreSQL with the whole schema. One that makes its own tables has no locks.
 func lockingHive(t *testing.T, version testenv.HiveVersion) *testenv.Hive {
@@ -94,9 +84,10 @@ func clientOf(tables Tables) *hmsclient.Client {
 	return client
 }
 
+// onEachHive runs a test on each release under `make test-all`, and otherwise on one that has both locks and compare-and-set.
 func onEachHive(t *testing.T, test func(t *testing.T, hive *testenv.Hive)) {
 	t.Parallel()
-	for _, version := range hiveVersions() {
+	for _, version := range testenv.FewOrAll([]testenv.HiveVersion{testenv.Hive23}, testenv.HiveVersions) {
 		t.Run(string(version), func(t *testing.T) {
 			t.Parallel()
 			test(t, lockingHive(t, version))

@@ -40,10 +40,10 @@ func NewLake(t *testing.T, hive *testenv.Hive) *Lake {
 	return &Lake{T: t, Hive: hive, client: client, DB: db, Dir: filepath.Join(filepath.Dir(hive.Warehouse()), db)}
 }
 
-// OnEveryHive runs a test on each release under Terraform, and on one under OpenTofu.
+// OnEveryHive runs a test on each release under `make test-all`, on two under `make test`, and on one under OpenTofu.
 func OnEveryHive(t *testing.T, test func(t *testing.T, l *Lake)) {
 	t.Parallel()
-	versions := testenv.HiveVersions
+	versions := testenv.FewOrAll([]testenv.HiveVersion{testenv.Hive31, testenv.Hive42}, testenv.HiveVersions)
 	if testenv.OpenTofu() {
 		versions = []testenv.HiveVersion{testenv.Hive31}
 	}

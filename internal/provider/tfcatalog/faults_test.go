@@ -33,10 +33,11 @@ func newDurableHive(t *testing.T) *testenv.Hive {
 	return testenv.NewHive(t, testenv.HiveOptions{Database: database})
 }
 
-// TestAccFaults takes 50 lakes through their four stages. Each of those 200 applies meets faults
+// TestAccFaults takes lakes through their four stages. Each of those applies meets faults
 // chosen by its seed, and a second apply must then put everything right.
 func TestAccFaults(t *testing.T) {
-	const lakes, atOnce = 50, 8
+	const atOnce = 8
+	lakes := testenv.FewOrAll(atOnce, 50)
 	hive := newDurableHive(t)
 	var seen faultTally
 	var group errgroup.Group
