@@ -18,10 +18,10 @@ var loopbackSource []byte
 //go:embed java/Statements.java
 var statementsSource []byte
 
-// quickJVMFlags trade peak speed for a cheap start.
+// quickJVMFlags trade peak speed for a cheap start. With less room at first, each growth would cost a full collection.
 var quickJVMFlags = []string{
-	"-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xms128m", "-Duser.timezone=UTC",
-	"-XX:-PrintWarnings", "-Xverify:none", "-Dfile.encoding=UTF-8", "-Djava.net.preferIPv4Stack=true",
+	"-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xms384m", "-XX:MetaspaceSize=256m",
+	"-XX:-PrintWarnings", "-Xverify:none", "-Duser.timezone=UTC", "-Dfile.encoding=UTF-8", "-Djava.net.preferIPv4Stack=true",
 }
 
 const log4j2Properties = `rootLogger.level = warn
