@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"strings"
 
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/hivetype"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/remedy"
 )
 
 // checkStoredTypes finds a type, written by some other client, that makes the server fail every alter.
@@ -15,10 +17,9 @@ func checkStoredTypes(ps *problem.List, current StoredTable, server Server) {
 	}
 	for _, column := range current.Columns {
 		if hivetype.IsMisspelled(column.Type) {
-			ps.Errorf(nil, "Table cannot be altered",
-				"Column %q of %s is stored as %q, which %s cannot parse, so it fails every alter while %s is true. "+
-					"Run terraform taint on the table, so that the next apply recreates its entry; its files stay.",
-				column.Name, current.ID(), column.Type, server, server.TypeCheck.Setting)
+			checks.ServerSupport.Errorf(ps, nil, "Table cannot be altered",
+				"Column %q of %s is stored as %q, which %s cannot parse, so it fails every alter while %s is true.",
+				column.Name, current.ID(), column.Type, server, server.TypeCheck.Setting).Advise(remedy.RecreateEntry)
 			return
 		}
 	}
@@ -36,9 +37,9 @@ func (c TableChange) checkColumns(current StoredTable, server Server) problem.Li
 	edit := newColumnEdit(shown.Columns, c.After.Columns, shown.Storage.layout(), c.Unknown)
 	for i := range edit.before {
 		if at, misreading := edit.misreading(i); misreading != "" && !c.Unknown.Hide(at) {
-			ps.Errorf(at, "Change would misread existing files",
-				"%s The files of %s are %s. If none was written with the old columns, set allow_unsafe_column_changes.",
-				misreading, shown.ID(), shown.Storage.describe())
+			checks.MisreadFiles.Errorf(&ps, at, "Change would misread existing files",
+				"%s The files of %s are %s.",
+				misreading, shown.ID(), shown.Storage.describe()).Advise(remedy.AllowNewColumns)
 			return ps // One shifted column shifts all that follow.
 		}
 	}
@@ -58,7 +59,7 @@ func (e columnEdit) warnOfOldSpark(ps *problem.List, shown Table) {
 		from, errFrom := hivetype.Parse(old.Type)
 		to, errTo := hivetype.Parse(e.after[position].Type)
 		if errFrom == nil && errTo == nil && !hivetype.SameInParquet(from, to) {
-			ps.Warnf(problem.Path{"columns", position, "type"}, "Spark 3.5 cannot read the old files",
+			checks.OldSpark.Warnf(ps, problem.Path{"columns", position, "type"}, "Spark 3.5 cannot read the old files",
 				"Column %q changes from %s to %s. Spark 4 reads the existing Parquet files of %s that way, but Spark 3.5, which EMR 7 runs, "+
 					"throws on them. If it reads this table, write the old files again, or append a new column instead.", old.Name, from, to, shown.ID())
 		}
@@ -74,14 +75,14 @@ func checkServerAccepts(ps *problem.List, before, after []Column, server Server)
 			continue
 		}
 		what := fmt.Sprintf("Column %q would change from %s to %s.", after[i].Name, from, to)
-		remedy := "Append a new column instead"
+		advice := "Append a new column instead"
 		if !SameName(before[i].Name, after[i].Name) {
 			what = fmt.Sprintf("The server compares columns by position, and at position %d, %q (%s) would become %q (%s).",
 				i+1, before[i].Name, from, after[i].Name, to)
-			remedy = "Add and remove columns only at the end"
+			advice = "Add and remove columns only at the end"
 		}
-		ps.Errorf(problem.Path{"columns", i, "type"}, "Change refused by this server",
-			"%s %s refuses that while %s is true. %s, or turn the setting off on the server.", what, server, server.TypeCheck.Setting, remedy)
+		checks.ServerSupport.Errorf(ps, problem.Path{"columns", i, "type"}, "Change refused by this server",
+			"%s %s refuses that while %s is true. %s, or turn the setting off on the server.", what, server, server.TypeCheck.Setting, advice)
 		if !SameName(before[i].Name, after[i].Name) {
 			return
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/problem"
 )
 
@@ -51,18 +52,21 @@ func (t Table) ValidateConstraints(constraints []Constraint) problem.List {
 		at := problem.Path{"constraints", i}
 		for _, name := range c.Columns {
 			if t.Columns != nil && !columns.has(name) {
-				ps.Errorf(at, "Unknown column", "%s names %q, which is not among the table's columns.", c.Kind, name)
+				checks.ColumnReference.Errorf(&ps, at, "Unknown column",
+					"%s names %q, which is not among the table's columns.", c.Kind, name)
 			}
 		}
 		switch on := strings.Join(c.Columns, ", "); {
 		case c.Name != "" && !names.add(c.Name):
-			ps.Errorf(at, "Duplicate constraint", "Two constraints are named %q.", c.Name)
+			checks.Constraint.Errorf(&ps, at, "Duplicate constraint", "Two constraints are named %q.", c.Name)
 		case c.Kind == PrimaryKey && !stated.add(string(c.Kind)):
-			ps.Errorf(at, "Duplicate constraint", "A table has one primary key. For a key of several columns, write PRIMARY KEY (a, b).")
+			checks.Constraint.Errorf(&ps, at, "Duplicate constraint",
+				"A table has one primary key. For a key of several columns, write PRIMARY KEY (a, b).")
 		case (c.Kind == NotNull || c.Kind == Default) && !stated.add(string(c.Kind)+on):
-			ps.Errorf(at, "Duplicate constraint", "%s is given twice for %q.", c.Kind, on)
+			checks.Constraint.Errorf(&ps, at, "Duplicate constraint", "%s is given twice for %q.", c.Kind, on)
 		case c.Kind == ForeignKey && len(c.Columns) != len(c.ParentColumns):
-			ps.Errorf(at, "Invalid foreign key", "It has %d columns, and refers to %d of %s.", len(c.Columns), len(c.ParentColumns), c.Parent)
+			checks.Constraint.Errorf(&ps, at, "Invalid foreign key",
+				"It has %d columns, and refers to %d of %s.", len(c.Columns), len(c.ParentColumns), c.Parent)
 		}
 	}
 	return ps

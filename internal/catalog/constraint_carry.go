@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/hivetype"
 	"terraform-provider-metastore/internal/problem"
 )
@@ -118,7 +119,7 @@ func (c *constraintCarrier) checkExpression(check BoundConstraint) {
 }
 
 func (c *constraintCarrier) refuse(constraint BoundConstraint, reason string) *problem.Problem {
-	refusal := c.problems.Errorf(problem.Path{"columns"}, "Change would lose a constraint",
+	refusal := checks.LostConstraint.Errorf(&c.problems, problem.Path{"columns"}, "Change would lose a constraint",
 		"The constraint %s cannot be kept: %s. Drop it first, with ALTER TABLE %s DROP CONSTRAINT %s.",
 		constraint, reason, constraint.Table, constraint.Name)
 	refusal.DependsOn(everyColumn("name"))

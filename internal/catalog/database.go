@@ -6,7 +6,9 @@ import (
 	"maps"
 	"strings"
 
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/remedy"
 )
 
 // Database is a namespace of tables. An empty string and an unset one are the same.
@@ -34,7 +36,8 @@ func (d Database) Validate() problem.List {
 	checkLocation(&ps, problem.Path{"managed_location"}, d.ManagedLocation)
 	checkParameters(&ps, problem.Path{"parameters"}, d.Parameters, maxDatabaseParameterKey, maxText)
 	if d.Location != "" && SameLocation(d.Location, d.ManagedLocation) {
-		ps.Errorf(problem.Path{"managed_location"}, "Locations clash", "Managed and external tables need different directories.")
+		checks.LocationForm.Errorf(&ps, problem.Path{"managed_location"}, "Locations clash",
+			"Managed and external tables need different directories.")
 	}
 	return ps
 }
@@ -43,7 +46,7 @@ func (d Database) Validate() problem.List {
 func (d Database) CheckCreate(server Server) problem.List {
 	var ps problem.List
 	if d.ManagedLocation != "" && !server.HasManagedLocations {
-		ps.Errorf(problem.Path{"managed_location"}, "Not supported by this server",
+		checks.ServerSupport.Errorf(&ps, problem.Path{"managed_location"}, "Not supported by this server",
 			"A managed location needs %s, and this server is %s, which would ignore it. Leave it out.", server.Successors.HasManagedLocations, server)
 	}
 	return ps
@@ -86,7 +89,7 @@ func (c DatabaseChange) Check(current Database, server Server) problem.List {
 	wanted := c.Apply(current)
 	ps := wanted.CheckCreate(server)
 	ignored := func(attribute, stored string) {
-		ps.Errorf(problem.Path{attribute}, "Change ignored by this server",
+		checks.ServerSupport.Errorf(&ps, problem.Path{attribute}, "Change ignored by this server",
 			"%s reports success but never changes a database's %s; that needs %s. Keep it as %q, "+
 				"or recreate the database once it is empty.", server, attribute, server.Successors.AltersDatabases, stored)
 	}
@@ -95,7 +98,7 @@ func (c DatabaseChange) Check(current Database, server Server) problem.List {
 	case !server.AltersDatabases:
 		ignored("comment", current.Comment)
 	case strings.TrimSpace(wanted.Comment) == "":
-		ps.Errorf(problem.Path{"comment"}, "Change ignored by this server",
+		checks.ServerSupport.Errorf(&ps, problem.Path{"comment"}, "Change ignored by this server",
 			"%s reports success but never clears a database's comment. Keep it as %q, or give it other text.", server, current.Comment)
 	}
 	switch {
@@ -103,7 +106,7 @@ func (c DatabaseChange) Check(current Database, server Server) problem.List {
 	case !server.AltersDatabases:
 		ignored("location", current.Location)
 	default:
-		ps.Warnf(problem.Path{"location"}, "Existing tables stay where they are",
+		checks.TablesStay.Warnf(&ps, problem.Path{"location"}, "Existing tables stay where they are",
 			"The new location is only the default for tables created from now on. No file is moved.")
 	}
 	return ps
@@ -118,12 +121,11 @@ func CheckDatabaseDrop(name string, contents []Key) problem.List {
 	}
 	switch {
 	case SameName(name, "default"):
-		ps.Errorf(nil, "Cannot destroy the default database",
-			"No metastore lets it be dropped. To stop managing it, use a removed block with destroy = false.")
+		checks.DatabaseInUse.Errorf(&ps, nil, "Cannot destroy the default database",
+			"No metastore lets it be dropped.").Advise(remedy.KeepObject)
 	case len(names) > 0:
-		ps.Errorf(nil, "Database is not empty",
-			"%s still holds %s. Destroy or move them first, or stop managing the database with a removed block. "+
-				"If resources manage them, have those refer to this database's resource, so that they go first.", name, Sample(names))
+		checks.DatabaseInUse.Errorf(&ps, nil, "Database is not empty",
+			"%s still holds %s.", name, Sample(names)).Advise(remedy.EmptyDatabase)
 	}
 	return ps
 }
@@ -131,8 +133,8 @@ func CheckDatabaseDrop(name string, contents []Key) problem.List {
 // MissingDatabase refuses a table that would be put in a database that does not exist.
 func MissingDatabase(name string) problem.List {
 	var ps problem.List
-	ps.Errorf(problem.Path{"database"}, "No such database",
-		"The metastore has no database %q. Create it with metastore_database, and refer to that resource's name here.", name)
+	checks.NoSuchDatabase.Errorf(&ps, problem.Path{"database"}, "No such database",
+		"The metastore has no database %q.", name).Advise(remedy.CreateDatabase)
 	return ps
 }
 

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/problem"
 )
 
@@ -34,8 +35,8 @@ func (t StoredTable) Declarable() (Table, problem.List) {
 			attribute = p.Path[0]
 		}
 		if !p.Warning && !slices.Contains(dropped, attribute) && declared.leaveOut(attribute, p.Path) {
-			warnings.Warnf(nil, "Imported without its "+problem.Path{attribute}.String(),
-				"%s cannot be declared as it is stored, so that part is not managed. %s", t.ID(), p.Detail)
+			checks.PartlyImported.Warnf(&warnings, nil, "Imported without its "+problem.Path{attribute}.String(),
+				"%s cannot be declared as it is stored, so that part is not managed. %s", t.ID(), p.Detail).Advise(p.Remedy)
 			if attribute != "parameters" && attribute != "serde_parameters" {
 				dropped = append(dropped, attribute)
 			}

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"strings"
 
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/remedy"
 )
 
 // DefaultTableLocation returns the directory that a server gives a new table, or "" if its database's is not known.
@@ -17,7 +19,7 @@ func DefaultTableLocation(parent string, table Key) string {
 
 // SharedDirectory refuses to give a new table, by default, the directory of another.
 func SharedDirectory(newcomer, occupant Key, location string) (ps problem.List) {
-	ps.Errorf(nil, "Two tables would share a directory",
+	checks.SharedDirectory.Errorf(&ps, nil, "Two tables would share a directory",
 		"%s has no location, so it would get %s. That is the directory of %s, since a table keeps its own when it is renamed. "+
 			"Each would read and overwrite the other's files. Give %[1]s a location.", newcomer, location, occupant)
 	return ps
@@ -26,9 +28,9 @@ func SharedDirectory(newcomer, occupant Key, location string) (ps problem.List) 
 // CheckKeepsLocation refuses to replace a stored table with one that would get another directory by default.
 func (t StoredTable) CheckKeepsLocation(byDefault string) (ps problem.List) {
 	if old := t.AsDeclared().Location; old != "" && !SameLocation(byDefault, old) {
-		ps.Errorf(problem.Path{"location"}, "The replacement would leave its files behind",
-			"The files of %s are at %s, and a new table without a location would be at %s. Set location to the one that you want.",
-			t.ID(), old, cmp.Or(byDefault, "its database's default"))
+		checks.LeftBehind.Errorf(&ps, problem.Path{"location"}, "The replacement would leave its files behind",
+			"The files of %s are at %s, and a new table without a location would be at %s.",
+			t.ID(), old, cmp.Or(byDefault, "its database's default")).Advise(remedy.SetLocation)
 	}
 	return ps
 }
@@ -37,8 +39,9 @@ func (t StoredTable) CheckKeepsLocation(byDefault string) (ps problem.List) {
 func (d Database) CheckKeepsLocation(warehouse Warehouse) (ps problem.List) {
 	byDefault := warehouse.DatabaseLocation(d.Key())
 	if !strings.HasSuffix(d.Location, "/"+d.Key().Database+".db") || byDefault != "" && !SameLocation(byDefault, d.Location) {
-		ps.Errorf(problem.Path{"location"}, "The replacement would leave its directory behind",
-			"%s is at %s, and a new database without a location would be in the server's warehouse. Set location to the one that you want.", d.Name, d.Location)
+		checks.LeftBehind.Errorf(&ps, problem.Path{"location"}, "The replacement would leave its directory behind",
+			"%s is at %s, and a new database without a location would be in the server's warehouse.", d.Name, d.Location).
+			Advise(remedy.SetLocation)
 	}
 	return ps
 }

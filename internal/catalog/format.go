@@ -6,6 +6,7 @@ import (
 	"maps"
 	"strings"
 
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/hivetype"
 	"terraform-provider-metastore/internal/problem"
 )
@@ -111,14 +112,15 @@ func (s Storage) WithFormat(name string) (Storage, problem.List) {
 	var ps problem.List
 	storage, known := StorageOf(name)
 	if !known {
-		ps.Errorf(problem.Path{"format"}, "Unknown format", "%.50q is not one of %s. %s", name, strings.Join(FormatNames(), ", "),
+		checks.StorageFormat.Errorf(&ps, problem.Path{"format"}, "Unknown format",
+			"%.50q is not one of %s. %s", name, strings.Join(FormatNames(), ", "),
 			cmp.Or(formatAdvice[strings.ToLower(name)], "For any other, set serde, input_format and output_format."))
 		return s, ps
 	}
 	expected := maps.Collect(storage.byAttribute())
 	for attribute, class := range s.byAttribute() {
 		if class != "" && class != expected[attribute] {
-			ps.Errorf(problem.Path{attribute}, "Format and class clash",
+			checks.StorageFormat.Errorf(&ps, problem.Path{attribute}, "Format and class clash",
 				"The %s of format %q is %s. Leave this out, or leave format out and set all three classes.", attribute, name, expected[attribute])
 		}
 	}

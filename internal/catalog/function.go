@@ -3,6 +3,7 @@ package catalog
 import (
 	"regexp"
 
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/problem"
 	"terraform-provider-metastore/internal/textcheck"
 )
@@ -41,7 +42,8 @@ func (f Function) Validate() problem.List {
 	checkLength(&ps, problem.Path{"owner"}, "A function's owner", f.Owner, maxDatabaseOwner)
 	checkLength(&ps, problem.Path{"class"}, "A class name", f.Class, maxText)
 	if !functionClassPattern.MatchString(f.Class) {
-		ps.Errorf(problem.Path{"class"}, "Invalid class name", "%.200q is not a Java class name, such as com.example.Mask.", f.Class)
+		checks.ClassName.Errorf(&ps, problem.Path{"class"}, "Invalid class name",
+			"%.200q is not a Java class name, such as com.example.Mask.", f.Class)
 	}
 	checkResources(&ps, "jars", f.Jars)
 	checkResources(&ps, "files", f.Files)
@@ -55,11 +57,14 @@ func checkResources(ps *problem.List, attribute string, uris []string) {
 		checkLength(ps, at, "A resource's address", uri, maxText)
 		switch {
 		case textcheck.HasCredentials(uri):
-			ps.Errorf(at, "Invalid resource", "It holds credentials, which anyone who can read the catalog would see. Give them to the engines instead.")
+			checks.FunctionResource.Errorf(ps, at, "Invalid resource",
+				"It holds credentials, which anyone who can read the catalog would see. Give them to the engines instead.")
 		case uri == "" || textcheck.IsPadded(uri) || textcheck.HasControl(uri):
-			ps.Errorf(at, "Invalid resource", "%.200q is empty, or has a control character or a space at one end.", uri)
+			checks.FunctionResource.Errorf(ps, at, "Invalid resource",
+				"%.200q is empty, or has a control character or a space at one end.", uri)
 		case textcheck.Placeholder(uri) != "":
-			ps.Errorf(at, "Invalid resource", "%.200q still holds the placeholder %s.", uri, textcheck.Placeholder(uri))
+			checks.FunctionResource.Errorf(ps, at, "Invalid resource",
+				"%.200q still holds the placeholder %s.", uri, textcheck.Placeholder(uri))
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"time"
 
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/problem"
 )
 
@@ -44,7 +45,7 @@ func (k Key) String() string {
 
 // NameTaken refuses to give an object the name of another.
 func NameTaken(key Key) (ps problem.List) {
-	ps.Errorf(problem.Path{"name"}, "The new name is taken",
+	checks.AlreadyExists.Errorf(&ps, problem.Path{"name"}, "The new name is taken",
 		"The metastore already has %s, and nothing is overwritten. Rename or drop that first, in an apply of its own. "+
 			"To swap two names, go by way of a third.", key)
 	return ps
@@ -69,7 +70,7 @@ func (o Origin) Differs(other Origin) bool {
 func (o Origin) CheckUnchanged(name string, found Origin) problem.List {
 	var ps problem.List
 	if o.Differs(found) {
-		ps.Errorf(nil, "The plan is stale",
+		checks.StalePlan.Errorf(&ps, nil, "The plan is stale",
 			"Another client has dropped %s since the plan, and made it anew at %s. It is left as it is. Plan again, with a refresh.", name, found)
 	}
 	return ps

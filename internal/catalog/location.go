@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/problem"
 	"terraform-provider-metastore/internal/textcheck"
 )
@@ -66,9 +67,10 @@ func checkLocation(ps *problem.List, at problem.Path, text string) {
 	}
 	checkLength(ps, at, "A location", text, maxText)
 	if textcheck.HasCredentials(text) {
-		ps.Errorf(at, "Invalid location", "It holds credentials, which anyone who can read the catalog would see. Give them to the engines instead.")
+		checks.LocationForm.Errorf(ps, at, "Invalid location",
+			"It holds credentials, which anyone who can read the catalog would see. Give them to the engines instead.")
 	} else if fault := locationFault(text); fault != "" {
-		ps.Errorf(at, "Invalid location", "%.200q %s.", text, fault)
+		checks.LocationForm.Errorf(ps, at, "Invalid location", "%.200q %s.", text, fault)
 	}
 }
 

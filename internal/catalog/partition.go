@@ -4,6 +4,7 @@ import (
 	"maps"
 	"strings"
 
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/problem"
 )
 
@@ -97,14 +98,16 @@ func (c PartitionChange) CheckExisting(name string, current Partition) problem.L
 		return nil
 	}
 	var ps problem.List
-	const remedy = "Nothing is overwritten. List it as it is and apply, and then change it."
+	const advice = "Nothing is overwritten. List it as it is and apply, and then change it."
 	if movesLocation(current.Location, c.After.Location) {
-		ps.Errorf(problem.Path{"partitions"}, "Partition already exists", "%s exists at another location, %s. %s", name, current.Location, remedy)
+		checks.AlreadyExists.Errorf(&ps, problem.Path{"partitions"}, "Partition already exists",
+			"%s exists at another location, %s. %s", name, current.Location, advice)
 	}
 	seen := ParametersAsSeen(current.Parameters, c.After.Parameters)
 	for _, key := range sortedKeys(c.After.Parameters) {
 		if stored, ok := seen[key]; ok && stored != composed(c.After.Parameters[key]) {
-			ps.Errorf(problem.Path{"partitions"}, "Partition already exists", "%s exists with %s = %q. %s", name, key, stored, remedy)
+			checks.AlreadyExists.Errorf(&ps, problem.Path{"partitions"}, "Partition already exists",
+				"%s exists with %s = %q. %s", name, key, stored, advice)
 		}
 	}
 	return ps
@@ -116,11 +119,11 @@ func (t StoredTable) CheckPartitionable() problem.List {
 	at := problem.Path{"table"}
 	switch {
 	case t.IsView():
-		ps.Errorf(at, "Not a table", "%s is a view.", t.ID())
+		checks.ObjectKind.Errorf(&ps, at, "Not a table", "%s is a view.", t.ID())
 	case t.TableFormat() != "":
-		ps.Errorf(at, "Protected table", "%s keeps its partitions in its own %s metadata.", t.ID(), t.TableFormat())
+		checks.ProtectedTable.Errorf(&ps, at, "Protected table", "%s keeps its partitions in its own %s metadata.", t.ID(), t.TableFormat())
 	case t.isTransactional() || t.isManaged() || t.isPurged():
-		ps.Errorf(at, "Protected table",
+		checks.ProtectedTable.Errorf(&ps, at, "Protected table",
 			"%s is managed, transactional or marked with %s, so dropping it in an engine would delete the files of every partition added here.",
 			t.ID(), purgeParameter)
 	}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/problem"
 )
 
@@ -94,7 +95,7 @@ func CheckDefaultDirectory(spelling string) (ps problem.List) {
 	name, _ := ParsePartitionName(spelling) // Validate has refused one that does not parse.
 	for part := range strings.SplitSeq(spelling, "/") {
 		if key, _, _ := strings.Cut(escape.ReplaceAllString(part, ""), "="); key != strings.ToLower(key) {
-			ps.Warnf(problem.Path{"partitions", problem.MapKey(spelling)}, "Default directory is in lower case",
+			checks.PartitionDirectoryCase.Warnf(&ps, problem.Path{"partitions", problem.MapKey(spelling)}, "Default directory is in lower case",
 				"A new partition %s gets the directory %s, since the metastore writes keys in lower case. If its files are under %s=, "+
 					"as Spark writes them, set its location, and that of the others like it.", spelling, name, key)
 			break

@@ -3,7 +3,9 @@ package catalog
 import (
 	"slices"
 
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/remedy"
 )
 
 // checkProtected refuses what could corrupt a table that something else governs, or make the
@@ -13,7 +15,8 @@ func (c TableChange) checkProtected(current StoredTable, server Server, changed 
 	refuse := func(reason string, attributes ...string) {
 		for _, attribute := range attributes {
 			if slices.Contains(changed, attribute) {
-				ps.Errorf(problem.Path{attribute}, "Protected table", "The %s of %s cannot change here: %s.", attribute, current.ID(), reason)
+				checks.ProtectedTable.Errorf(&ps, problem.Path{attribute}, "Protected table",
+					"The %s of %s cannot change here: %s.", attribute, current.ID(), reason)
 			}
 		}
 	}
@@ -47,7 +50,7 @@ func (c TableChange) checkProtected(current StoredTable, server Server, changed 
 // NoCompareAndSet refuses a change to an Iceberg or Delta table that the server cannot make conditional.
 func NoCompareAndSet(t StoredTable, server Server) problem.List {
 	var ps problem.List
-	ps.Errorf(nil, "Protected table",
+	checks.ProtectedTable.Errorf(&ps, nil, "Protected table",
 		"%s is stored in %s, and this %s server has no compare-and-set, so an update could undo a concurrent commit. "+
 			"Make the change through an engine, or use %s.", t.ID(), t.TableFormat(), server, server.Successors.ComparesAndSets)
 	return ps
@@ -65,24 +68,28 @@ type TableDrop struct {
 
 // CheckDrop refuses to drop a stored table whose entry holds what its files do not. force_destroy overrides it.
 func (t StoredTable) CheckDrop(hasPartitions bool) problem.List {
-	return t.checkDrop(hasPartitions, "Its files stay in any case. To drop it, apply force_destroy = true first; to keep it, use a removed block.")
+	return t.checkDrop(hasPartitions, remedy.ForceDrop)
 }
 
 // CheckReplace is CheckDrop for a table that is to be made anew.
 func (t StoredTable) CheckReplace(hasPartitions bool) problem.List {
-	return t.checkDrop(hasPartitions, "Its files stay in any case. To replace it, set force_destroy = true.")
+	return t.checkDrop(hasPartitions, remedy.ForceReplace)
 }
 
-func (t StoredTable) checkDrop(hasPartitions bool, remedy string) problem.List {
+func (t StoredTable) checkDrop(hasPartitions bool, force problem.Remedy) problem.List {
+	const filesStay = "Its files stay in any case."
 	var ps problem.List
 	switch {
 	case t.isTransactional():
-		ps.Errorf(nil, "Protected table", "%s is transactional, and its files cannot be read without its write ids. %s", t.ID(), remedy)
+		checks.ProtectedTable.Errorf(&ps, nil, "Protected table",
+			"%s is transactional, and its files cannot be read without its write ids. %s", t.ID(), filesStay).Advise(force)
 	case t.isIceberg():
-		ps.Errorf(nil, "Protected table", "%s is an Iceberg table, and only its entry says which commit is current (%s). %s",
-			t.ID(), t.Parameters[icebergMetadataParameter], remedy)
+		checks.ProtectedTable.Errorf(&ps, nil, "Protected table",
+			"%s is an Iceberg table, and only its entry says which commit is current (%s). %s",
+			t.ID(), t.Parameters[icebergMetadataParameter], filesStay).Advise(force)
 	case hasPartitions:
-		ps.Errorf(nil, "Table has partitions", "%s cannot be dropped while it has partitions, which would go with it. %s", t.ID(), remedy)
+		checks.TableHasData.Errorf(&ps, nil, "Table has partitions",
+			"%s cannot be dropped while it has partitions, which would go with it. %s", t.ID(), filesStay).Advise(force)
 	}
 	return ps
 }
@@ -93,12 +100,11 @@ func (t StoredTable) CheckRepartition(hasPartitions, force bool) problem.List {
 	at := problem.Path{"partition_keys"}
 	switch {
 	case t.isTransactional() || t.TableFormat() != "":
-		ps.Errorf(at, "Protected table",
+		checks.ProtectedTable.Errorf(&ps, at, "Protected table",
 			"%s is a transactional, Iceberg or Delta table, and a plain external table in its place could not read its files.", t.ID())
 	case hasPartitions && !force:
-		ps.Errorf(at, "Table has partitions",
-			"Other partition keys mean replacing %s, which drops all its partitions from the catalog. "+
-				"Their files would stay. To go ahead, set force_destroy = true.", t.ID())
+		checks.TableHasData.Errorf(&ps, at, "Table has partitions",
+			"Other partition keys mean replacing %s, which drops all its partitions from the catalog. Their files would stay.", t.ID()).Advise(remedy.ForceRepartition)
 	}
 	return ps
 }

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/problem"
 	"terraform-provider-metastore/internal/textcheck"
 )
@@ -69,7 +70,7 @@ func (l *leftOut) parameters(attribute string, stored map[string]string) map[str
 
 func (l *leftOut) warning(object Key) (ps problem.List) {
 	if len(*l) > 0 {
-		ps.Warnf(nil, "Imported without its secrets",
+		checks.SecretsLeftOut.Warnf(&ps, nil, "Imported without its secrets",
 			"%s seems to hold a secret in %s. That stays on the server as it is, and out of the plan and the state.", object, Sample(*l))
 	}
 	return ps
@@ -78,7 +79,7 @@ func (l *leftOut) warning(object Key) (ps problem.List) {
 func warnOfSecrets(ps *problem.List, at problem.Path, parameters map[string]string) {
 	for _, key := range sortedKeys(parameters) {
 		if entry := at.To(problem.MapKey(key)); isSecretParameter(key, parameters[key]) {
-			ps.Warnf(entry, "Secret in a parameter",
+			checks.SecretParameter.Warnf(ps, entry, "Secret in a parameter",
 				"%.200q seems to hold a secret, which is written to the state, and which anyone who can read the catalog sees. "+
 					"Prefer a key store or the engine's own settings.", key).DependsOn(entry)
 		}

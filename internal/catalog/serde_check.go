@@ -8,7 +8,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/remedy"
 )
 
 const (
@@ -27,8 +29,9 @@ func checkSerdeSettings(ps *problem.List, t Table) {
 		return // Its serde parameters are Spark's options.
 	}
 	for _, key := range sortedKeys(t.SerdeParameters) {
-		if fault := serdeSettingFault(t.Storage.Serde, key, t.SerdeParameters[key]); fault != "" {
-			ps.Warnf(serdeParameterPath(key), "Setting is not read as it looks", "%s = %.50q: %s.", key, t.SerdeParameters[key], fault).
+		if fault, fix := serdeSettingFault(t.Storage.Serde, key, t.SerdeParameters[key]); fault != "" {
+			checks.SerdeSetting.Warnf(ps, serdeParameterPath(key), "Setting is not read as it looks",
+				"%s = %.50q: %s.", key, t.SerdeParameters[key], fault).Advise(fix).
 				DependsOn(serdeParameterPath(key), problem.Path{"serde"}, problem.Path{"parameters", problem.MapKey(SparkProviderParameter)})
 		}
 	}
@@ -40,28 +43,29 @@ var (
 	csvCharacters  = []string{"separatorChar", "quoteChar", "escapeChar"}
 )
 
-func serdeSettingFault(serde, key, value string) string {
+// serdeSettingFault returns "" for a setting that is read as it looks. The fault names the fix itself where there is no remedy.
+func serdeSettingFault(serde, key, value string) (fault string, _ problem.Remedy) {
 	_, notByteCode := strconv.ParseInt(value, 10, 8)
 	switch text, csv := serde == lazySimpleSerde, serde == csvSerde; {
 	case text && slices.Contains(textDelimiters, key) && notByteCode != nil && len(value) > 1:
-		return "the serde takes only one byte of it. " + delimiterAdvice(value, "For a longer field delimiter, use the serde MultiDelimitSerDe")
+		return longDelimiter(value, "the serde takes only one byte of it", "For a longer field delimiter, use the serde MultiDelimitSerDe")
 	case csv && slices.Contains(csvCharacters, key) && utf8.RuneCountInString(value) > 1:
-		return "the serde takes only its first character. " + delimiterAdvice(value, "Write one")
+		return longDelimiter(value, "the serde takes only its first character", "Write one")
 	case text && key == "line.delim" && value != "\n" && value != "10":
-		return `rows always end at a line break. Leave it out, or write "\n"`
+		return `rows always end at a line break. Leave it out, or write "\n"`, nil
 	case text && slices.Contains(csvCharacters, key):
-		return `only format = "csv" has this setting. Here fields end at field.delim, and quotes mean nothing`
+		return "only a CSV table has this setting. Here fields end at field.delim, and quotes mean nothing", remedy.UseFormat{Format: "csv"}
 	case csv && key == "field.delim" && value != ",":
-		return `format = "csv" ignores it. Set separatorChar`
+		return "a CSV table ignores it", remedy.SetSeparator
 	}
-	return ""
+	return "", nil
 }
 
-func delimiterAdvice(value, otherwise string) string {
+func longDelimiter(value, fault, usualFix string) (string, problem.Remedy) {
 	if strings.HasPrefix(value, `\`) {
-		return `The backslash is a character of its own here: write a real tab as "\t" and a control character as "\u0001", with one backslash`
+		return fault, remedy.SingleBackslash
 	}
-	return otherwise
+	return fault + ". " + usualFix, nil
 }
 
 func checkRegexGroups(ps *problem.List, t Table) {
@@ -70,7 +74,7 @@ func checkRegexGroups(ps *problem.List, t Table) {
 		return
 	}
 	if groups, certain := countGroups(pattern); certain && groups != len(t.Columns) {
-		ps.Errorf(serdeParameterPath(regexParameter), "Expression does not fit the columns",
+		checks.RegexGroups.Errorf(ps, serdeParameterPath(regexParameter), "Expression does not fit the columns",
 			"%s has %d groups and the table %d columns, so every query would fail. Give it one group for each column, and write any other as (?:...).",
 			regexParameter, groups, len(t.Columns)).
 			DependsOn(serdeParameterPath(regexParameter), problem.Path{"columns"}, problem.Path{"serde"}, problem.Path{"parameters"})

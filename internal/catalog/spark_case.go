@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/hivetype"
 	"terraform-provider-metastore/internal/problem"
 )
@@ -54,7 +55,7 @@ func (c TableChange) recases(current StoredTable) bool {
 }
 
 func warnOfNewCase(ps *problem.List, table StoredTable) {
-	ps.Warnf(problem.Path{"columns"}, "Letter case decides what is read",
+	checks.ColumnCase.Warnf(ps, problem.Path{"columns"}, "Letter case decides what is read",
 		"Spark finds the values of %s by the exact names, so a name must now be in the files as it is written here, or it reads as NULL.", table.ID())
 }
 

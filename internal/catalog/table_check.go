@@ -4,7 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/remedy"
 )
 
 var classPaths = []problem.Path{{"serde"}, {"input_format"}, {"output_format"}}
@@ -16,21 +18,22 @@ func (t Table) CheckCreate(server Server) problem.List {
 		return ps
 	}
 	if t.Storage == (Storage{}) {
-		ps.Errorf(problem.Path{"format"}, "No format",
+		checks.StorageFormat.Errorf(&ps, problem.Path{"format"}, "No format",
 			"Set format to one of %s, or set serde, input_format and output_format.", strings.Join(FormatNames(), ", ")).
 			DependsOn(classPaths...)
 	} else {
 		checkStorageComplete(&ps, t.Storage)
 	}
 	if Stored(t).hasSparkSource() && t.Location == "" {
-		ps.Errorf(problem.Path{"location"}, "No location", "A table with the parameter %s needs a location, for Spark's path option.", SparkProviderParameter)
+		checks.LocationForm.Errorf(&ps, problem.Path{"location"}, "No location",
+			"A table with the parameter %s needs a location, for Spark's path option.", SparkProviderParameter)
 	}
 	if server.RefusesRootLocation && t.Location != "" && parseLocation(t.Location).path == "/" {
-		ps.Errorf(problem.Path{"location"}, "Not supported by this server",
+		checks.ServerSupport.Errorf(&ps, problem.Path{"location"}, "Not supported by this server",
 			"%s refuses a table at the root of a bucket or file system. Use a directory within it.", server)
 	}
 	if _, named := t.Parameters["avro.schema.url"]; t.Columns == nil && !Stored(t).isHudi() && !named && t.Parameters["avro.schema.literal"] == "" {
-		ps.Warnf(problem.Path{"columns"}, "Table without columns",
+		checks.NoColumns.Warnf(&ps, problem.Path{"columns"}, "Table without columns",
 			"%s is created with no columns, and cannot be queried until an engine adds them.", t.ID()).
 			DependsOn(problem.Path{"input_format"}, problem.Path{"parameters", problem.Every{}})
 	}
@@ -40,7 +43,7 @@ func (t Table) CheckCreate(server Server) problem.List {
 func checkStorageComplete(ps *problem.List, s Storage) {
 	for attribute, class := range s.byAttribute() {
 		if class == "" {
-			ps.Errorf(problem.Path{attribute}, "Incomplete storage",
+			checks.StorageFormat.Errorf(ps, problem.Path{attribute}, "Incomplete storage",
 				"serde, input_format and output_format go together. For text files the last two are %s and %s.", textInput, textOutput)
 		}
 	}
@@ -71,7 +74,7 @@ func (c TableChange) check(current StoredTable, server Server) problem.List {
 	}
 	if c.ChangesColumns() && c.Before.Columns != nil && !SameColumns(shown.Columns, c.Before.Columns) &&
 		!SameColumns(shown.Columns, c.After.Columns) {
-		ps.Errorf(problem.Path{"columns"}, "Columns changed since the plan",
+		checks.StalePlan.Errorf(&ps, problem.Path{"columns"}, "Columns changed since the plan",
 			"Someone has changed the columns of %s, and this update would undo that unseen. Plan again.", current.ID()).
 			DependsOn(everyColumn("name"), everyColumn("type"), everyColumn("comment"))
 		return ps
@@ -98,7 +101,7 @@ func (c TableChange) check(current StoredTable, server Server) problem.List {
 		checkStorageComplete(&ps, c.After.Storage)
 	}
 	if slices.Contains(changed, "location") && server.KeepsBarePaths && LocationScheme(c.After.Location) == "" {
-		ps.Errorf(problem.Path{"location"}, "Not supported by this server",
+		checks.ServerSupport.Errorf(&ps, problem.Path{"location"}, "Not supported by this server",
 			"%s would store the bare path, which each engine then resolves in its own way. Write it with its scheme.", server)
 	}
 	c.checkLayout(&ps, shown)
@@ -110,15 +113,16 @@ func (t StoredTable) CheckKind(wantView bool) problem.List {
 	var ps problem.List
 	switch {
 	case t.IsView() && !wantView:
-		ps.Errorf(nil, "Not a table", "%s is a view. Manage it with metastore_view.", t.ID())
+		checks.ObjectKind.Errorf(&ps, nil, "Not a table", "%s is a view. Manage it with metastore_view.", t.ID())
 	case !t.IsView() && wantView:
-		ps.Errorf(nil, "Not a view", "%s is a table. Manage it with metastore_table.", t.ID())
+		checks.ObjectKind.Errorf(&ps, nil, "Not a view", "%s is a table. Manage it with metastore_table.", t.ID())
 	case t.IsTrinoView():
 		if _, err := t.TrinoView(); err != nil {
-			ps.Errorf(nil, "Damaged view", "Drop it in Trino, since %v.", err)
+			checks.ObjectKind.Errorf(&ps, nil, "Damaged view", "Drop it in Trino, since %v.", err)
 		}
 	case t.IsView() && !t.IsPlainView():
-		ps.Errorf(nil, "Not a plain view", "%s is a materialized or Iceberg view, whose definition only its engine can maintain.", t.ID())
+		checks.ObjectKind.Errorf(&ps, nil, "Not a plain view",
+			"%s is a materialized or Iceberg view, whose definition only its engine can maintain.", t.ID())
 	}
 	return ps
 }
@@ -129,14 +133,15 @@ func (c TableChange) checkLayout(ps *problem.List, shown Table) {
 	if c.AllowUnsafe || wanted.Location != shown.Location || c.Unknown.Hide(problem.Path{"location"}) {
 		return
 	}
-	const remedy = "Give the table a new location too or, if the files suit the change, set allow_unsafe_column_changes."
 	if shown.Storage.conflictsWith(wanted.Storage) {
-		ps.Errorf(problem.Path{"format"}, "Change would misread existing files",
-			"The files of %s are %s and would be read as %s. %s", shown.ID(), shown.Storage.describe(), wanted.Storage.describe(), remedy)
+		checks.MisreadFiles.Errorf(ps, problem.Path{"format"}, "Change would misread existing files",
+			"The files of %s are %s and would be read as %s.", shown.ID(), shown.Storage.describe(), wanted.Storage.describe()).
+			Advise(remedy.AllowNewLayout)
 	}
 	if wanted.Bucketing != nil && !wanted.Bucketing.Same(shown.Bucketing) {
-		ps.Errorf(problem.Path{"bucketing"}, "Change would misread existing files",
-			"The files of %s were not written with this bucketing, so joins and filters would miss rows. %s", shown.ID(), remedy)
+		checks.MisreadFiles.Errorf(ps, problem.Path{"bucketing"}, "Change would misread existing files",
+			"The files of %s were not written with this bucketing, so joins and filters would miss rows.", shown.ID()).
+			Advise(remedy.AllowNewLayout)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/problem"
 )
 
@@ -12,20 +13,20 @@ func (c TableChange) PartitionWarnings(current StoredTable) problem.List {
 	var ps problem.List
 	shown, changed := current.AsDeclared(), c.Apply(current)
 	wanted := changed.AsDeclared()
-	const summary = "Existing partitions do not follow"
 	switch _, hasRegex := shown.SerdeParameters[regexParameter]; {
 	case c.Cascade || SameColumns(shown.Columns, wanted.Columns):
 	case hasRegex && shown.Storage.Serde == regexSerde && len(shown.Columns) != len(wanted.Columns) && !c.AllowUnsafe:
-		ps.Errorf(problem.Path{"columns"}, "Existing partitions could not be read",
+		checks.PartitionsUnreadable.Errorf(&ps, problem.Path{"columns"}, "Existing partitions could not be read",
 			"The partitions of %s keep their old %s, which has another number of groups, so Spark would fail on them. "+
 				"Set cascade to give them the new columns and the new expression.", shown.ID(), regexParameter)
 	default:
-		ps.Warnf(problem.Path{"columns"}, summary,
+		checks.PartitionsKeepColumns.Warnf(&ps, problem.Path{"columns"}, "Existing partitions do not follow",
 			"The partitions of %s keep their old columns, so Hive reads a new column in them as NULL. "+
 				"They follow only if cascade is set, or if a metastore_partition_sync of the table has %q in inherit.", shown.ID(), TraitColumns)
 	}
 	if wanted.Location != shown.Location {
-		ps.Warnf(problem.Path{"location"}, summary, "The partitions of %s keep their old locations. No file is moved. %s", shown.ID(), inheritAdvice(TraitLocation))
+		checks.PartitionsKeepLocation.Warnf(&ps, problem.Path{"location"}, "Existing partitions keep their locations",
+			"The partitions of %s keep their old locations. No file is moved. %s", shown.ID(), inheritAdvice(TraitLocation))
 	}
 	theirs := current.SerdeParameters
 	if c.Cascades() {
@@ -33,7 +34,8 @@ func (c TableChange) PartitionWarnings(current StoredTable) problem.List {
 	}
 	if wanted.Storage != shown.Storage || !wanted.Bucketing.Same(shown.Bucketing) ||
 		!maps.Equal(theirs, changed.SerdeParameters) && wanted.Location == shown.Location {
-		ps.Warnf(nil, summary, "The partitions of %s keep their old format, serde parameters and bucketing. %s", shown.ID(), inheritAdvice(TraitFormat))
+		checks.PartitionsKeepFormat.Warnf(&ps, nil, "Existing partitions keep their format",
+			"The partitions of %s keep their old format, serde parameters and bucketing. %s", shown.ID(), inheritAdvice(TraitFormat))
 	}
 	return ps
 }

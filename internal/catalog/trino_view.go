@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/problem"
 )
 
@@ -157,19 +158,21 @@ func (v TrinoView) Validate() problem.List {
 	readable := !ps.HasError()
 	v.checkDefaults(&ps)
 	if len(v.Columns) == 0 || len(v.Columns) > MaxColumns {
-		ps.Errorf(problem.Path{"columns"}, "Invalid number of columns",
+		checks.ColumnCount.Errorf(&ps, problem.Path{"columns"}, "Invalid number of columns",
 			"A Trino view lists each column of its query, 1 to %d of them, and this has %d.", MaxColumns, len(v.Columns))
 		return ps
 	}
 	names := nameSet{}
 	for i, column := range v.Columns {
 		if at := (problem.Path{"columns", i, "name"}); column.Name == "" {
-			ps.Errorf(at, "Invalid column name", "A column's name cannot be empty.")
+			checks.ColumnName.Errorf(&ps, at, "Invalid column name", "A column's name cannot be empty.")
 		} else if !names.add(column.Name) {
-			ps.Errorf(at, "Duplicate column", "%.200q is listed twice. Letter case does not tell columns apart.", column.Name)
+			checks.DuplicateColumn.Errorf(&ps, at, "Duplicate column",
+				"%.200q is listed twice. Letter case does not tell columns apart.", column.Name)
 		}
 		if _, err := TrinoType(column.Type); err != nil {
-			ps.Errorf(problem.Path{"columns", i, "type"}, "Invalid column type", "The type of %.200q cannot be read: %v.", column.Name, err)
+			checks.ColumnType.Errorf(&ps, problem.Path{"columns", i, "type"}, "Invalid column type",
+				"The type of %.200q cannot be read: %v.", column.Name, err)
 		}
 	}
 	if readable && !ps.HasError() {
@@ -180,7 +183,7 @@ func (v TrinoView) Validate() problem.List {
 
 func (v TrinoView) checkDefaults(ps *problem.List) {
 	if v.Schema != "" && v.Catalog == "" {
-		ps.Errorf(problem.Path{"default_schema"}, "Schema without a catalog",
+		checks.ViewDialect.Errorf(ps, problem.Path{"default_schema"}, "Schema without a catalog",
 			"Trino takes default_schema only with default_catalog. Set both, or neither.").DependsOn(problem.Path{"default_catalog"})
 	}
 }
@@ -193,7 +196,7 @@ func (v TrinoView) checkOutputs(ps *problem.List) {
 		matches = matches && items.names(i, column.Name)
 	}
 	if !matches && !items.hasStar() {
-		ps.Warnf(problem.Path{"columns"}, "Columns differ from the query",
+		checks.ViewOutputs.Warnf(ps, problem.Path{"columns"}, "Columns differ from the query",
 			"Trino refuses to read a view unless its query returns exactly its columns, in their order and under their names. "+
 				"Give each output its column's name, with AS.").DependsOn(problem.Path{"sql"}, everyColumn("name"))
 	}
@@ -203,7 +206,7 @@ func (v TrinoView) checkOutputs(ps *problem.List) {
 func (v TrinoView) checkNames(tokens []string) (ps problem.List) {
 	at := problem.Path{"sql"}
 	if slices.ContainsFunc(tokens, func(token string) bool { return strings.HasPrefix(token, "`") }) {
-		ps.Errorf(at, "Invalid query", "Trino has no back-quotes. Put such a name in double quotes.")
+		checks.ViewQuery.Errorf(&ps, at, "Invalid query", "Trino has no back-quotes. Put such a name in double quotes.")
 	}
 	var words []string
 	for i := 0; i < len(tokens); i++ {
@@ -215,8 +218,9 @@ func (v TrinoView) checkNames(tokens []string) (ps problem.List) {
 		words = append(words, word)
 	}
 	if v.Schema == "" && len(unqualifiedTables(words)) > 0 {
-		ps.Warnf(at, "Incomplete table name", "Write each table as catalog.database.table, with Trino's name for the catalog. "+
-			"Trino completes a shorter name from default_catalog and default_schema, never from its reader's.").
+		checks.ViewTableName.Warnf(&ps, at, "Incomplete table name",
+			"Write each table as catalog.database.table, with Trino's name for the catalog. "+
+				"Trino completes a shorter name from default_catalog and default_schema, never from its reader's.").
 			DependsOn(problem.Path{"default_catalog"}, problem.Path{"default_schema"})
 	}
 	return ps

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/hivetype"
 	"terraform-provider-metastore/internal/problem"
 )
@@ -125,7 +126,7 @@ func mapped[T any](items []T, convert func(T) T) []T {
 // CheckNamesItsDirectory refuses to replace a stored table with one whose location only looks like its own.
 func (t StoredTable) CheckNamesItsDirectory(declared string) (ps problem.List) {
 	if old := t.AsDeclared().Location; old != composed(old) && SameLocation(declared, old) {
-		ps.Errorf(problem.Path{"location"}, "The replacement would leave its files behind",
+		checks.LeftBehind.Errorf(&ps, problem.Path{"location"}, "The replacement would leave its files behind",
 			"The files of %s are at %+q, which Terraform can only spell in Unicode's composed form, and that is another directory. "+
 				"Make the new table with an engine, and import it.", t.ID(), old)
 	}

@@ -5,7 +5,9 @@ import (
 	"strings"
 	"unicode/utf16"
 
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/remedy"
 	"terraform-provider-metastore/internal/textcheck"
 )
 
@@ -25,11 +27,12 @@ var (
 func checkObjectName(ps *problem.List, at problem.Path, kind, name string, most int) {
 	switch {
 	case name == "":
-		ps.Errorf(at, "Invalid "+kind+" name", "A %s's name cannot be empty.", kind)
+		checks.ObjectName.Errorf(ps, at, "Invalid "+kind+" name", "A %s's name cannot be empty.", kind)
 	case kind != "database" && strings.Contains(name, "."):
-		ps.Errorf(at, "Invalid "+kind+" name", "%.200q holds a dot. The database goes in the database attribute.", name)
+		checks.ObjectName.Errorf(ps, at, "Invalid "+kind+" name", "%.200q holds a dot.", name).Advise(remedy.NameDatabaseApart)
 	case !objectNamePattern.MatchString(name):
-		ps.Errorf(at, "Invalid "+kind+" name", "A %s's name takes only ASCII letters, digits and \"_\". Instead of %.200q, try %.200q.",
+		checks.ObjectName.Errorf(ps, at, "Invalid "+kind+" name",
+			"A %s's name takes only ASCII letters, digits and \"_\". Instead of %.200q, try %.200q.",
 			kind, name, nonWordPattern.ReplaceAllString(strings.TrimSpace(name), "_"))
 	default:
 		checkLength(ps, at, "A "+kind+"'s name", name, most)
@@ -39,7 +42,7 @@ func checkObjectName(ps *problem.List, at problem.Path, kind, name string, most 
 // checkLength counts as the server does, in UTF-16 units. It also refuses NUL, which PostgreSQL cannot store.
 func checkLength(ps *problem.List, at problem.Path, what, text string, most int) {
 	if textcheck.HasNUL(text) {
-		ps.Errorf(at, "Invalid character", "%s cannot hold the NUL character.", what)
+		checks.TextCharacter.Errorf(ps, at, "Invalid character", "%s cannot hold the NUL character.", what)
 	}
 	if len(text) <= most {
 		return
@@ -49,39 +52,24 @@ func checkLength(ps *problem.List, at problem.Path, what, text string, most int)
 		length += utf16.RuneLen(r)
 	}
 	if length > most {
-		ps.Errorf(at, "Value too long", "%s holds at most %d characters, and this has %d. Shorten it.", what, most, length)
+		checks.TextLength.Errorf(ps, at, "Value too long",
+			"%s holds at most %d characters, and this has %d. Shorten it.", what, most, length)
 	}
 }
 
 func checkParameters(ps *problem.List, at problem.Path, parameters map[string]string, maxKey, maxValue int) {
 	if len(parameters) > MaxParameters {
-		ps.Errorf(at, "Too many parameters", "There are %d parameters, and the limit is %d.", len(parameters), MaxParameters)
+		checks.SizeLimit.Errorf(ps, at, "Too many parameters",
+			"There are %d parameters, and the limit is %d.", len(parameters), MaxParameters)
 		return
 	}
 	for _, key := range sortedKeys(parameters) {
 		if key == "" || key != strings.TrimSpace(key) {
-			ps.Errorf(at.To(problem.MapKey(key)), "Invalid parameter key", "The key %.200q is empty or has a space at one end.", key)
+			checks.ParameterKey.Errorf(ps, at.To(problem.MapKey(key)), "Invalid parameter key",
+				"The key %.200q is empty or has a space at one end.", key)
 		}
 		checkLength(ps, at.To(problem.MapKey(key)), "A parameter's key", key, maxKey)
 		checkLength(ps, at.To(problem.MapKey(key)), "A parameter's value", parameters[key], maxValue)
 	}
 	warnOfSecrets(ps, at, parameters)
-}
-
-// columnNameFault says why an engine could not use a column of this name, or returns "".
-// The server itself stores any.
-func columnNameFault(name string) string {
-	switch {
-	case name == "":
-		return "is empty"
-	case textcheck.IsPadded(name):
-		return "has a space at one end"
-	case textcheck.HasControl(name):
-		return "holds a control character"
-	case strings.Contains(name, "`"):
-		return "holds a back-quote: write the bare name, which needs no quoting here"
-	case strings.ContainsAny(name, ",:;."):
-		return `holds one of , : ; . which Hive takes for a separator: use "_"`
-	}
-	return ""
 }

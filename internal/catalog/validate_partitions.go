@@ -9,6 +9,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/hivetype"
 	"terraform-provider-metastore/internal/problem"
 )
@@ -31,7 +32,7 @@ func ValidatePartitionTable(database, table string) problem.List {
 func CheckPartitionCount(count int) problem.List {
 	var ps problem.List
 	if count > MaxPartitions {
-		ps.Errorf(problem.Path{"partitions"}, "Too many partitions",
+		checks.SizeLimit.Errorf(&ps, problem.Path{"partitions"}, "Too many partitions",
 			"There are %d, and the limit for one resource or data source is %d. Split them between several.", count, MaxPartitions)
 	}
 	return ps
@@ -43,7 +44,7 @@ func (d DeclaredPartitions) Validate() problem.List {
 	return d.checkEach(func(ps *problem.List, at problem.Path, spelling string, name PartitionName) {
 		canonical := name.String()
 		if other, repeated := spellings[canonical]; repeated {
-			ps.Errorf(at, "Duplicate partition", "%q and %q are one partition.", other, spelling)
+			checks.PartitionName.Errorf(ps, at, "Duplicate partition", "%q and %q are one partition.", other, spelling)
 		}
 		spellings[canonical] = spelling
 		checkLength(ps, at, "A partition's name", canonical, maxPartitionName)
@@ -60,7 +61,7 @@ func (d DeclaredPartitions) Validate() problem.List {
 func (d DeclaredPartitions) CheckAgainst(keys []Column, server Server) problem.List {
 	if len(keys) == 0 {
 		var ps problem.List
-		ps.Errorf(problem.Path{"table"}, "Table is not partitioned", "The table has no partition keys.")
+		checks.NotPartitioned.Errorf(&ps, problem.Path{"table"}, "Table is not partitioned", "The table has no partition keys.")
 		return ps
 	}
 	keyNames := columnNames(keys)
@@ -70,13 +71,15 @@ func (d DeclaredPartitions) CheckAgainst(keys []Column, server Server) problem.L
 	}
 	return d.checkEach(func(ps *problem.List, at problem.Path, spelling string, name PartitionName) {
 		if !slices.EqualFunc(name.Keys, keyNames, func(given, key string) bool { return SameText(given, key) || key == "" }) {
-			ps.Errorf(at, "Wrong partition keys", "The table's partitions are named %s=..., with every key and in that order, unlike %q.",
+			checks.PartitionName.Errorf(ps, at, "Wrong partition keys",
+				"The table's partitions are named %s=..., with every key and in that order, unlike %q.",
 				strings.Join(keyNames, "=.../"), spelling)
 			return
 		}
 		for i, value := range name.Values {
 			if form := expectedForm(keyTypes[i], value); form != "" && value != nullPartition {
-				ps.Errorf(at, "Invalid partition value", "Key %q is of type %s, and engines would read %q as NULL or fail. Write %s.",
+				checks.PartitionValue.Errorf(ps, at, "Invalid partition value",
+					"Key %q is of type %s, and engines would read %q as NULL or fail. Write %s.",
 					name.Keys[i], keyTypes[i], value, form)
 			}
 		}
@@ -90,12 +93,15 @@ func (d DeclaredPartitions) checkEach(check func(ps *problem.List, at problem.Pa
 		var found problem.List
 		at := problem.Path{"partitions", problem.MapKey(spelling)}
 		if name, err := ParsePartitionName(spelling); err != nil {
-			found.Errorf(at, "Invalid partition name", "%v.", err)
+			checks.PartitionName.Errorf(&found, at, "Invalid partition name", "%v.", err)
 		} else {
 			check(&found, at, spelling, name)
 		}
-		// Warnings must not use up the room for an error.
-		if (len(ps) < maxPartitionProblems || found.HasError()) && ps.Add(found) && len(ps) >= maxPartitionProblems {
+		// Warnings must not use up the room for an error, nor may errors that can be waived use up that for one which cannot.
+		if len(ps) < maxPartitionProblems || found.Stops() || found.HasError() && !ps.HasError() {
+			ps.Add(found)
+		}
+		if found.Stops() && len(ps) >= maxPartitionProblems {
 			break
 		}
 	}
@@ -106,7 +112,8 @@ func checkPartitionParameters(ps *problem.List, at problem.Path, parameters map[
 	checkParameters(ps, at, parameters, maxParameterKey, server.limits().PartitionParameter)
 	for key := range parameters {
 		if IsVolatileParameter(key) {
-			ps.Errorf(at.To(problem.MapKey(key)), "Reserved parameter", "Remove %q: %s.", key, ReservedParameter(key, ""))
+			checks.ReservedParameter.Errorf(ps, at.To(problem.MapKey(key)), "Reserved parameter",
+				"Remove %q: %s.", key, ReservedParameter(key, ""))
 		}
 	}
 }

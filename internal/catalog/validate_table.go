@@ -4,8 +4,11 @@ import (
 	"regexp"
 	"strings"
 
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/hivetype"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/remedy"
+	"terraform-provider-metastore/internal/textcheck"
 )
 
 // Validate checks a declared table against what every server and engine needs.
@@ -30,12 +33,13 @@ func (t Table) validateFor(server Server) problem.List {
 	checkParameters(&ps, problem.Path{"serde_parameters"}, t.SerdeParameters, maxParameterKey, limits.LongText)
 	for _, key := range sortedKeys(t.Parameters) {
 		if reason := ReservedParameter(key, t.Parameters[key]); reason != "" {
-			ps.Errorf(problem.Path{"parameters", problem.MapKey(key)}, "Reserved parameter", "Remove %q: %s.", key, reason)
+			checks.ReservedParameter.Errorf(&ps, problem.Path{"parameters", problem.MapKey(key)}, "Reserved parameter",
+				"Remove %q: %s.", key, reason)
 		}
 	}
 
 	if count := len(t.Columns) + len(t.PartitionKeys); count > MaxColumns {
-		ps.Errorf(nil, "Too many columns", "There are %d columns, and the limit is %d.", count, MaxColumns)
+		checks.SizeLimit.Errorf(&ps, nil, "Too many columns", "There are %d columns, and the limit is %d.", count, MaxColumns)
 		return ps
 	}
 	if t.IsView() {
@@ -49,7 +53,7 @@ func (t Table) validateFor(server Server) problem.List {
 	checkFormatNeeds(&ps, t)
 	checkSerdeSettings(&ps, t)
 	if path, ok := t.SerdeParameters[PathParameter]; ok && t.Location != "" && !SameLocation(path, t.Location) && !SameLocation(t.Location, path) {
-		ps.Errorf(problem.Path{"serde_parameters", problem.MapKey(PathParameter)}, "Path and location differ",
+		checks.PathParameter.Errorf(&ps, problem.Path{"serde_parameters", problem.MapKey(PathParameter)}, "Path and location differ",
 			"Spark would read %s and Hive %s. Leave path out: it follows the location.", path, t.Location).
 			DependsOn(problem.Path{"serde_parameters", problem.MapKey(PathParameter)})
 	}
@@ -75,7 +79,8 @@ func (s nameSet) add(name string) bool {
 
 func checkColumns(ps *problem.List, columns []Column, limits Limits) nameSet {
 	if columns != nil && len(columns) == 0 {
-		ps.Errorf(problem.Path{"columns"}, "No columns", "List at least one column, or leave columns out if an engine owns them.")
+		checks.ColumnCount.Errorf(ps, problem.Path{"columns"}, "No columns",
+			"List at least one column, or leave columns out if an engine owns them.")
 	}
 	names := make(nameSet, len(columns))
 	for i, column := range columns {
@@ -89,11 +94,25 @@ func checkColumns(ps *problem.List, columns []Column, limits Limits) nameSet {
 	return names
 }
 
+// checkColumnName finds the names that an engine could not use. The server itself stores any.
 func checkColumnName(ps *problem.List, at problem.Path, name string, seen nameSet, most int) {
-	if fault := columnNameFault(name); fault != "" {
-		ps.Errorf(at, "Invalid column name", "The name %.200q %s.", name, fault)
-	} else if !seen.add(name) {
-		ps.Errorf(at, "Duplicate column", "%q is listed twice. Letter case does not tell columns apart.", name)
+	invalid := func(fault string) *problem.Problem {
+		return checks.ColumnName.Errorf(ps, at, "Invalid column name", "The name %.200q %s.", name, fault)
+	}
+	switch {
+	case name == "":
+		invalid("is empty")
+	case textcheck.IsPadded(name):
+		invalid("has a space at one end")
+	case textcheck.HasControl(name):
+		invalid("holds a control character")
+	case strings.Contains(name, "`"):
+		invalid("holds a back-quote").Advise(remedy.BareName)
+	case !seen.add(name):
+		checks.DuplicateColumn.Errorf(ps, at, "Duplicate column", "%q is listed twice. Letter case does not tell columns apart.", name)
+	case strings.ContainsAny(name, ",:;."):
+		checks.ColumnSeparator.Errorf(ps, at, "Separator in a column name",
+			`The name %.200q holds one of , : ; . which Hive takes for a separator: use "_".`, name)
 	}
 	checkLength(ps, at, "A column's name", name, most)
 }
@@ -101,7 +120,7 @@ func checkColumnName(ps *problem.List, at problem.Path, name string, seen nameSe
 func checkType(ps *problem.List, at problem.Path, column Column) (hivetype.Type, bool) {
 	parsed, err := hivetype.Parse(column.Type)
 	if err != nil {
-		ps.Errorf(at, "Invalid column type", "Column %.200q: %v", column.Name, err)
+		checks.ColumnType.Errorf(ps, at, "Invalid column type", "Column %.200q: %v", column.Name, err)
 	}
 	return parsed, err == nil
 }
@@ -113,11 +132,11 @@ func checkPartitionKeys(ps *problem.List, keys []Column, columns nameSet) nameSe
 		checkColumnName(ps, at.To("name"), key.Name, names, maxPartitionKeyName)
 		checkLength(ps, at.To("comment"), "A partition key's comment", key.Comment, maxText)
 		if key.Name != "" && columns.has(key.Name) {
-			ps.Errorf(at.To("name"), "Partition key repeats a column",
+			checks.DuplicateColumn.Errorf(ps, at.To("name"), "Partition key repeats a column",
 				"%q is in both lists. Remove it from columns: engines add partition keys after the columns themselves.", key.Name)
 		}
 		if parsed, ok := checkType(ps, at.To("type"), key); ok && (!parsed.IsPrimitive() || parsed.Kind == hivetype.Void) {
-			ps.Errorf(at.To("type"), "Invalid partition key type",
+			checks.ColumnType.Errorf(ps, at.To("type"), "Invalid partition key type",
 				"%q is of type %s, but a partition's value is part of a directory name. Use a type such as string, int or date.",
 				key.Name, parsed.Kind)
 		}
@@ -134,17 +153,18 @@ type columnReferences struct {
 func checkReference(ps *problem.List, at problem.Path, name string, references columnReferences, seen nameSet) {
 	switch {
 	case !seen.add(name):
-		ps.Errorf(at, "Duplicate column", "%q is listed twice.", name)
+		checks.DuplicateColumn.Errorf(ps, at, "Duplicate column", "%q is listed twice.", name)
 	case references.keys.has(name):
-		ps.Errorf(at, "Not a data column", "%q is a partition key, which has one value per partition. Name a column.", name)
+		checks.ColumnReference.Errorf(ps, at, "Not a data column",
+			"%q is a partition key, which has one value per partition. Name a column.", name)
 	case references.declared && !references.columns.has(name):
-		ps.Errorf(at, "Unknown column", "%q is not among the table's columns.", name).DependsOn(everyColumn("name"))
+		checks.ColumnReference.Errorf(ps, at, "Unknown column", "%q is not among the table's columns.", name).DependsOn(everyColumn("name"))
 	}
 }
 
 func checkReferences(ps *problem.List, at problem.Path, names []string, references columnReferences) {
 	if len(names) == 0 {
-		ps.Errorf(at, "No columns", "List at least one column.")
+		checks.ColumnCount.Errorf(ps, at, "No columns", "List at least one column.")
 	}
 	seen := nameSet{}
 	for i, name := range names {
@@ -160,7 +180,8 @@ func checkBucketing(ps *problem.List, b *Bucketing, references columnReferences)
 		return
 	}
 	if b.Count < 1 || b.Count > maxBuckets {
-		ps.Errorf(problem.Path{"bucketing", "count"}, "Invalid bucket count", "The count is 1 to %d, not %d.", maxBuckets, b.Count)
+		checks.Bucketing.Errorf(ps, problem.Path{"bucketing", "count"}, "Invalid bucket count",
+			"The count is 1 to %d, not %d.", maxBuckets, b.Count)
 	}
 	checkReferences(ps, problem.Path{"bucketing", "columns"}, b.Columns, references)
 	seen := nameSet{}
@@ -175,11 +196,11 @@ func checkSkew(ps *problem.List, s *Skew, references columnReferences) {
 	}
 	checkReferences(ps, problem.Path{"skew", "columns"}, s.Columns, references)
 	if len(s.Values) == 0 {
-		ps.Errorf(problem.Path{"skew", "values"}, "No skewed values", "List at least one frequent value, or leave skew out.")
+		checks.Skew.Errorf(ps, problem.Path{"skew", "values"}, "No skewed values", "List at least one frequent value, or leave skew out.")
 	}
 	for i, values := range s.Values {
 		if len(values) != len(s.Columns) {
-			ps.Errorf(problem.Path{"skew", "values", i}, "Wrong number of skewed values",
+			checks.Skew.Errorf(ps, problem.Path{"skew", "values", i}, "Wrong number of skewed values",
 				"Each entry has one value for each of the %d skewed columns, and this has %d.", len(s.Columns), len(values)).
 				DependsOn(problem.Path{"skew", "columns"})
 		}
@@ -197,9 +218,8 @@ func checkStorage(ps *problem.List, s Storage) {
 	}
 	for attribute, class := range s.byAttribute() {
 		if class != "" && !javaClassPattern.MatchString(class) {
-			ps.Errorf(problem.Path{attribute}, "Invalid class name",
-				"%.200q is not a Java class name with its package. For a usual format, set format to one of %s.",
-				class, strings.Join(FormatNames(), ", "))
+			checks.ClassName.Errorf(ps, problem.Path{attribute}, "Invalid class name",
+				"%.200q is not a Java class name with its package.", class).Advise(remedy.ChooseFormat{Formats: FormatNames()})
 		}
 		checkLength(ps, problem.Path{attribute}, "A class name", class, maxText)
 	}
@@ -209,13 +229,11 @@ func checkStorage(ps *problem.List, s Storage) {
 	output, knownOutput := findFormat(func(f format) bool { return f.storage.OutputFormat == s.OutputFormat })
 	switch {
 	case knownSerde && knownInput && serde.container != input.container:
-		ps.Errorf(problem.Path{"input_format"}, "Serde and input format clash",
-			"The %s serde cannot read what the %s input format gives it. Set format = %q instead of the three classes.",
-			serde.name, input.name, serde.name)
+		checks.StorageClasses.Errorf(ps, problem.Path{"input_format"}, "Serde and input format clash",
+			"The %s serde cannot read what the %s input format gives it.", serde.name, input.name).Advise(remedy.UseFormat{Format: serde.name, ForClasses: true})
 	case knownInput && knownOutput && input.container != output.container:
-		ps.Errorf(problem.Path{"output_format"}, "Input and output format clash",
-			"Files would be written as %s and read as %s. Set format = %q instead of the three classes.",
-			output.name, input.name, input.name)
+		checks.StorageClasses.Errorf(ps, problem.Path{"output_format"}, "Input and output format clash",
+			"Files would be written as %s and read as %s.", output.name, input.name).Advise(remedy.UseFormat{Format: input.name, ForClasses: true})
 	}
 }
 
@@ -230,10 +248,10 @@ func checkFormatNeeds(ps *problem.List, t Table) {
 		switch {
 		case err != nil:
 		case format == "csv" && !parsed.IsPrimitive():
-			ps.Errorf(problem.Path{"columns", i, "type"}, "Type not supported by the format",
-				"CSV cannot hold the %s in column %q. Use format = \"text\", which can, or a string column.", parsed.Kind, column.Name)
+			checks.TypedCSV.Errorf(ps, problem.Path{"columns", i, "type"}, "Type not supported by the format",
+				"CSV cannot hold the %s in column %q.", parsed.Kind, column.Name).Advise(remedy.TextForNesting)
 		case format == "avro" && hasNonStringMapKey(parsed):
-			ps.Errorf(problem.Path{"columns", i, "type"}, "Type not supported by the format",
+			checks.AvroMapKey.Errorf(ps, problem.Path{"columns", i, "type"}, "Map key not supported by Avro",
 				"Avro's maps have only string keys, and column %q has a map with another key.", column.Name)
 		}
 	}

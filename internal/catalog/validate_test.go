@@ -70,7 +70,7 @@ func wantProblem(t *testing.T, problems problem.List, want ...string) {
 	t.Helper()
 	var lines []string
 	for _, p := range problems {
-		lines = append(lines, fmt.Sprintf("%s: %.300s", p.Path, p.Detail))
+		lines = append(lines, fmt.Sprintf("%s: %.300s", p.Path, p.Explanation(problem.Remedy.InAttributes)))
 	}
 	matches := len(lines) == min(len(want), 1)
 	for _, part := range want {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/problem"
 )
 
@@ -46,7 +47,7 @@ const maxSQLBytes = 1 << 20
 func checkSQL(ps *problem.List, sql string) {
 	at := problem.Path{"sql"}
 	if len(sql) > maxSQLBytes {
-		ps.Errorf(at, "Value too long", "The query is %d bytes long, and the limit is %d.", len(sql), maxSQLBytes)
+		checks.TextLength.Errorf(ps, at, "Value too long", "The query is %d bytes long, and the limit is %d.", len(sql), maxSQLBytes)
 		return
 	}
 	checkLength(ps, at, "A view's query", sql, maxLongText)
@@ -54,14 +55,14 @@ func checkSQL(ps *problem.List, sql string) {
 	isLoneQuote := func(token string) bool { return token == "'" || token == `"` || token == "`" }
 	switch {
 	case len(tokens) == 0 || !slices.Contains([]string{"select", "with", "(", "values", "from", "table"}, tokens[0]):
-		ps.Errorf(at, "Not a query", "Give only the query, starting at SELECT or WITH, without CREATE VIEW ... AS.")
+		checks.ViewQuery.Errorf(ps, at, "Not a query", "Give only the query, starting at SELECT or WITH, without CREATE VIEW ... AS.")
 	case slices.ContainsFunc(tokens, isLoneQuote):
-		ps.Errorf(at, "Invalid query", "A quote is never closed.")
+		checks.ViewQuery.Errorf(ps, at, "Invalid query", "A quote is never closed.")
 	case slices.Contains(tokens, ";"):
-		ps.Errorf(at, "Invalid query", "A view holds one query, and this has several statements.")
+		checks.ViewQuery.Errorf(ps, at, "Invalid query", "A view holds one query, and this has several statements.")
 	default:
 		if names := unqualifiedTables(tokens); len(names) > 0 {
-			ps.Warnf(at, "Table without a database",
+			checks.ViewTableName.Warnf(ps, at, "Table without a database",
 				"Write %s as database.table. An engine looks a bare name up in its reader's current database, not the view's.", Sample(names))
 		}
 	}

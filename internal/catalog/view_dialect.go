@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/remedy"
 )
 
 // A Dialect is the SQL that a view is written in, and with it the form in which it is stored.
@@ -58,7 +60,8 @@ func (t Table) checkDefinition(limits Limits) (ps problem.List) {
 		checkColumns(&ps, t.Columns, limits)
 		onlyForTrino := func(attribute string, isSet bool) {
 			if isSet {
-				ps.Errorf(problem.Path{attribute}, "Only for Trino's views", `A view in Hive's form has no %s. Leave it out, or set dialect = "trino".`, attribute)
+				checks.ViewDialect.Errorf(&ps, problem.Path{attribute}, "Only for Trino's views",
+					`A view in Hive's form has no %s. Leave it out, or set dialect = "trino".`, attribute)
 			}
 		}
 		onlyForTrino("default_catalog", t.DefaultCatalog != "")
@@ -67,8 +70,8 @@ func (t Table) checkDefinition(limits Limits) (ps problem.List) {
 	}
 	for _, key := range trinoMarks {
 		if value, set := t.Parameters[key]; set && (t.Dialect == TrinoDialect || key == trinoViewParameter && isTrue(value)) {
-			ps.Errorf(problem.Path{"parameters", problem.MapKey(key)}, "Reserved parameter",
-				`Remove %q: it is one of Trino's marks on its views, and dialect = "trino" sets the one that Trino needs.`, key)
+			checks.ReservedParameter.Errorf(&ps, problem.Path{"parameters", problem.MapKey(key)}, "Reserved parameter",
+				`Remove %q: it is one of Trino's marks on its views.`, key).Advise(remedy.TrinoDialect)
 		}
 	}
 	return restingOnDialect(ps)
@@ -147,12 +150,13 @@ func (c TableChange) checkWithTrino(current StoredTable, shown Table) (ps proble
 		wanted := c.Apply(current).AsDeclared().asTrinoView()
 		wanted.checkDefaults(&ps)
 	case c.Before.Dialect == c.After.Dialect:
-		ps.Errorf(at, "Dialect changed since the plan",
+		checks.StalePlan.Errorf(&ps, at, "Dialect changed since the plan",
 			"Someone has stored %s in the dialect %q, and this update would undo that unseen. Plan again.", current.ID(), shown.Dialect)
 	case c.After.Dialect == TrinoDialect:
-		ps.Warnf(at, "Other engines lose the view", "Once %s is in Trino's form, Spark and Hive cannot query it.", current.ID())
+		checks.ViewReaders.Warnf(&ps, at, "Other engines lose the view",
+			"Once %s is in Trino's form, Spark and Hive cannot query it.", current.ID())
 	default:
-		ps.Warnf(at, "Trino may lose the view",
+		checks.ViewReaders.Warnf(&ps, at, "Trino may lose the view",
 			"Once %s is in Hive's form, Trino can query it only through a catalog with hive.hive-views.enabled=true.", current.ID())
 	}
 	return restingOnDialect(ps)

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/problem"
 )
 
@@ -121,12 +122,12 @@ func (t StoredTable) checkNewQuery(shown, wanted Table) (ps problem.List) {
 		return after.hasStar() || after.returns(name) || !slices.ContainsFunc(outputs, func(output string) bool { return SameName(output, name) })
 	})
 	if len(orphans) > 0 {
-		ps.Errorf(at, summary, detail, t.ID(), Sample(orphans)).DependsOn(everyColumn("name"))
+		checks.ViewOutputs.Errorf(&ps, at, summary, detail, t.ID(), Sample(orphans)).DependsOn(everyColumn("name"))
 	} else if len(unnamed) > 0 {
-		ps.Warnf(at, summary, detail, t.ID(), Sample(unnamed)).DependsOn(everyColumn("name"))
+		checks.ViewOutputs.Warnf(&ps, at, summary, detail, t.ID(), Sample(unnamed)).DependsOn(everyColumn("name"))
 	}
 	if shown.SQL != composed(shown.SQL) {
-		ps.Warnf(at, "Query changes its Unicode form",
+		checks.QueryUnicode.Warnf(&ps, at, "Query changes its Unicode form",
 			"The stored query of %s has decomposed characters, and Terraform writes them composed. A literal then matches other rows.", t.ID())
 	}
 	return ps

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"terraform-provider-metastore/internal/hivetype"
+	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/remedy"
 )
 
 // A Verdict says how Spark, with its default settings, reads a file through a declared type. A greater one is worse.
@@ -35,8 +37,9 @@ type Finding struct {
 	Verdict Verdict
 	// Cause is a sentence that follows the file's name, without its full stop.
 	Cause string
-	// Fix is a whole sentence, or empty if the remedy is to declare the file's type.
-	Fix string
+	// Fix is a whole sentence, and Remedy stands in its place where SQL needs other words. With neither, the fix is to declare the file's type.
+	Fix    string
+	Remedy problem.Remedy
 }
 
 // A Declaration is what a table says of its files' columns.
@@ -164,7 +167,7 @@ func (c checker) checkField(path string, fields fieldIndex, declared hivetype.Fi
 		i := slices.IndexFunc(matches, func(field Field) bool { return field.Name == strings.ToLower(declared.Name) })
 		if i < 0 {
 			return Finding{
-				Verdict: WrongValues, Fix: avroSchemaFix,
+				Verdict: WrongValues, Remedy: remedy.SetAvroSchema,
 				Cause: fmt.Sprintf("spells %s as %.100q, and Spark reads an Avro field that has a capital as NULL", path, matches[0].Name),
 			}
 		}
@@ -223,7 +226,7 @@ func (c checker) finding(path string, stored Type, declared fmt.Stringer, result
 	case result == rawValues:
 		finding.Fix = "Convert the values in queries."
 	case c.format == Avro && (stored.stored == asEnum || stored.stored == asFixed):
-		finding.Fix = avroSchemaFix
+		finding.Remedy = remedy.SetAvroSchema
 	case stored.kind == hivetype.Void:
 		finding.Fix = "Write the file again, with a type for this column."
 	}

@@ -8,8 +8,6 @@ import (
 	"terraform-provider-metastore/internal/hivetype"
 )
 
-const avroSchemaFix = `Set "avro.schema.literal" in parameters to the files' schema.`
-
 // checkWithAvroSchema resolves the file's schema against the table's, as Avro does.
 func (d Declaration) checkWithAvroSchema(file Schema) (findings []Finding) {
 	positions := make(map[string]int, len(d.Columns))

@@ -3,12 +3,15 @@ package lake
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/fileschema"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/remedy"
 	"terraform-provider-metastore/internal/storage"
 )
 
@@ -17,7 +20,7 @@ var atLocation = problem.Path{"location"}
 // The summaries of the problems that say nothing of how the files fit.
 const (
 	NotChecked = "Files not checked"
-	Unreadable = "Cannot read the files"
+	unreadable = "Cannot read the files"
 )
 
 // Check samples the files at a table's location, from old and new partitions, and returns what
@@ -70,9 +73,9 @@ func storageProblems(err error) problem.List {
 	var ps problem.List
 	// Spark can read a single file, and the same apply may make the bucket.
 	if errors.Is(err, storage.ErrUnsupported) || errors.Is(err, storage.ErrNotDirectory) || errors.Is(err, storage.ErrNoBucket) {
-		ps.Warnf(atLocation, NotChecked, "The table was not compared with its files: %v.", err)
+		checks.FilesNotChecked.Warnf(&ps, atLocation, NotChecked, "The table was not compared with its files: %v.", err)
 	} else {
-		ps.Errorf(atLocation, Unreadable, "The provider failed in %v.", err)
+		checks.FilesUnreadable.Errorf(&ps, atLocation, unreadable, "The provider failed in %v.", err)
 	}
 	return ps
 }
@@ -86,10 +89,9 @@ func checkStuck(level []*folder, keys []key) problem.List {
 			names = append(names, file.Name)
 		}
 		if depth := len(f.keys); len(names) > 0 {
-			ps.Warnf(problem.Path{"partition_keys", depth}, "Directories do not match the partition keys",
-				"%s has no directory named %s=<%s>, so nothing in it can be found as a partition. It holds %s. "+
-					"Check the keys and their order, or list each partition with its location in a metastore_partitions.",
-				f.location, strings.ToLower(keys[depth].name), keys[depth].declared, Examples(names, len(names)))
+			checks.FileDirectories.Warnf(&ps, problem.Path{"partition_keys", depth}, "Directories do not match the partition keys",
+				"%s has no directory named %s=<%s>, so nothing in it can be found as a partition. It holds %s.",
+				f.location, strings.ToLower(keys[depth].name), keys[depth].declared, Examples(names, len(names))).Advise(remedy.ListPartitions)
 			break
 		}
 	}
@@ -118,7 +120,8 @@ func checkFolders(ctx context.Context, files storage.Reader, table catalog.Table
 	}
 	declaration, err := declarationOf(ctx, files, table)
 	if err != nil {
-		ps.Warnf(problem.Path{"parameters"}, NotChecked, "The table's Avro schema was not compared with its files: %v.", err)
+		checks.FilesNotChecked.Warnf(&ps, problem.Path{"parameters"}, NotChecked,
+			"The table's Avro schema was not compared with its files: %v.", err)
 		return ps
 	}
 	return append(ps, checkColumns(declaration, samples)...)
@@ -133,7 +136,7 @@ func checkSubdirectories(ctx context.Context, files storage.Reader, table catalo
 	}
 	parent, names := folders[i], folders[i].visibleFolders()
 	if keyName, _, isPair := splitDirectory(names[0]); isPair {
-		ps.Warnf(problem.Path{"partition_keys"}, "Directories do not match the partition keys",
+		checks.FileDirectories.Warnf(&ps, problem.Path{"partition_keys"}, "Directories do not match the partition keys",
 			"%s holds %s, but %q is not the table's next partition key. Add it, or engines may not read those files.",
 			parent.location, Examples(names, len(names)), keyName)
 		return ps, nil
@@ -146,7 +149,7 @@ func checkSubdirectories(ctx context.Context, files storage.Reader, table catalo
 	if format := table.Storage.Format(); format == string(fileschema.Parquet) || format == string(fileschema.ORC) {
 		effect = "does not read"
 	}
-	found := ps.Errorf(atLocation, "Files in a subdirectory",
+	found := checks.FileSubdirectory.Errorf(&ps, atLocation, "Files in a subdirectory",
 		"%s holds %s, and by default Spark %s a subdirectory. Name the directory that holds the files, or make each a partition.",
 		parent.location, Examples(names, len(names)), effect)
 	// It is certain only if the data is there and nowhere else. Text is often laid out so, for readers that are told to recurse.
@@ -172,21 +175,27 @@ func checkFormat(format fileschema.Format, samples []*sample) problem.List {
 			if described {
 				effect = "throws on it"
 			}
-			if !anyFits {
-				fix = `Write format = "` + string(s.schema.Format) + `".`
+			cause := fmt.Sprintf("%s is in %s, but the table's format is %s, so Spark %s.", s.location, s.schema.Format.Title(), format, effect)
+			if anyFits {
+				checks.FileFormat.Errorf(&found, at, "Files of another format", "%s %s", cause, fix)
+			} else {
+				checks.FileFormat.Errorf(&found, at, "Files of another format",
+					"%s", cause).Advise(remedy.UseFormat{Format: string(s.schema.Format)})
 			}
-			found.Errorf(at, "Files of another format", "%s is in %s, but the table's format is %s, so Spark %s. %s", s.location, s.schema.Format.Title(), format, effect, fix)
 		case !described, s.fault == nil:
 		case s.schema.Format != format:
-			found.Errorf(at, "Files of another format", "%s is not in %s, so Spark throws on it. %s", s.location, format.Title(), fix)
+			checks.FileFormat.Errorf(&found, at, "Files of another format",
+				"%s is not in %s, so Spark throws on it. %s", s.location, format.Title(), fix)
 		case errors.Is(s.fault, fileschema.ErrDamaged) && s.mayBeOpen():
-			found.Warnf(atLocation, NotChecked, "%s is %v. It changed within the last hour, so a job may still be writing it.", s.location, s.fault)
+			checks.FilesNotChecked.Warnf(&found, atLocation, NotChecked,
+				"%s is %v. It changed within the last hour, so a job may still be writing it.", s.location, s.fault)
 		case errors.Is(s.fault, fileschema.ErrDamaged):
-			found.Errorf(atLocation, "Damaged file", "%s is %v. Spark throws on it. Write it again, or move it away.", s.location, s.fault)
+			checks.FileDamaged.Errorf(&found, atLocation, "Damaged file",
+				"%s is %v. Spark throws on it. Write it again, or move it away.", s.location, s.fault)
 		default:
-			found.Warnf(atLocation, NotChecked, "%s was not checked, since %v.", s.location, s.fault)
+			checks.FilesNotChecked.Warnf(&found, atLocation, NotChecked, "%s was not checked, since %v.", s.location, s.fault)
 		}
-		if len(found) > 0 && !slices.ContainsFunc(ps, func(p problem.Problem) bool { return p.Summary == found[0].Summary }) {
+		if len(found) > 0 && len(ps.Of(found[0].Check)) == 0 {
 			ps = append(ps, found...)
 		}
 	}

@@ -10,9 +10,11 @@ import (
 	"unicode"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/fileschema"
 	"terraform-provider-metastore/internal/hivetype"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/remedy"
 	"terraform-provider-metastore/internal/storage"
 )
 
@@ -77,17 +79,19 @@ func checkColumns(d fileschema.Declaration, samples []*sample) problem.List {
 		if f.Column != fileschema.WholeFile {
 			at, summary = at.To(f.Column, "type"), "Column does not match the files"
 		}
-		if f.Fix == "" {
-			f.Fix = typeAdvice(d, f.Column, merged, samples)
+		if f.Fix == "" && f.Remedy == nil {
+			f.Fix, f.Remedy = typeAdvice(d, f.Column, merged, samples)
 		}
 		spread := ""
 		if len(samples) > 1 {
 			spread = fmt.Sprintf(" That holds for %d of the %d files sampled.", f.files, len(samples))
 		}
-		ps.Errorf(at, summary, "%s %s.%s %s", f.file, f.Cause, spread, f.Fix).Warning = !f.Verdict.IsError()
+		detail := strings.TrimSpace(fmt.Sprintf("%s %s.%s %s", f.file, f.Cause, spread, f.Fix))
+		checks.FileColumns.Errorf(&ps, at, summary, "%s", detail).Advise(f.Remedy).Warning = !f.Verdict.IsError()
 	}
 	if more := len(findings) - maxColumnProblems; more > 0 {
-		ps.Warnf(problem.Path{"columns"}, "Columns do not match the files", "%d more columns have such findings.", more)
+		checks.FileColumns.Warnf(&ps, problem.Path{"columns"}, "Columns do not match the files",
+			"%d more columns have such findings.", more)
 	}
 	if worst[fileschema.WholeFile] == nil && d.AvroSchema == nil {
 		ps = append(ps, checkNearMisses(d.Columns, merged)...)
@@ -103,31 +107,31 @@ func merge(samples []*sample) fileschema.Schema {
 	return fileschema.Merge(schemas...)
 }
 
-// typeAdvice names the type to write, after trying it on every sampled file.
-func typeAdvice(d fileschema.Declaration, column int, merged fileschema.Schema, samples []*sample) string {
+// typeAdvice names the type to write, after trying it on every sampled file, or else says why there is none.
+func typeAdvice(d fileschema.Declaration, column int, merged fileschema.Schema, samples []*sample) (fix string, _ problem.Remedy) {
 	i := slices.IndexFunc(merged.Columns, func(f fileschema.Field) bool { return strings.EqualFold(f.Name, d.Columns[column].Name) })
 	if i < 0 { // It was matched by position.
 		i = slices.IndexFunc(merged.Columns, func(f fileschema.Field) bool { return f.Name == fmt.Sprint("_col", column) })
 	}
 	const disagree = "No one type reads all the sampled files: write the odd ones again."
 	if i < 0 {
-		return disagree
+		return disagree, nil
 	}
 	advised, spellable := merged.Columns[i].Type.Hive()
 	if !spellable {
-		return "Hive has no type for it: leave the column out."
+		return "Hive has no type for it: leave the column out.", nil
 	}
 	if hivetype.Same(advised.String(), d.Columns[column].Type.String()) {
-		return "The files differ in this column's type: write the odd ones again."
+		return "The files differ in this column's type: write the odd ones again.", nil
 	}
 	d.Columns = slices.Clone(d.Columns)
 	d.Columns[column].Type = advised
 	for _, s := range samples {
 		if slices.ContainsFunc(d.Check(s.schema), func(f fileschema.Finding) bool { return f.Column == column && f.Verdict.IsError() }) {
-			return disagree
+			return disagree, nil
 		}
 	}
-	return fmt.Sprintf("Write type = %.2000q.", advised)
+	return "", remedy.UseType{Type: advised.String()}
 }
 
 // checkNearMisses finds a column that no file has, such as user_id where the files have userId.
@@ -153,7 +157,7 @@ func checkNearMisses(declared []hivetype.Field, merged fileschema.Schema) proble
 	var ps problem.List
 	for i, column := range declared {
 		if near, found := undeclared[letters(column.Name)]; found && !inFiles[strings.ToLower(column.Name)] && len(ps) < maxColumnProblems {
-			ps.Warnf(problem.Path{"columns", i, "name"}, "Column is not in the files",
+			checks.FileColumnMissing.Warnf(&ps, problem.Path{"columns", i, "name"}, "Column is not in the files",
 				"No sampled file has %.200q, so it reads as NULL. They have %.200q: if that is meant, write its name.", column.Name, near)
 		}
 	}

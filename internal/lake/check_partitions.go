@@ -7,6 +7,7 @@ import (
 
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/remedy"
 	"terraform-provider-metastore/internal/storage"
 )
 
@@ -34,8 +35,7 @@ func CheckLeftBehind(ctx context.Context, files storage.Reader, table catalog.Ta
 		return certain
 	}
 	for i := range findings {
-		findings[i].Detail += "\n\nThat is a partition's old directory. It does not matter if a metastore_partition_sync " +
-			`with "location" in its inherit moves the partition to its copy in ` + table.Location + "."
+		findings[i].Offer(remedy.Relocate{Location: table.Location})
 	}
 	return findings.AsWarnings()
 }

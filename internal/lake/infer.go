@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/fileschema"
 	"terraform-provider-metastore/internal/problem"
 	"terraform-provider-metastore/internal/storage"
@@ -57,15 +58,17 @@ func Infer(ctx context.Context, files storage.Reader, location string) (Inferred
 		samples, err = takeSamples(ctx, files, found.leaves, false)
 	}
 	if err != nil {
-		ps.Errorf(atLocation, Unreadable, "The provider failed in %v.", err)
+		checks.FilesUnreadable.Errorf(&ps, atLocation, unreadable, "The provider failed in %v.", err)
 		return Inferred{}, ps
 	}
 	if tableFormat != "" {
-		ps.Warnf(atLocation, "Not a plain table", "%s holds a table in %s. Its directories also keep files that are no longer part of it, "+
-			"so a plain table over them returns wrong rows.", location, tableFormat)
+		checks.NotAPlainTable.Warnf(&ps, atLocation, "Not a plain table",
+			"%s holds a table in %s. Its directories also keep files that are no longer part of it, "+
+				"so a plain table over them returns wrong rows.", location, tableFormat)
 	}
 	if len(samples) == 0 {
-		ps.Errorf(atLocation, "No files", "No data file was found in %s or in directories named key=value beneath it.%s", location, holdings(found.leaves))
+		checks.NoFiles.Errorf(&ps, atLocation, "No files",
+			"No data file was found in %s or in directories named key=value beneath it.%s", location, holdings(found.leaves))
 		return Inferred{}, ps
 	}
 
@@ -73,8 +76,9 @@ func Infer(ctx context.Context, files storage.Reader, location string) (Inferred
 	for _, k := range keys {
 		inferred.PartitionKeys = append(inferred.PartitionKeys, catalog.Column{Name: k.name, Type: string(k.declared.Kind)})
 		if len(k.strays) > 0 {
-			ps.Warnf(atLocation, "Directories left out", "Nearly all values of %s are of type %s, so these are not taken for partitions: %s. "+
-				`If they are, declare the key with type = "string".`, k.name, k.declared.Kind, Examples(k.strays, len(k.strays)))
+			checks.InferredStrays.Warnf(&ps, atLocation, "Directories left out",
+				"Nearly all values of %s are of type %s, so these are not taken for partitions: %s. "+
+					`If they are, declare the key with type = "string".`, k.name, k.declared.Kind, Examples(k.strays, len(k.strays)))
 		}
 	}
 	for _, s := range samples {
@@ -151,7 +155,8 @@ func (i *Inferred) takeColumns(ctx context.Context, samples []*sample) problem.L
 	var ps problem.List
 	format := fileschema.Format(i.Format)
 	if format == "" {
-		ps.Warnf(atLocation, "Columns not inferred", "No sampled file says what its columns are, so format and columns are empty (%s: %v).",
+		checks.ColumnsNotInferred.Warnf(&ps, atLocation, "Columns not inferred",
+			"No sampled file says what its columns are, so format and columns are empty (%s: %v).",
 			samples[0].location, cmp.Or(samples[0].fault, errors.New("it has none")))
 		return ps
 	}
@@ -163,7 +168,8 @@ func (i *Inferred) takeColumns(ctx context.Context, samples []*sample) problem.L
 		i.Parameters = map[string]string{avroLiteral: merged.AvroJSON}
 	}
 	if merged.Positional() {
-		ps.Warnf(atLocation, "Columns without names", "The files call their columns _col0, _col1 and so on. Give them any names, in this order.")
+		checks.ColumnsUnnamed.Warnf(&ps, atLocation, "Columns without names",
+			"The files call their columns _col0, _col1 and so on. Give them any names, in this order.")
 	}
 
 	var omitted []string
@@ -180,7 +186,8 @@ func (i *Inferred) takeColumns(ctx context.Context, samples []*sample) problem.L
 		}
 	}
 	if omitted != nil {
-		ps.Warnf(atLocation, "Columns left out", "A metastore cannot hold the name or the type of %s.", Examples(omitted, len(omitted)))
+		checks.ColumnsLeftOut.Warnf(&ps, atLocation, "Columns left out",
+			"A metastore cannot hold the name or the type of %s.", Examples(omitted, len(omitted)))
 	}
 	if declaration, err := declarationOf(ctx, nil, i.Table("")); err == nil {
 		ps = append(ps, checkColumns(declaration, samples)...)

@@ -99,7 +99,7 @@ func wantProblems(t *testing.T, got problem.List, want ...string) {
 	if !slices.EqualFunc(got, want, func(p problem.Problem, want string) bool {
 		parts := strings.Split(want, "|")
 		return p.Warning == (parts[0] == "warning") && p.Path.String() == parts[1] &&
-			!slices.ContainsFunc(parts[2:], func(phrase string) bool { return !strings.Contains(p.Detail, phrase) })
+			!slices.ContainsFunc(parts[2:], func(phrase string) bool { return !strings.Contains(p.Explanation(problem.Remedy.InAttributes), phrase) })
 	}) {
 		t.Errorf("got %+v\nwant %q", got, want)
 	}

@@ -12,6 +12,7 @@ import (
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/lake"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/remedy"
 )
 
 // A recordedCase is a row of testdata/files.jsonl.
@@ -106,7 +107,6 @@ func TestCheckAgreesWithSpark(t *testing.T) {
 	if len(cases) != 523 {
 		t.Fatalf("there are %d cases", len(cases))
 	}
-	advice := regexp.MustCompile(`Write type = "(.*)"\.$`)
 	for _, c := range cases {
 		t.Run(c.ID, func(t *testing.T) {
 			table := c.table(root)
@@ -114,10 +114,13 @@ func TestCheckAgreesWithSpark(t *testing.T) {
 			if got, want := findingOf(ps), c.wantedFinding(); got != want {
 				t.Fatalf("got %s, want %s. Spark 3.5: %s, 4.1: %s; %s\n%+v", got, want, c.Spark35, c.Spark41, c.Note, ps)
 			}
-			if len(ps) == 1 && len(table.Columns) == 1 && advice.MatchString(ps[0].Detail) {
-				table.Columns[0].Type = advice.FindStringSubmatch(ps[0].Detail)[1]
+			if len(ps) != 1 || len(table.Columns) != 1 {
+				return
+			}
+			if advice, given := ps[0].Remedy.(remedy.UseType); given {
+				table.Columns[0].Type = advice.Type
 				if after := lake.Check(t.Context(), localFiles, table); after.HasError() {
-					t.Errorf("after following %q: %+v", ps[0].Detail, after)
+					t.Errorf("after following %+v: %+v", advice, after)
 				}
 			}
 		})

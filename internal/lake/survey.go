@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/problem"
 	"terraform-provider-metastore/internal/storage"
 )
@@ -195,7 +196,8 @@ func (s *Survey) Warnings(at problem.Path) problem.List {
 		for i, oddity := range s.Oddities {
 			lines[i] = "- " + oddity.String()
 		}
-		ps.Warnf(at, "Directories that do not fit the partition keys", "In %s:\n%s", s.Location, strings.Join(lines, "\n"))
+		checks.SyncOddDirectories.Warnf(&ps, at, "Directories that do not fit the partition keys",
+			"In %s:\n%s", s.Location, strings.Join(lines, "\n"))
 	}
 	return ps
 }

@@ -2,6 +2,7 @@ package problem
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -19,6 +20,12 @@ type Terms func(Remedy) string
 // Advise sets the problem's Remedy.
 func (p *Problem) Advise(remedy Remedy) *Problem {
 	p.Remedy = remedy
+	return p
+}
+
+// Offer adds one of the problem's Alternatives.
+func (p *Problem) Offer(alternative Remedy) *Problem {
+	p.Alternatives = append(slices.Clip(p.Alternatives), alternative)
 	return p
 }
 

@@ -1,0 +1,101 @@
+package remedy
+
+import (
+	"fmt"
+	"strings"
+)
+
+const (
+	renameInSQL  = "keep the old name in the CREATE TABLE, and add an ALTER TABLE ... RENAME COLUMN"
+	allowDrop    = "To drop it, set allow_unsafe_column_changes = true"
+	allowDropSQL = "To drop it, list the table in allow_unsafe_column_changes"
+)
+
+// The remedies for Iceberg tables.
+var (
+	AllowColumnDrop = worded(
+		allowDrop+"; if it has a new name, say so in renamed_columns.",
+		allowDropSQL+"; if it has a new name, "+renameInSQL+".")
+	DeclareRenames = worded(
+		"If one has a new name, say so in renamed_columns.",
+		"If one has a new name, "+renameInSQL+".")
+	AddAsOptional = worded(
+		"Add it as optional or, if it is an old column under a new name, say so in renamed_columns.",
+		"Add it without NOT NULL or, if it is an old column under a new name, "+renameInSQL+".")
+	LeaveOptional = worded(
+		"Leave it optional.",
+		"Leave NOT NULL out.")
+	RemoveRename = worded(
+		"If they are to stay, remove the entry.",
+		"If they are to stay, remove the RENAME COLUMN, and give the column its present name in the CREATE TABLE.")
+	CorrectRename = worded(
+		"Correct the entry or, if the drop is meant, make it in an apply of its own.",
+		"Correct the RENAME COLUMN or, if the drop is meant, make it in an apply of its own.")
+	SortWithout = worded(
+		"Set sort_by without it.",
+		"Add a WRITE ORDERED BY without it.")
+	IdentifyWithout = worded(
+		"Set identifier_columns without it.",
+		"Add a SET IDENTIFIER FIELDS without it.")
+	RegisterFromLast = worded(
+		"To have that table back, set register_from to its last metadata file.",
+		"To have that table back, declare a metastore_iceberg_table whose register_from is its last metadata file.")
+)
+
+// RenameColumn says that a column has a new name, and is not dropped.
+type RenameColumn struct {
+	From, To string
+}
+
+// InAttributes implements [problem.Remedy].
+func (r RenameColumn) InAttributes() string {
+	return fmt.Sprintf("To rename it, add %q = %q to renamed_columns. %s.", r.From, r.To, allowDrop)
+}
+
+// InSQL implements [problem.Remedy].
+func (r RenameColumn) InSQL() string {
+	return "To rename it, " + renameInSQL + ". " + allowDropSQL + "."
+}
+
+// SetFormatVersion gives an Iceberg table a version of the format.
+type SetFormatVersion struct {
+	Version int
+}
+
+// InAttributes implements [problem.Remedy].
+func (r SetFormatVersion) InAttributes() string {
+	return fmt.Sprintf("Set format_version = %d.", r.Version)
+}
+
+// InSQL implements [problem.Remedy].
+func (r SetFormatVersion) InSQL() string {
+	return fmt.Sprintf("Set the property format-version to %d.", r.Version)
+}
+
+// OrderPartitionFields lists the partition fields as format 1 keeps them.
+type OrderPartitionFields struct {
+	Fields []string
+}
+
+// InAttributes implements [problem.Remedy].
+func (r OrderPartitionFields) InAttributes() string {
+	return "List them as " + strings.Join(r.Fields, ", ") + ", or set format_version = 2."
+}
+
+// InSQL implements [problem.Remedy].
+func (r OrderPartitionFields) InSQL() string {
+	return "List them as " + strings.Join(r.Fields, ", ") + ", or set the property format-version to 2."
+}
+
+// RegisterFrom brings a dropped table back from its metadata.
+type RegisterFrom struct {
+	File string
+}
+
+// InAttributes implements [problem.Remedy].
+func (r RegisterFrom) InAttributes() string {
+	return fmt.Sprintf("To have the table back, declare it as a metastore_iceberg_table with:\n\n  register_from = %q", r.File)
+}
+
+// InSQL implements [problem.Remedy]. No statement registers a table.
+func (r RegisterFrom) InSQL() string { return r.InAttributes() }
