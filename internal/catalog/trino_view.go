@@ -152,8 +152,9 @@ func (v TrinoView) Validate() problem.List {
 	var ps problem.List
 	sql := withHiveEscapes(v.SQL)
 	checkSQL(&ps, sql)
-	if !ps.HasError() {
-		ps = v.checkNames(slices.DeleteFunc(sqlToken.FindAllString(strings.ToLower(sql), -1), isSQLComment))
+	ps = ps.Except(checks.ViewTableName) // Trino completes names in its own way, which checkNames knows.
+	if !ps.Stops() {
+		ps.Add(v.checkNames(slices.DeleteFunc(sqlToken.FindAllString(strings.ToLower(sql), -1), isSQLComment)))
 	}
 	readable := !ps.HasError()
 	v.checkDefaults(&ps)

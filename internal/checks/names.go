@@ -158,6 +158,7 @@ var (
 	SQLFiles            = binding("sql_files")
 	SecretInStatement   = waivable("secret_in_statement")
 	ConstraintNotStored = advisory("constraint_not_stored")
+	IcebergConstraint   = advisory("iceberg_constraint")
 	RenamedEntry        = binding("renamed_entry")
 	ForgetEntry         = binding("forget_entry")
 	ForgetIdle          = advisory("forget_idle")

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
+	"terraform-provider-metastore/internal/problem"
 )
 
 // A creation is how a CREATE treats an object that exists.
@@ -110,7 +112,8 @@ func (s *script) add(o *Object, how creation) {
 		s.insert(o)
 	case how.ifNotExists && sameWhenFinished(first, o):
 	case how.ifNotExists && !s.tablesOnly:
-		s.report(o.at.warning("this statement does nothing, since %s was created otherwise at %s; keep one of the two", id, first.at.position()))
+		s.report(o.at.locate(checks.IdleStatement.Warnf(new(problem.List), nil, "A statement does nothing",
+			"this statement does nothing, since %s was created otherwise at %s; keep one of the two", id, first.at.position())))
 	default:
 		s.failIn(o.at, "%s is created a second time; keep either this statement or the one at %s", id, first.at.position())
 	}

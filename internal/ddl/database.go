@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/problem"
 )
 
@@ -97,7 +98,8 @@ func (s *script) dropDatabase() {
 			return
 		}
 		if o.at.source != at.source {
-			s.report(at.warning("this also removes what earlier files create in %s, such as %s at %s", name, id, o.at.position()))
+			s.report(at.locate(checks.CascadingDrop.Warnf(new(problem.List), nil, "A drop reaches into earlier files",
+				"this also removes what earlier files create in %s, such as %s at %s", name, id, o.at.position())))
 			break
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/problem"
 )
 
 // Limits on all the files together.
@@ -126,11 +127,12 @@ func (f *folding) report(findings ...Finding) {
 		if f.stopped {
 			return
 		}
-		if !finding.Warning {
+		if !finding.Warning && finding.Check.Kind == problem.Binding {
 			f.errors++
-			if f.errors > maxErrors {
-				finding.Message, f.stopped = "there are too many errors to read on from here", true
-			}
+		}
+		if f.errors > maxErrors {
+			finding.Problem, finding.Object = place{}.finding("there are too many errors to read on from here").Problem, ""
+			f.stopped = true
 		}
 		f.findings = append(f.findings, finding)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/problem"
 )
 
@@ -198,7 +199,7 @@ CREATE TABLE gone AS SELECT 1; DROP TABLE gone; CREATE TABLE u (a int)`
 	for _, skip := range []bool{false, true} {
 		lake, findings := Read(filesOf(script), Options{SkipUnsupported: skip})
 		for _, f := range findings {
-			if !f.Unsupported || f.Warning != skip {
+			if f.Check != checks.NeedsEngine || f.Warning != skip {
 				t.Errorf("with skipping %t: %+v", skip, f)
 			}
 		}
@@ -241,11 +242,11 @@ func TestPositionsOfAttributes(t *testing.T) {
 
 func TestLakeLimits(t *testing.T) {
 	_, findings := Read(filesOf("SET hivevar:a=x;"+strings.Repeat("SET hivevar:a=${a}${a};", 40)), Options{})
-	if len(findings) != 1 || !strings.Contains(findings[0].Message, "limit of 64 MiB") {
+	if len(findings) != 1 || !strings.Contains(findings[0].Detail, "limit of 64 MiB") {
 		t.Errorf("got %s", findings)
 	}
 	_, findings = Read(filesOf(strings.Repeat("x;\n", 5000)), Options{})
-	if len(findings) != maxErrors+1 || !strings.Contains(findings[maxErrors].Message, "too many errors") {
+	if len(findings) != maxErrors+1 || !strings.Contains(findings[maxErrors].Detail, "too many errors") {
 		t.Errorf("got %d findings", len(findings))
 	}
 }

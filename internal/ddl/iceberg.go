@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/hivetype"
 	"terraform-provider-metastore/internal/problem"
 )
@@ -211,7 +212,8 @@ func (o *Object) finishIceberg() Findings {
 				required[name] = true
 			}
 		default:
-			problems.Warnf(problem.Path{"constraints", i}, "Constraint left out", "An Iceberg table keeps NOT NULL and a primary key, but no %s.", c.Kind)
+			checks.IcebergConstraint.Warnf(&problems, problem.Path{"constraints", i}, "Constraint left out",
+				"An Iceberg table keeps NOT NULL and a primary key, but no %s.", c.Kind)
 		}
 	}
 	spelling := map[string]string{}
@@ -242,7 +244,8 @@ func (t *IcebergTable) takeProperties(parameters map[string]string, problems *pr
 	if version, ok := parameters[formatVersionProperty]; ok {
 		var err error
 		if t.FormatVersion, err = strconv.Atoi(version); err != nil {
-			problems.Errorf(problem.Path{"parameters", problem.MapKey(formatVersionProperty)}, "Invalid format version", "%.40q is not a number.", version)
+			checks.IcebergFormatVersion.Errorf(problems, problem.Path{"parameters", problem.MapKey(formatVersionProperty)}, "Invalid format version",
+				"%.40q is not a number.", version)
 		}
 	}
 	// Athena has its own names for two of Iceberg's properties. Spark prints the first as "iceberg/parquet" for a table that lacks it.

@@ -114,8 +114,8 @@ func (o *Object) placeOf(path problem.Path) place {
 func (o *Object) Findings(problems problem.List) Findings {
 	var findings Findings
 	for _, p := range problems {
-		finding := o.placeOf(p.Path).finding("%s: %s", strings.ToLower(p.Summary), strings.TrimSuffix(p.Detail, "."))
-		finding.Warning = p.Warning
+		finding := o.placeOf(p.Path).locate(&p)
+		finding.Object = o.ID()
 		findings = append(findings, finding)
 	}
 	return findings
@@ -162,7 +162,7 @@ func validateLocated(location *string, validate func() problem.List) problem.Lis
 	defer func() { *location = canonical }()
 	problems := validate()
 	*location = canonical
-	if !problems.HasError() && canonical != written && strings.TrimSpace(canonical)+"/" != written {
+	if !problems.Stops() && canonical != written && strings.TrimSpace(canonical)+"/" != written {
 		return validate()
 	}
 	return problems

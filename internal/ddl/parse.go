@@ -33,12 +33,12 @@ func Parse(text string) ([]catalog.Table, error) {
 }
 
 // ParseStatement returns the object whose [Object.Statement] is text. It needs no other object, since
-// it takes a view's column types from the statement.
+// it takes a view's column types from the statement. What warn_only can waive is no error here: a state may hold it.
 func ParseStatement(text string) (*Object, error) {
 	f := newFolding(Options{})
 	f.typedViews = true
 	f.readAll([]File{{Text: beforeQuery(text, ",\n)", "\n)")}})
-	if err := f.findings.sorted().Err(); err != nil {
+	if err := f.findings.sorted().binding().Err(); err != nil {
 		return nil, err
 	}
 	if len(f.Objects) != 1 {

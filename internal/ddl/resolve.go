@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/ddl/query"
 	"terraform-provider-metastore/internal/iceberg"
 	"terraform-provider-metastore/internal/problem"
@@ -45,7 +46,7 @@ func (ds *Declarations) ResolveViews(stored Tables) Findings {
 			continue
 		}
 		found := ds.resolve(o, stored)
-		ds.unread[o.ID()] = found.Err() != nil
+		ds.unread[o.ID()] = found.binding().Err() != nil
 		findings = append(findings, found...)
 	}
 	return findings.sorted()
@@ -176,8 +177,8 @@ func (ds *Declarations) bareFunctions(o *Object) Findings {
 	var findings Findings
 	for _, call := range o.query.BareCalls() {
 		if ds.byID[functionID(call.ID)] != nil {
-			findings = append(findings, o.queryPlace(call.Offset).warning(
-				"write %s: an engine looks a bare function up in its reader's current database, not the view's", call.ID))
+			findings = append(findings, o.queryPlace(call.Offset).locate(checks.BareFunction.Warnf(new(problem.List), nil, "Function without a database",
+				"write %s: an engine looks a bare function up in its reader's current database, not the view's", call.ID)))
 		}
 	}
 	return findings

@@ -4,6 +4,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"terraform-provider-metastore/internal/checks"
+	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/remedy"
 )
 
 // A script reads one file's statements into the declarations.
@@ -186,8 +190,16 @@ func (s *script) run() bool {
 }
 
 func (s *script) reportFault(f fault) {
-	finding := f.at.finding("%s", f.message)
-	finding.Unsupported, finding.Warning = f.unsupported, f.unsupported && s.options.SkipUnsupported
+	var finding Finding
+	switch {
+	case !f.unsupported:
+		finding = f.at.finding("%s", f.message)
+	case s.options.SkipUnsupported:
+		finding = f.at.locate(checks.NeedsEngine.Warnf(new(problem.List), nil, "Skipped statements", "%s", f.message))
+	default:
+		refusal := checks.NeedsEngine.Errorf(new(problem.List), nil, "Statements that need an engine", "%s", f.message)
+		finding = f.at.locate(refusal.Offer(remedy.SkipUnsupported))
+	}
 	s.report(finding)
 	switch {
 	case finding.Warning && s.creates != "" && s.byID[s.creates] == nil:

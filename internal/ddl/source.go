@@ -7,6 +7,9 @@ import (
 	"strings"
 	"sync"
 	"unicode/utf8"
+
+	"terraform-provider-metastore/internal/checks"
+	"terraform-provider-metastore/internal/problem"
 )
 
 // Position is a place in a file. Both numbers count from 1, and a column is a character.
@@ -25,14 +28,21 @@ func (p Position) String() string {
 // Finding says where a file is wrong, why, and what to write instead.
 type Finding struct {
 	Position
-	Message string
-	Warning bool
-	// Unsupported marks an error that [Options.SkipUnsupported] makes a warning.
-	Unsupported bool
-	fileIndex   int
+	problem.Problem
+	// Object is the id of the object in which one of the catalog's checks found it. It is empty for what the reader finds itself.
+	Object    string
+	fileIndex int
 }
 
-func (f Finding) String() string { return f.Position.String() + ": " + f.Message }
+// Text is the finding as a part of one line.
+func (f Finding) Text() string {
+	if f.Object == "" {
+		return f.Detail
+	}
+	return strings.ToLower(f.Summary) + ": " + strings.TrimSuffix(f.Explanation(problem.Remedy.InSQL), ".")
+}
+
+func (f Finding) String() string { return f.Position.String() + ": " + f.Text() }
 
 // Findings are in the order of files and lines.
 type Findings []Finding
@@ -46,11 +56,18 @@ func (fs Findings) Err() error {
 	return &Error{wrong}
 }
 
+// binding returns the findings whose errors no warn_only lifts.
+func (fs Findings) binding() Findings {
+	return slices.DeleteFunc(slices.Clone(fs), func(f Finding) bool { return f.Check.Kind != problem.Binding })
+}
+
 func (fs Findings) sorted() Findings {
 	slices.SortStableFunc(fs, func(a, b Finding) int {
 		return cmp.Or(a.fileIndex-b.fileIndex, a.Line-b.Line, a.Column-b.Column)
 	})
-	return slices.Compact(fs)
+	return slices.CompactFunc(fs, func(a, b Finding) bool {
+		return a.Position == b.Position && a.fileIndex == b.fileIndex && a.SameAs(b.Problem)
+	})
 }
 
 // Error holds all that is wrong with some SQL, and prints one finding on each line.
@@ -59,6 +76,11 @@ type Error struct {
 }
 
 func (e *Error) Error() string { return strings.Join(each(e.Findings, Finding.String), "\n") }
+
+// Message is the error as a user is to see it: each line ends with the name of its check.
+func (e *Error) Message() string {
+	return strings.Join(each(e.Findings, func(f Finding) string { return f.String() + ". " + f.Check.Ending() }), "\n")
+}
 
 // A source is a file with plain line ends.
 type source struct {
@@ -107,18 +129,18 @@ func (p place) position() Position {
 	return Position{p.source.path, line, utf8.RuneCountInString(p.source.text[starts[line-1]:p.offset]) + 1}
 }
 
-func (p place) finding(format string, args ...any) Finding {
-	finding := Finding{Position: p.position(), Message: fmt.Sprintf(format, args...)}
+// locate gives a problem this place.
+func (p place) locate(found *problem.Problem) Finding {
+	finding := Finding{Position: p.position(), Problem: *found}
 	if p.source != nil {
 		finding.fileIndex = p.source.index
 	}
 	return finding
 }
 
-func (p place) warning(format string, args ...any) Finding {
-	finding := p.finding(format, args...)
-	finding.Warning = true
-	return finding
+// finding is an error in the SQL itself.
+func (p place) finding(format string, args ...any) Finding {
+	return p.locate(checks.InvalidSQL.Errorf(new(problem.List), nil, "Invalid SQL", format, args...))
 }
 
 // An excerpt is a source's text, or a part of it with the variables filled in.

@@ -10,7 +10,9 @@ import (
 	"github.com/google/uuid"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/remedy"
 )
 
 // A Change is what a plan showed: the way from one declared form to another. It names no field id
@@ -55,7 +57,8 @@ func (c Change) Apply(current Metadata) (next Metadata, changed bool, ps problem
 	next.raiseFormat(after.FormatVersion)
 	if c.moves(current) {
 		next.Location = cleanLocation(after.Location)
-		ps.Warnf(problem.Path{"location"}, "Existing files stay", "Only new files go to %s. The table goes on reading those under %s: keep them.", next.Location, current.Location)
+		checks.IcebergFilesStay.Warnf(&ps, problem.Path{"location"}, "Existing files stay",
+			"Only new files go to %s. The table goes on reading those under %s: keep them.", next.Location, current.Location)
 	}
 	dropped, found := c.applySchema(&next, d, stored)
 	ps = append(ps, found...)
@@ -67,8 +70,8 @@ func (c Change) Apply(current Metadata) (next Metadata, changed bool, ps problem
 	if governs(SameTerms, stored.PartitionBy, c.Before.PartitionBy, after.PartitionBy) && !SameTerms(evolved.PartitionBy, after.PartitionBy) {
 		next.partitionBy(d.partitionBy)
 		if result := next.Describe().PartitionBy; !SameTerms(result, after.PartitionBy) {
-			ps.Errorf(problem.Path{"partition_by"}, forbiddenChange, "In format 1, partition fields keep their order and new ones come last. "+
-				"List them as %s, or set format_version = 2.", strings.Join(result, ", "))
+			checks.IcebergEvolution.Errorf(&ps, problem.Path{"partition_by"}, forbiddenChange,
+				"In format 1, partition fields keep their order and new ones come last.").Advise(remedy.OrderPartitionFields{Fields: result})
 		}
 	}
 	if governs(SameTerms, stored.SortBy, c.Before.SortBy, after.SortBy) && !SameTerms(evolved.SortBy, after.SortBy) {
@@ -83,8 +86,9 @@ func (c Change) Apply(current Metadata) (next Metadata, changed bool, ps problem
 	}
 	if len(dropped) > 0 {
 		// Terraform shows only the first of several warnings that have one summary.
-		ps.Warnf(problem.Path{"columns"}, ColumnsDropped+c.Before.Key().String(),
-			"The values of %s are lost, and adding a name again does not bring them back. If one has a new name, say so in renamed_columns.", strings.Join(dropped, ", "))
+		checks.IcebergColumnDrop.Warnf(&ps, problem.Path{"columns"}, "Columns are dropped from "+c.Before.Key().String(),
+			"The values of %s are lost, and adding a name again does not bring them back.", strings.Join(dropped, ", ")).
+			Advise(remedy.DeclareRenames)
 	}
 	return next, next.differs(current), ps
 }
@@ -123,12 +127,14 @@ func (c Change) checkBase(current Metadata, stored Table) problem.List {
 	}
 	for _, attribute := range slices.Sorted(maps.Keys(conflicts)) {
 		if conflicts[attribute] {
-			ps.Errorf(problem.Path{attribute}, changedMeanwhile, "Someone else changed the %s of %s. Plan again to see the difference.", attribute, c.Before.Key())
+			checks.StalePlan.Errorf(&ps, problem.Path{attribute}, changedMeanwhile,
+				"Someone else changed the %s of %s. Plan again to see the difference.", attribute, c.Before.Key())
 		}
 	}
 	if wanted := c.After.FormatVersion; wanted > 0 && wanted < current.FormatVersion {
-		ps.Errorf(problem.Path{"format_version"}, forbiddenChange, "%s has format version %d, which cannot be lowered. Set format_version = %[2]d.",
-			c.Before.Key(), current.FormatVersion)
+		checks.IcebergEvolution.Errorf(&ps, problem.Path{"format_version"}, forbiddenChange,
+			"%s has format version %d, which cannot be lowered.",
+			c.Before.Key(), current.FormatVersion).Advise(remedy.SetFormatVersion{Version: current.FormatVersion})
 	}
 	return ps
 }
@@ -136,7 +142,8 @@ func (c Change) checkBase(current Metadata, stored Table) problem.List {
 // CheckUUID refuses a table that is not the one that the plan saw, if it saw one.
 func CheckUUID(table catalog.Key, planned, found string) (ps problem.List) {
 	if planned != "" && planned != found {
-		ps.Errorf(nil, changedMeanwhile, "%s was made anew, and is not the table that the plan showed. Plan again.", table)
+		checks.StalePlan.Errorf(&ps, nil, changedMeanwhile,
+			"%s was made anew, and is not the table that the plan showed. Plan again.", table)
 	}
 	return ps
 }
@@ -174,11 +181,13 @@ func (m Metadata) checkDependents(old schema) (ps problem.List) {
 		case reported[f.id]:
 			continue
 		case dropped(f.sourceID):
-			ps.Errorf(at, "A partition spec needs the column", "The table is or was partitioned by %s, and engines fail on a spec whose column is gone. "+
-				"Keep the column, under another name if you like. %s", old.pathOf(f.sourceID), cleanUp)
+			checks.IcebergColumnInUse.Errorf(&ps, at, "A partition spec needs the column",
+				"The table is or was partitioned by %s, and engines fail on a spec whose column is gone. "+
+					"Keep the column, under another name if you like. %s", old.pathOf(f.sourceID), cleanUp)
 		case m.schema.hidesColumn(f.name, f.sourceID) && !old.hidesColumn(f.name, f.sourceID):
-			ps.Errorf(at, "A partition field has the name", "The table has or had a partition field named %s, and engines could not load it "+
-				"with another column of that name. Choose another. %s", f.name, cleanUp)
+			checks.IcebergColumnInUse.Errorf(&ps, at, "A partition field has the name",
+				"The table has or had a partition field named %s, and engines could not load it "+
+					"with another column of that name. Choose another. %s", f.name, cleanUp)
 		default:
 			continue
 		}
@@ -186,12 +195,16 @@ func (m Metadata) checkDependents(old schema) (ps problem.List) {
 	}
 	for _, f := range m.order {
 		if dropped(f.sourceID) {
-			ps.Errorf(at, "The sort order needs the column", "The table is sorted by %s, which would be dropped. Set sort_by without it.", old.pathOf(f.sourceID))
+			checks.IcebergColumnInUse.Errorf(&ps, at, "The sort order needs the column",
+				"The table is sorted by %s, which would be dropped.", old.pathOf(f.sourceID)).
+				Advise(remedy.SortWithout)
 		}
 	}
 	for _, id := range m.schema.identifiers {
 		if l := m.schema.root.byID(id); l == nil || l.isNullable() {
-			ps.Errorf(at, "The column identifies rows", "%s is an identifier column, so it must stay, and stay required. Set identifier_columns without it.", old.pathOf(id))
+			checks.IcebergColumnInUse.Errorf(&ps, at, "The column identifies rows",
+				"%s is an identifier column, so it must stay, and stay required.", old.pathOf(id)).
+				Advise(remedy.IdentifyWithout)
 		}
 	}
 	return ps

@@ -4,7 +4,9 @@ import (
 	"slices"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/remedy"
 )
 
 // An evolution gives declared columns the ids of the stored ones that they continue.
@@ -51,14 +53,16 @@ func (e *evolution) evolveType(s site, old, now dataType) dataType {
 		return now
 	case old.name != now.name:
 		if !widens(old, now) {
-			e.problems.Errorf(s.at("type"), forbiddenChange, "%s cannot go from %.200s to %.200s. A type can only widen: int to bigint, float to double, "+
-				"or a decimal to more digits at the same scale. Add a column of another name instead.", s.now.path(), old, now)
+			checks.IcebergEvolution.Errorf(&e.problems, s.at("type"), forbiddenChange,
+				"%s cannot go from %.200s to %.200s. A type can only widen: int to bigint, float to double, "+
+					"or a decimal to more digits at the same scale. Add a column of another name instead.", s.now.path(), old, now)
 		}
 		return now
 	case old.name == structType:
 		old.fields = e.evolveStruct(s, old.fields, now.fields)
 	case old.name == mapType && !old.fields[0].dataType.same(now.fields[0].dataType):
-		e.problems.Errorf(s.at("type"), forbiddenChange, "The keys of the map %s cannot change. Add a column of another name instead.", s.now.path())
+		checks.IcebergEvolution.Errorf(&e.problems, s.at("type"), forbiddenChange,
+			"The keys of the map %s cannot change. Add a column of another name instead.", s.now.path())
 	default:
 		old.fields = slices.Clone(old.fields)
 		for i, f := range old.fields {
@@ -79,7 +83,9 @@ func widens(old, now dataType) bool {
 func (e *evolution) evolveField(s site) field {
 	f, now := s.old.last(), s.now.last()
 	if now.required && !f.required {
-		e.problems.Errorf(s.at("required"), forbiddenChange, "%s cannot become required, as rows may hold nulls in it. Leave it optional.", s.now.path())
+		checks.IcebergEvolution.Errorf(&e.problems, s.at("required"), forbiddenChange,
+			"%s cannot become required, as rows may hold nulls in it.", s.now.path()).
+			Advise(remedy.LeaveOptional)
 	}
 	if !catalog.SameText(f.name, now.name) {
 		f.name = now.name
@@ -101,8 +107,9 @@ func (e *evolution) evolveStruct(s site, old, now []field) []field {
 		}
 		if f.required {
 			within := s.within(field{}, f, i)
-			e.problems.Errorf(within.at("required"), forbiddenChange, "%s is new, so it cannot be required: existing rows have no value for it. "+
-				"Add it as optional or, if it is an old column under a new name, say so in renamed_columns.", within.now.path())
+			checks.IcebergEvolution.Errorf(&e.problems, within.at("required"), forbiddenChange,
+				"%s is new, so it cannot be required: existing rows have no value for it.", within.now.path()).
+				Advise(remedy.AddAsOptional)
 		}
 		fields[i] = dataType{fields: []field{f}}.numbered(e.lastID).fields[0]
 		added = append(added, f)
@@ -120,23 +127,20 @@ func (e *evolution) evolveStruct(s site, old, now []field) []field {
 	return fields
 }
 
-// UnsafeColumnChange is the summary of what AllowUnsafeColumnChanges permits.
-const UnsafeColumnChange = "Unsafe column change"
-
-// ColumnsDropped begins the summary of the warning that it has permitted something.
-const ColumnsDropped = "Columns are dropped from "
-
 func (e *evolution) refuseDrop(s site, dropped field, added []field) {
+	const summary = "Unsafe column change"
 	from := append(s.old.path(), dropped.name)
 	at := slices.IndexFunc(added, func(f field) bool { return f.dataType.same(dropped.dataType) || widens(dropped.dataType, f.dataType) })
 	if at < 0 {
-		e.problems.Errorf(s.at("type"), UnsafeColumnChange, "%s would be dropped, and adding it again would not bring its values back. "+
-			"To drop it, set allow_unsafe_column_changes = true; if it has a new name, say so in renamed_columns.", from)
+		checks.IcebergColumnDrop.Errorf(&e.problems, s.at("type"), summary,
+			"%s would be dropped, and adding it again would not bring its values back.", from).
+			Advise(remedy.AllowColumnDrop)
 		return
 	}
 	to := append(s.now.path(), added[at].name)
-	e.problems.Errorf(s.at("type"), UnsafeColumnChange, "%s would be dropped with its values, and %s added empty. To rename it, add %q = %q to renamed_columns. "+
-		"To drop it, set allow_unsafe_column_changes = true.", from, to, from.String(), to.String())
+	checks.IcebergColumnDrop.Errorf(&e.problems, s.at("type"), summary,
+		"%s would be dropped with its values, and %s added empty.", from, to).
+		Advise(remedy.RenameColumn{From: from.String(), To: to.String()})
 }
 
 func positionsByName(fields []field) map[string]int {

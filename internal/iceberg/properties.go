@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/problem"
 )
 
@@ -59,13 +60,15 @@ func checkProperties(ps *problem.List, properties map[string]string) {
 		_, notCount := strconv.ParseUint(value, 10, 31)
 		switch reason, choices := reservedProperty(key, value), choiceProperties[key]; {
 		case reason != "":
-			ps.Errorf(at, "Reserved property", "Remove %q: %s.", key, reason)
+			checks.ReservedParameter.Errorf(ps, at, "Reserved property", "Remove %q: %s.", key, reason)
 		case choices != nil && !slices.Contains(choices, strings.ToLower(value)):
-			ps.Errorf(at, "Invalid property", "%s is %s, not %.200q.", key, strings.Join(choices, " or "), value).DependsOn(at)
+			checks.IcebergProperty.Errorf(ps, at, "Invalid property",
+				"%s is %s, not %.200q.", key, strings.Join(choices, " or "), value).DependsOn(at)
 		case slices.Contains(countProperties, key) && notCount != nil:
-			ps.Errorf(at, "Invalid property", "%s is a whole number, not %.200q.", key, value).DependsOn(at)
+			checks.IcebergProperty.Errorf(ps, at, "Invalid property", "%s is a whole number, not %.200q.", key, value).DependsOn(at)
 		case key == metadataPathProperty && catalog.LocationScheme(value) == "":
-			ps.Errorf(at, "Invalid property", "%s is a location with a scheme, such as s3://bucket/path, not %.200q.", key, value).DependsOn(at)
+			checks.IcebergProperty.Errorf(ps, at, "Invalid property",
+				"%s is a location with a scheme, such as s3://bucket/path, not %.200q.", key, value).DependsOn(at)
 		}
 	}
 }
@@ -100,7 +103,7 @@ func (r references) checkMetrics(properties map[string]string) {
 			found = found || l.path().dotted() == name || l.shortPath().dotted() == name
 		}
 		if !found {
-			r.problems.Warnf(problem.Path{"properties", problem.MapKey(key)}, "No such column",
+			checks.IcebergMetricsColumn.Warnf(r.problems, problem.Path{"properties", problem.MapKey(key)}, "A property names no column",
 				"%.200s is not among the columns, in exactly that spelling. Engines then refuse to change the table's properties.", name).
 				DependsOn(problem.Path{"columns"})
 		}

@@ -2,6 +2,7 @@ package iceberg
 
 import (
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/problem"
 	"terraform-provider-metastore/internal/textcheck"
 )
@@ -18,9 +19,11 @@ type Registration struct {
 func CheckMetadataFile(at problem.Path, file string) (ps problem.List) {
 	switch {
 	case textcheck.HasCredentials(file):
-		ps.Errorf(at, "Invalid metadata file", "It holds credentials, which anyone who can read the catalog would see. Give them to the provider instead.")
+		checks.IcebergMetadata.Errorf(&ps, at, "Invalid metadata file",
+			"It holds credentials, which anyone who can read the catalog would see. Give them to the provider instead.")
 	case catalog.LocationScheme(file) == "" || !IsMetadataFile(file) || textcheck.IsPadded(file):
-		ps.Errorf(at, "Invalid metadata file", "Give the whole location of one file, such as s3://lake/events/metadata/00007-<uuid>.metadata.json, unlike %.200q.", file)
+		checks.IcebergMetadata.Errorf(&ps, at, "Invalid metadata file",
+			"Give the whole location of one file, such as s3://lake/events/metadata/00007-<uuid>.metadata.json, unlike %.200q.", file)
 	}
 	return ps
 }

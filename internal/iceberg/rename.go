@@ -4,7 +4,9 @@ import (
 	"maps"
 	"slices"
 
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/remedy"
 )
 
 // A rename is an entry of renamed_columns, split into the struct and the lower-cased name on each side.
@@ -101,8 +103,8 @@ func (e *evolution) match(renames []rename, old, now []field) map[int]int {
 				sources[to], progress = from, true
 				delete(unmatched, r.from)
 				if r.listed && stays {
-					e.problems.Warnf(r.at(), "An earlier entry takes effect",
-						"The values of %s go to %s, and %[1]s is added anew, empty. If they are to stay, remove the entry.", r.from, name)
+					checks.IcebergEarlierRename.Warnf(&e.problems, r.at(), "An earlier entry takes effect",
+						"The values of %s go to %s, and %[1]s is added anew, empty.", r.from, name).Advise(remedy.RemoveRename)
 				}
 			}
 		}
@@ -153,8 +155,9 @@ func (e *evolution) checkMisspelt(renames []rename, dropped, added []field) {
 		from, loses := lost[r.from]
 		to, gains := gained[r.to]
 		if !r.applied && loses != gains {
-			e.problems.Errorf(r.at(), "The entry renames nothing", "%s would be dropped with its values, and %s added empty, but this entry leads from %s to %s. "+
-				"Correct it or, if the drop is meant, make it in an apply of its own.", dropped[from].name, added[to].name, r.from, r.to)
+			checks.IcebergRename.Errorf(&e.problems, r.at(), "The entry renames nothing",
+				"%s would be dropped with its values, and %s added empty, but the rename leads from %s to %s.",
+				dropped[from].name, added[to].name, r.from, r.to).Advise(remedy.CorrectRename)
 		}
 	}
 }
@@ -168,7 +171,7 @@ func (e *evolution) checkBlocked(r rename, unmatched, declared map[string]int) {
 	}
 	_, stays := declared[r.from]
 	// With both names still declared, this is also what an import beside an old entry looks like.
-	e.problems.Errorf(r.at(), "The new name is taken",
-		"The table has both %s and %s, so this entry renames nothing. If it is meant to, free the name first, in an apply of its own.",
+	checks.IcebergRename.Errorf(&e.problems, r.at(), "The column's new name is taken",
+		"The table has both %s and %s, so this renames nothing. If it is meant to, free the name first, in an apply of its own.",
 		r.from, r.to).Warning = stays
 }

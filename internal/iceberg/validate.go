@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/remedy"
 	"terraform-provider-metastore/internal/textcheck"
 )
 
@@ -32,7 +34,7 @@ func (t Table) CheckEntry(server catalog.Server) problem.List {
 	entry.Columns = t.EntryColumns()
 	ps := entry.Validate(server)
 	if t.Location != "" && catalog.LocationScheme(t.Location) == "" && !ps.HasError() {
-		ps.Errorf(problem.Path{"location"}, "Invalid location",
+		checks.LocationForm.Errorf(&ps, problem.Path{"location"}, "Invalid location",
 			"Iceberg records whole paths, so %.200q needs a scheme: write s3://bucket/path, hdfs://service/path or file:///path.", t.Location)
 	}
 	return ps
@@ -42,7 +44,8 @@ func (t Table) CheckEntry(server catalog.Server) problem.List {
 func (t Table) parse(stored dataType) (declaration, problem.List) {
 	var ps problem.List
 	if t.FormatVersion < 0 || t.FormatVersion > MaxFormatVersion {
-		ps.Errorf(problem.Path{"format_version"}, "Unknown format version", "There are versions 1 to %d, and this is %d.", MaxFormatVersion, t.FormatVersion)
+		checks.IcebergFormatVersion.Errorf(&ps, problem.Path{"format_version"}, "Unknown format version",
+			"There are versions 1 to %d, and this is %d.", MaxFormatVersion, t.FormatVersion)
 	}
 	checkProperties(&ps, t.Properties)
 	checkRenames(&ps, t.RenamedColumns)
@@ -69,7 +72,8 @@ var format3Types = []string{"timestamp_ns", "timestamptz_ns", "variant", "unknow
 func (t Table) parseColumns() (root dataType, ps problem.List) {
 	root.name = structType
 	if len(t.Columns) == 0 || len(t.Columns) > catalog.MaxColumns {
-		ps.Errorf(problem.Path{"columns"}, "Invalid number of columns", "A table has 1 to %d columns, and this has %d.", catalog.MaxColumns, len(t.Columns))
+		checks.ColumnCount.Errorf(&ps, problem.Path{"columns"}, "Invalid number of columns",
+			"A table has 1 to %d columns, and this has %d.", catalog.MaxColumns, len(t.Columns))
 		return root, ps
 	}
 	seen := map[string]bool{}
@@ -77,13 +81,15 @@ func (t Table) parseColumns() (root dataType, ps problem.List) {
 		at := problem.Path{"columns", i}
 		switch name := column.Name; {
 		case name == "" || textcheck.IsPadded(name) || textcheck.HasControl(name):
-			ps.Errorf(at.To("name"), "Invalid column name", "The name %.200q is empty, has a space at one end or holds a control character.", name)
+			checks.ColumnName.Errorf(&ps, at.To("name"), "Invalid column name",
+				"The name %.200q is empty, has a space at one end or holds a control character.", name)
 		case strings.HasPrefix(name, "`") && strings.HasSuffix(name, "`"):
-			ps.Errorf(at.To("name"), "Invalid column name", "Write %.200s without the back-quotes: a name needs no quoting here.", name)
+			checks.ColumnName.Errorf(&ps, at.To("name"), "Invalid column name",
+				"The name %.200s is in back-quotes.", name).Advise(remedy.BareName)
 		}
 		parsed, err := parseType(column.Type)
 		if err != nil {
-			ps.Errorf(at.To("type"), "Invalid column type", "The type of %.200q cannot be read: %v.", column.Name, err)
+			checks.ColumnType.Errorf(&ps, at.To("type"), "Invalid column type", "The type of %.200q cannot be read: %v.", column.Name, err)
 			parsed = dataType{}
 		}
 		f := field{name: column.Name, required: column.Required, comment: column.Comment, dataType: parsed}
@@ -103,14 +109,18 @@ func (t Table) checkField(ps *problem.List, column problem.Path, l lineage, seen
 	key := strings.ToLower(l.path().dotted())
 	switch {
 	case seen[key]:
-		ps.Errorf(nameAt, "Duplicate column", "%.200s is there twice. Letter case does not tell columns apart.", l.path())
+		checks.DuplicateColumn.Errorf(ps, nameAt, "Duplicate column",
+			"%.200s is there twice. Letter case does not tell columns apart.", l.path())
 	case len(l) > 1 && strings.ContainsFunc(f.name, func(r rune) bool { return !isWordCharacter(r) && !strings.ContainsRune(".$ ", r) }):
-		ps.Errorf(at, "Invalid field name", "Engines copy the type into the metastore at each commit, and Hive's types cannot hold the name %.200q. "+
-			`Keep to letters, digits and "_".`, f.name)
+		checks.ColumnName.Errorf(ps, at, "Invalid field name",
+			"Engines copy the type into the metastore at each commit, and Hive's types cannot hold the name %.200q. "+
+				`Keep to letters, digits and "_".`, f.name)
 	case slices.Contains(format3Types, f.dataType.family()) && t.FormatVersion > 0 && t.FormatVersion < 3:
-		ps.Errorf(at, "Type needs format 3", "%.200s has the type %s. Set format_version = 3.", l.path(), f.dataType).DependsOn(problem.Path{"format_version"})
+		checks.IcebergFormatVersion.Errorf(ps, at, "Type needs format 3", "%.200s has the type %s.", l.path(), f.dataType).
+			Advise(remedy.SetFormatVersion{Version: 3}).DependsOn(problem.Path{"format_version"})
 	case f.dataType.name == "unknown" && f.required:
-		ps.Errorf(at, "Invalid column type", "%.200s has the type void, which is always null, so it cannot be required.", l.path())
+		checks.ColumnType.Errorf(ps, at, "Invalid column type",
+			"%.200s has the type void, which is always null, so it cannot be required.", l.path())
 	}
 	seen[key] = true
 }
@@ -127,8 +137,8 @@ type references struct {
 	complete bool
 }
 
-func (r references) errorf(at problem.Path, summary, format string, args ...any) {
-	r.problems.Errorf(at, summary, format, args...).DependsOn(everyColumn("required"))
+func (r references) errorf(check problem.Check, at problem.Path, summary, format string, args ...any) {
+	check.Errorf(r.problems, at, summary, format, args...).DependsOn(everyColumn("required"))
 }
 
 // find returns a field that has one value in a row, or nil.
@@ -139,9 +149,9 @@ func (r references) find(at problem.Path, p path) lineage {
 	l := r.root.byPath(p)
 	switch {
 	case l == nil:
-		r.errorf(at, "No such column", "%.200s is not among the columns. After a rename, use the new name.", p)
+		r.errorf(checks.ColumnReference, at, "No such column", "%.200s is not among the columns. After a rename, use the new name.", p)
 	case slices.ContainsFunc(l[:len(l)-1], func(f field) bool { return f.dataType.name != structType }):
-		r.errorf(at, "Column within an array or a map", "%.200s has many values in a row. Choose a column, or a field of a struct.", p)
+		r.errorf(checks.ColumnReference, at, "Column within an array or a map", "%.200s has many values in a row. Choose a column, or a field of a struct.", p)
 	default:
 		return l
 	}
@@ -155,15 +165,15 @@ func (r references) terms(attribute string, texts []string, parse func(string) (
 		at := problem.Path{attribute, i}
 		t, err := parse(text)
 		if err != nil {
-			r.problems.Errorf(at, "Invalid "+attribute, "%.200q cannot be read: %v.", text, err)
+			checks.IcebergLayout.Errorf(r.problems, at, "Invalid "+attribute, "%.200q cannot be read: %v.", text, err)
 			continue
 		}
 		key := t.transform + " " + t.source.key()
 		name, _ := splitTransform(t.transform)
 		if seen[key] {
-			r.problems.Errorf(at, "Invalid "+attribute, "%.200q is listed twice.", text)
+			checks.IcebergLayout.Errorf(r.problems, at, "Invalid "+attribute, "%.200q is listed twice.", text)
 		} else if l := r.find(at, t.source); l != nil && !slices.Contains(transformSources[name], l.last().dataType.family()) {
-			r.errorf(at, "Invalid "+attribute, "%.200s has the type %.200s, and %s takes only %s.", t.source, l.last().dataType, name,
+			r.errorf(checks.IcebergLayout, at, "Invalid "+attribute, "%.200s has the type %.200s, and %s takes only %s.", t.source, l.last().dataType, name,
 				strings.Join(convert(transformSources[name], func(family string) string {
 					return strings.TrimSuffix(dataType{name: family}.String(), "()")
 				}), ", "))
@@ -181,17 +191,18 @@ func (r references) identifiers(texts []string) []path {
 		at := problem.Path{"identifier_columns", i}
 		p, err := parsePath(text)
 		if err != nil {
-			r.problems.Errorf(at, summary, "%.200q cannot be read: %v. Put an unusual name in back-quotes.", text, err)
+			checks.IcebergLayout.Errorf(r.problems, at, summary,
+				"%.200q cannot be read: %v. Put an unusual name in back-quotes.", text, err)
 			continue
 		}
 		switch l := r.find(at, p); {
 		case seen[p.key()]:
-			r.problems.Errorf(at, summary, "%.200s is listed twice.", p)
+			checks.IcebergLayout.Errorf(r.problems, at, summary, "%.200s is listed twice.", p)
 		case l == nil:
 		case l.last().dataType.isContainer() || slices.Contains([]string{"float", "double", "variant"}, l.last().dataType.name):
-			r.errorf(at, summary, "%.200s has the type %.200s, which cannot identify a row.", p, l.last().dataType)
+			r.errorf(checks.IcebergLayout, at, summary, "%.200s has the type %.200s, which cannot identify a row.", p, l.last().dataType)
 		case l.isNullable():
-			r.errorf(at, summary, "%.200s could be null. It must be required, and so must each struct around it.", p)
+			r.errorf(checks.IcebergLayout, at, summary, "%.200s could be null. It must be required, and so must each struct around it.", p)
 		}
 		seen[p.key()], paths = true, append(paths, p)
 	}
@@ -206,9 +217,11 @@ func checkRenames(ps *problem.List, renames map[string]string) {
 		to, toErr := parsePath(renames[old])
 		switch {
 		case fromErr != nil || toErr != nil:
-			ps.Errorf(at, summary, `Map an old path to a new one, as in "who.name" = "who.label". Put an unusual name in back-quotes.`).DependsOn(at)
+			checks.IcebergRename.Errorf(ps, at, summary,
+				`Map an old path to a new one, as in "who.name" = "who.label". Put an unusual name in back-quotes.`).DependsOn(at)
 		case len(from) != len(to):
-			ps.Errorf(at, summary, "%.200s and %.200s are not in one struct, and Iceberg cannot move a field into or out of one. Give both paths in full.", from, to)
+			checks.IcebergRename.Errorf(ps, at, summary,
+				"%.200s and %.200s are not in one struct, and Iceberg cannot move a field into or out of one. Give both paths in full.", from, to)
 		}
 	}
 }

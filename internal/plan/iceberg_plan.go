@@ -2,9 +2,9 @@ package plan
 
 import (
 	"slices"
-	"strings"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/iceberg"
 	"terraform-provider-metastore/internal/problem"
 )
@@ -172,7 +172,7 @@ func (p IcebergPlan) Proven(found problem.List) problem.List {
 		if len(finding.Path) == 0 {
 			continue
 		}
-		drops := finding.Summary == iceberg.UnsafeColumnChange || strings.HasPrefix(finding.Summary, iceberg.ColumnsDropped)
+		drops := finding.Check == checks.IcebergColumnDrop
 		switch attribute := finding.Path[0]; {
 		case attribute == "renamed_columns", attribute == "columns" && (len(finding.Path) > 1 || drops):
 			found[i].Needs = slices.Concat(finding.Needs, matchingInputs)

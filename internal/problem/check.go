@@ -29,6 +29,9 @@ const (
 // OperationFailed is the check of what [List.Failed] reports.
 var OperationFailed = Check{Name: "operation_failed"}
 
+// Ending is the sentence that ends the message of each of the check's findings.
+func (c Check) Ending() string { return "Check: " + c.Name + "." }
+
 // Errorf adds a mistake that would make something fail or go wrong, and returns it.
 func (c Check) Errorf(l *List, at Path, summary, format string, facts ...any) *Problem {
 	*l = append(*l, Problem{Check: c, Path: at, Summary: summary, Detail: fmt.Sprintf(format, facts...), Facts: fmt.Sprint(facts...)})

@@ -58,7 +58,7 @@ func joined(first, separator, second string) string {
 
 // Message is all that a user reads beneath the summary. It ends with the name of the check.
 func (p Problem) Message(in Terms) string {
-	ending := fmt.Sprintf("Check: %s.", p.Check.Name)
+	ending := p.Check.Ending()
 	switch {
 	case p.Check.Name == "":
 		ending = ""

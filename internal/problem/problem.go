@@ -61,6 +61,13 @@ func (p *Problem) DependsOn(values ...Path) {
 	p.Needs = values
 }
 
+type identity struct{ check, path, facts string }
+
+func (p Problem) identity() identity { return identity{p.Check.Name, p.Path.String(), p.Facts} }
+
+// SameAs reports whether one check found both, at one place and for the same facts.
+func (p Problem) SameAs(other Problem) bool { return p.identity() == other.identity() }
+
 // List collects what checks find.
 type List []Problem
 
@@ -132,13 +139,11 @@ func (l List) AsWarnings() List {
 
 // Without returns the problems that do not also stand in known.
 func (l List) Without(known List) List {
-	type identity struct{ check, path, facts string }
-	identityOf := func(p Problem) identity { return identity{p.Check.Name, p.Path.String(), p.Facts} }
 	seen := make(map[identity]bool, len(known))
 	for _, p := range known {
-		seen[identityOf(p)] = true
+		seen[p.identity()] = true
 	}
-	return slices.DeleteFunc(slices.Clone(l), func(p Problem) bool { return seen[identityOf(p)] })
+	return slices.DeleteFunc(slices.Clone(l), func(p Problem) bool { return seen[p.identity()] })
 }
 
 // Err returns the problems that are more than warnings as an *Error, or nil if there are none.

@@ -24,12 +24,20 @@ func (w Waivers) For(id string) Waivers {
 	return w
 }
 
+// Names returns the checks that the entries name, without those that are for other objects.
+func (w Waivers) Names() []string {
+	var names []string
+	for _, entry := range w.Entries {
+		if name, pattern, scoped := strings.Cut(entry, ":"); !scoped || matchesID(pattern, w.object) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 // Waives reports whether the errors of a check are to be warnings.
 func (w Waivers) Waives(c Check) bool {
-	return c.Kind == Waivable && slices.ContainsFunc(w.Entries, func(entry string) bool {
-		name, pattern, scoped := strings.Cut(entry, ":")
-		return name == c.Name && (!scoped || matchesID(pattern, w.object))
-	})
+	return c.Kind == Waivable && slices.Contains(w.Names(), c.Name)
 }
 
 // matchesID takes a "*" for one part of an id, or for all of it.
@@ -53,6 +61,7 @@ func (w Waivers) Apply(problems List) List {
 			continue
 		case w.Waives(p.Check):
 			p.Warning, p.Waiver = true, Waiver{Used: true}
+		case p.Waiver.Offer != "": // It has been judged for its own object.
 		case w.object != "":
 			p.Waiver = Waiver{Offer: p.Check.Name + ":" + w.object}
 		default:

@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/iceberg"
 	"terraform-provider-metastore/internal/problem"
 	"terraform-provider-metastore/internal/store"
@@ -60,8 +61,9 @@ func planChange(c iceberg.Change, current Stored, server catalog.Server, guards 
 		return next, false, ps
 	}
 	if renames && current.Entry.RenameMovesFiles() {
-		ps.Errorf(problem.Path{"name"}, "Protected table", "%s is managed, or was made as a managed table, so the server would move its "+
-			"directory with its name, away from the paths in its metadata. Keep the name.", current.Entry.ID())
+		checks.ProtectedTable.Errorf(&ps, problem.Path{"name"}, "Protected table",
+			"%s is managed, or was made as a managed table, so the server would move its "+
+				"directory with its name, away from the paths in its metadata. Keep the name.", current.Entry.ID())
 	}
 	ps = append(ps, checkFor(c.After, server)...)
 	ps = append(ps, checkUnencrypted(current.Metadata, current.Entry.Key())...)
@@ -82,20 +84,24 @@ func checkGuards(table catalog.Key, current, next iceberg.Metadata, server catal
 	const noLocks = "the server refuses calls about locks, as it does if its SQL schema lacks the transaction tables, such as HIVE_LOCKS"
 	switch mode := current.Properties[iceberg.LockProperty]; {
 	case current.IsLockless() && !guards.CompareAndSet:
-		ps.Errorf(nil, unsafeCommit, "%s has %s = false, so engines commit to it without a lock, and this %s server has no working compare-and-set. "+
-			"Use Hive 2.3.10 or 4 with direct SQL on, or stop the writers and remove the property through an engine.", table, iceberg.LockProperty, server)
+		checks.IcebergCommit.Errorf(&ps, nil, unsafeCommit,
+			"%s has %s = false, so engines commit to it without a lock, and this %s server has no working compare-and-set. "+
+				"Use Hive 2.3.10 or 4 with direct SQL on, or stop the writers and remove the property through an engine.", table, iceberg.LockProperty, server)
 	case next.IsLockless() && !guards.CompareAndSet && server.MayCompareAndSet: // On any other server, checkFor has said so.
-		ps.Errorf(nil, unsafeCommit, "With %s = false, commits to %s would undo each other, as this server has no working compare-and-set. "+
-			"Remove the property, or use Hive 2.3.10 or 4 with direct SQL on.", iceberg.LockProperty, table)
+		checks.IcebergCommit.Errorf(&ps, nil, unsafeCommit,
+			"With %s = false, commits to %s would undo each other, as this server has no working compare-and-set. "+
+				"Remove the property, or use Hive 2.3.10 or 4 with direct SQL on.", iceberg.LockProperty, table)
 	case current.IsLockless() || guards.Lock:
 	case mode != "":
-		ps.Errorf(nil, unsafeCommit, "%s has %s = true, and %s. See its log.", table, iceberg.LockProperty, noLocks)
+		checks.IcebergCommit.Errorf(&ps, nil, unsafeCommit, "%s has %s = true, and %s. See its log.", table, iceberg.LockProperty, noLocks)
 	case !guards.CompareAndSet:
-		ps.Errorf(nil, unsafeCommit, "A change to %s could undo an engine's commit: there is no working compare-and-set on this %s, and %s. "+
-			"Add them, or use Hive 2.3.10 or 4.", table, server, noLocks)
+		checks.IcebergCommit.Errorf(&ps, nil, unsafeCommit,
+			"A change to %s could undo an engine's commit: there is no working compare-and-set on this %s, and %s. "+
+				"Add them, or use Hive 2.3.10 or 4.", table, server, noLocks)
 	case !next.IsLockless():
-		ps.Errorf(nil, unsafeCommit, "Engines lock %s by default, and %s. Add them or, if every engine commits without a lock, "+
-			`say so with the property %q = "false".`, table, noLocks, iceberg.LockProperty)
+		checks.IcebergCommit.Errorf(&ps, nil, unsafeCommit,
+			"Engines lock %s by default, and %s. Add them or, if every engine commits without a lock, "+
+				`say so with the property %q = "false".`, table, noLocks, iceberg.LockProperty)
 	}
 	return ps
 }
@@ -103,15 +109,17 @@ func checkGuards(table catalog.Key, current, next iceberg.Metadata, server catal
 // warnOfLaterRefusals is for metadata that can be committed, but after which no commit would be safe.
 func warnOfLaterRefusals(table catalog.Key, m iceberg.Metadata, server catalog.Server, guards writer.Guards) (ps problem.List) {
 	for _, refusal := range checkGuards(table, m, m, server, guards) {
-		ps.Warnf(nil, "Later changes would be refused", "%s", refusal.Detail).DependsOn(problem.Path{"properties", problem.MapKey(iceberg.LockProperty)})
+		checks.IcebergLaterCommits.Warnf(&ps, nil, "Later changes would be refused",
+			"%s", refusal.Detail).DependsOn(problem.Path{"properties", problem.MapKey(iceberg.LockProperty)})
 	}
 	return ps
 }
 
 func checkUnencrypted(m iceberg.Metadata, table catalog.Key) (ps problem.List) {
 	if m.IsEncrypted() {
-		ps.Errorf(nil, "Protected table", "%s is encrypted, and engines check its metadata against a hash that only Iceberg's own library can make. "+
-			"Change it through an engine.", table)
+		checks.ProtectedTable.Errorf(&ps, nil, "Protected table",
+			"%s is encrypted, and engines check its metadata against a hash that only Iceberg's own library can make. "+
+				"Change it through an engine.", table)
 	}
 	return ps
 }
@@ -186,7 +194,8 @@ func (u *update) checkNewName(ctx context.Context, entry catalog.StoredTable) er
 	_, err := u.checkFree(ctx, key)
 	if errors.Is(err, store.ErrExists) {
 		var ps problem.List
-		ps.Errorf(problem.Path{"name"}, "The name is taken", "%s cannot be renamed, as %s exists already.", entry.ID(), key)
+		checks.AlreadyExists.Errorf(&ps, problem.Path{"name"}, "The name is taken",
+			"%s cannot be renamed, as %s exists already.", entry.ID(), key)
 		return ps.Err()
 	}
 	return err

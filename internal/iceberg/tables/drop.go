@@ -6,8 +6,10 @@ import (
 	"errors"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/iceberg"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/remedy"
 	"terraform-provider-metastore/internal/store"
 )
 
@@ -44,12 +46,13 @@ func (ts Tables) checkDrop(ctx context.Context, d Drop, entry catalog.StoredTabl
 	}
 	ps := iceberg.CheckUUID(d.Table, d.UUID, uuid)
 	if ps == nil && !d.Force && stored.Metadata.HasSnapshots() {
-		remedy := "To drop it, apply force_destroy = true first; to keep it, use a removed block."
+		force := remedy.ForceDrop
 		if d.Replaces {
-			remedy = "To replace it, set force_destroy = true."
+			force = remedy.ForceReplace
 		}
-		ps.Errorf(nil, "Table has data", "%s has snapshots, and only its entry says which metadata file is current (now %s). Its files stay in any case. %s",
-			d.Table, stored.MetadataFile(), remedy)
+		checks.TableHasData.Errorf(&ps, nil, "Table has data",
+			"%s has snapshots, and only its entry says which metadata file is current (now %s). Its files stay in any case.",
+			d.Table, stored.MetadataFile()).Advise(force)
 	}
 	return ps, nil
 }

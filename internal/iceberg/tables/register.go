@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/iceberg"
 	"terraform-provider-metastore/internal/problem"
 )
@@ -25,7 +26,7 @@ func (ts Tables) CheckRegister(ctx context.Context, r iceberg.Registration) (ice
 
 func (ts Tables) checkRegistration(ctx context.Context, r iceberg.Registration, server catalog.Server) (m iceberg.Metadata, ps problem.List, err error) {
 	if m, err = ReadMetadata(ctx, ts.Files, r.MetadataFile); err != nil {
-		ps.Errorf(problem.Path{"register_from"}, "Unreadable metadata file", "%v.", err)
+		checks.IcebergMetadata.Errorf(&ps, problem.Path{"register_from"}, "Unreadable metadata file", "%v.", err)
 		return m, ps, nil
 	}
 	ps = append(checkUnencrypted(m, r.Table.Key()), checkFor(r.Table, server)...)
@@ -46,7 +47,7 @@ func (ts Tables) checkIsLast(ctx context.Context, file string) (ps problem.List)
 		}
 	}
 	if last != file {
-		ps.Warnf(problem.Path{"register_from"}, "There is later metadata",
+		checks.IcebergLaterMetadata.Warnf(&ps, problem.Path{"register_from"}, "There is later metadata",
 			"%s comes after this file. If it is of the same table, the commits in between will be missing.", last)
 	}
 	return ps

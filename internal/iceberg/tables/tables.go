@@ -11,8 +11,10 @@ import (
 	"strings"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/iceberg"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/remedy"
 	"terraform-provider-metastore/internal/storage"
 	"terraform-provider-metastore/internal/store"
 	"terraform-provider-metastore/internal/writer"
@@ -107,8 +109,9 @@ func (ts Tables) checkPlace(ctx context.Context, m iceberg.Metadata) problem.Lis
 	}
 	for file, err := range ts.Files.List(ctx, m.Location) { // Writing there does not take the right to list.
 		if err == nil && storage.Join(m.Location, file.Name) != m.Directory() {
-			ps.Warnf(problem.Path{"location"}, "The location is not empty", "%s has %s. This table does not take the rows of files that are there, "+
-				"and removing its orphan files would delete them. Give it a directory of its own.", m.Location, file.Name)
+			checks.IcebergLocationInUse.Warnf(&ps, problem.Path{"location"}, "The location is not empty",
+				"%s has %s. This table does not take the rows of files that are there, "+
+					"and removing its orphan files would delete them. Give it a directory of its own.", m.Location, file.Name)
 			break
 		}
 	}
@@ -121,12 +124,14 @@ func (ts Tables) checkDirectory(ctx context.Context, directory string) (ps probl
 	for file, err := range ts.Files.List(ctx, directory) {
 		switch at := (problem.Path{"location"}); {
 		case errors.Is(err, storage.ErrUnsupported), errors.Is(err, storage.ErrNotDirectory):
-			ps.Errorf(at, "Unreachable location", "The table's metadata cannot be written there: %v.", err)
+			checks.IcebergLocation.Errorf(&ps, at, "Unreachable location", "The table's metadata cannot be written there: %v.", err)
 		case err != nil && !errors.Is(err, fs.ErrNotExist):
-			ps.Warnf(at, "Location not checked", "Apply will fail unless the provider can write the table's metadata by then: %v.", err)
+			checks.IcebergLocationUnchecked.Warnf(&ps, at, "Location not checked",
+				"Apply will fail unless the provider can write the table's metadata by then: %v.", err)
 		case iceberg.IsMetadataFile(file.Name):
-			ps.Warnf(at, "The location holds other metadata", "%s has %s. This table does not take that table's rows, and removing its orphan files "+
-				"would delete them. To have that table back, set register_from to its last metadata file.", directory, file.Name)
+			checks.IcebergOtherMetadata.Warnf(&ps, at, "The location holds other metadata",
+				"%s has %s. This table does not take that table's rows, and removing its orphan files "+
+					"would delete them.", directory, file.Name).Advise(remedy.RegisterFromLast)
 			return ps
 		}
 	}
@@ -137,7 +142,7 @@ func (ts Tables) checkDirectory(ctx context.Context, directory string) (ps probl
 func checkFor(t iceberg.Table, server catalog.Server) problem.List {
 	ps := t.CheckEntry(server)
 	if strings.EqualFold(t.Properties[iceberg.LockProperty], "false") && !server.MayCompareAndSet {
-		ps.Errorf(problem.Path{"properties", problem.MapKey(iceberg.LockProperty)}, unsafeCommit,
+		checks.IcebergCommit.Errorf(&ps, problem.Path{"properties", problem.MapKey(iceberg.LockProperty)}, unsafeCommit,
 			"This %s server has no compare-and-set, so without locks commits would undo each other. Remove the property, or use Hive 2.3.10 or 4.", server)
 	}
 	return ps
