@@ -19,7 +19,7 @@ var atLocation = problem.Path{"location"}
 
 // The summaries of the problems that say nothing of how the files fit.
 const (
-	NotChecked = "Files not checked"
+	notChecked = "Files not checked"
 	unreadable = "Cannot read the files"
 )
 
@@ -73,7 +73,7 @@ func storageProblems(err error) problem.List {
 	var ps problem.List
 	// Spark can read a single file, and the same apply may make the bucket.
 	if errors.Is(err, storage.ErrUnsupported) || errors.Is(err, storage.ErrNotDirectory) || errors.Is(err, storage.ErrNoBucket) {
-		checks.FilesNotChecked.Warnf(&ps, atLocation, NotChecked, "The table was not compared with its files: %v.", err)
+		checks.FilesNotChecked.Warnf(&ps, atLocation, notChecked, "The table was not compared with its files: %v.", err)
 	} else {
 		checks.FilesUnreadable.Errorf(&ps, atLocation, unreadable, "The provider failed in %v.", err)
 	}
@@ -120,7 +120,7 @@ func checkFolders(ctx context.Context, files storage.Reader, table catalog.Table
 	}
 	declaration, err := declarationOf(ctx, files, table)
 	if err != nil {
-		checks.FilesNotChecked.Warnf(&ps, problem.Path{"parameters"}, NotChecked,
+		checks.FilesNotChecked.Warnf(&ps, problem.Path{"parameters"}, notChecked,
 			"The table's Avro schema was not compared with its files: %v.", err)
 		return ps
 	}
@@ -187,13 +187,13 @@ func checkFormat(format fileschema.Format, samples []*sample) problem.List {
 			checks.FileFormat.Errorf(&found, at, "Files of another format",
 				"%s is not in %s, so Spark throws on it. %s", s.location, format.Title(), fix)
 		case errors.Is(s.fault, fileschema.ErrDamaged) && s.mayBeOpen():
-			checks.FilesNotChecked.Warnf(&found, atLocation, NotChecked,
+			checks.FilesNotChecked.Warnf(&found, atLocation, notChecked,
 				"%s is %v. It changed within the last hour, so a job may still be writing it.", s.location, s.fault)
 		case errors.Is(s.fault, fileschema.ErrDamaged):
 			checks.FileDamaged.Errorf(&found, atLocation, "Damaged file",
 				"%s is %v. Spark throws on it. Write it again, or move it away.", s.location, s.fault)
 		default:
-			checks.FilesNotChecked.Warnf(&found, atLocation, NotChecked, "%s was not checked, since %v.", s.location, s.fault)
+			checks.FilesNotChecked.Warnf(&found, atLocation, notChecked, "%s was not checked, since %v.", s.location, s.fault)
 		}
 		if len(found) > 0 && len(ps.Of(found[0].Check)) == 0 {
 			ps = append(ps, found...)

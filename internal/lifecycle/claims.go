@@ -2,7 +2,9 @@ package lifecycle
 
 import (
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/remedy"
 	"terraform-provider-metastore/internal/run"
 )
 
@@ -36,7 +38,7 @@ func (s *Session) claimCreation(key catalog.Key, named bool, memory Memory, ps *
 // The plan finds that, unless the other's name was unknown.
 func (s *Session) CheckUnclaimed(key catalog.Key, roles ...run.Role) (ps problem.List) {
 	if s.run.Has(key, append(roles, run.Keeps, run.Creates)...) {
-		ps.Errorf(nil, "One resource drops what another declares",
+		checks.DropsDeclared.Errorf(&ps, nil, "One resource drops what another declares",
 			"%s is left as it is, since another resource of this apply has turned out to declare it. Plan again.", key)
 	}
 	return ps
@@ -51,13 +53,15 @@ func (s *Session) softenUnlessDestroy(batch *Batch, refusal problem.List) proble
 	if batch != nil {
 		return refusal
 	}
-	for i := range refusal {
-		if p := &refusal[i]; s.refreshed.Load() || s.declares.Load() {
-			p.Warning, p.Summary = true, "Not empty yet"
-			p.Detail = "If this plan destroys its contents too, all is well. If it keeps or moves them, the apply will stop here: " + p.Detail
+	var ps problem.List
+	for _, p := range refusal {
+		if s.refreshed.Load() || s.declares.Load() {
+			checks.NotEmptyYet.Warnf(&ps, p.Path, "Not empty yet",
+				"If this plan destroys its contents too, all is well. If it keeps or moves them, the apply will stop here: %s", p.Detail).
+				Advise(p.Remedy)
 		} else {
-			p.Detail += " If this plan has -refresh=false and destroys those too, plan with a refresh."
+			ps = append(ps, *p.Offer(remedy.PlanWithRefresh))
 		}
 	}
-	return refusal
+	return ps
 }

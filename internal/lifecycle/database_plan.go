@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
 	"terraform-provider-metastore/internal/run"
@@ -29,7 +30,7 @@ func (d databases) Plan(ctx context.Context, proposal Proposal[plan.Database]) (
 	ps.Add(d.claimExisting(from, to, named))
 	if action == plan.Replace {
 		planned.ReplacedFor = "name"
-	} else if action == plan.Update && !ps.HasError() {
+	} else if action == plan.Update && !ps.Stops() {
 		d.checkUpdate(ctx, from, proposal, value, &ps)
 	}
 	return planned, ps
@@ -43,7 +44,7 @@ func (d databases) planCreate(ctx context.Context, proposal Proposal[plan.Databa
 		ps.Add(catalog.CheckDatabaseDrop(memory.PlannedFrom.Database, nil))
 	}
 	live, ok := d.ServerForPlan(ctx, ps)
-	if !ok || ps.HasError() {
+	if !ok || ps.Stops() {
 		return memory
 	}
 	ps.Add(proposal.Config.Declared().CheckCreate(live.Server))
@@ -73,7 +74,7 @@ func (d databases) checkReplace(ctx context.Context, live LiveServer, old catalo
 	}
 	contents, err := live.Contents(ctx, old.Database)
 	if !ps.Failed("list what "+old.String()+" holds", err) && len(contents) > 0 {
-		ps.Warnf(problem.Path{"name"}, "Database is not empty",
+		checks.DatabaseInUse.Warnf(ps, problem.Path{"name"}, "Database is not empty",
 			"Unless its tables and functions leave %s first, the apply will stop here. They do if this plan destroys or replaces them, "+
 				"or if the database gets a new name, this resource has create_before_destroy, and they refer to its name.", old)
 	}

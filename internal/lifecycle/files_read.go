@@ -2,9 +2,9 @@ package lifecycle
 
 import (
 	"context"
-	"slices"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/lake"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
@@ -15,7 +15,7 @@ var atTable = problem.Path{"table"}
 // ReadFiles answers the data source metastore_files.
 func (s *Session) ReadFiles(ctx context.Context, asked plan.Files) (_ plan.Files, ps problem.List) {
 	if s.files.Unresolved {
-		ps.Errorf(nil, "Cannot read the files yet",
+		checks.FilesUnreadable.Errorf(&ps, nil, "Cannot read the files yet",
 			"The provider's settings are not known until apply. Give this data source a depends_on that names what they come from.")
 		return asked, ps
 	}
@@ -35,14 +35,15 @@ func (s *Session) ReadFiles(ctx context.Context, asked plan.Files) (_ plan.Files
 	}
 	declared := stored.AsDeclared()
 	if !lake.Checkable(declared) {
-		ps.Warnf(atTable, lake.NotChecked, "%s is not simply the files in its directories, in a format that the provider knows, so it has no mismatches.", key)
+		checks.FilesNotChecked.Warnf(&ps, atTable, "Files not checked",
+			"%s is not simply the files in its directories, in a format that the provider knows, so it has no mismatches.", key)
 	}
 	// A table may be empty, or have all its partitions elsewhere. What else Infer finds is about another table than this.
 	inferred, found := lake.Infer(ctx, s.files.Store, declared.Location)
 	mismatches, failures := mismatchesIn(s.files.CheckTable(ctx, conn.Writer, stored, declared))
 	ps.Add(failures)
 	if len(failures) == 0 {
-		ps.Add(slices.DeleteFunc(found, func(p problem.Problem) bool { return p.Summary != lake.Unreadable }).AsWarnings())
+		ps.Add(found.Of(checks.FilesUnreadable).AsWarnings())
 	}
 	asked.Location, asked.Mismatches = plan.OptionalText(declared.Redacted().Location), plan.TextList(mismatches)
 	return withInferred(asked, inferred), WithDestroyAdvice(ps)
@@ -51,11 +52,11 @@ func (s *Session) ReadFiles(ctx context.Context, asked plan.Files) (_ plan.Files
 // mismatchesIn tells what a check found from what kept it from looking.
 func mismatchesIn(findings problem.List) (mismatches []string, failures problem.List) {
 	for _, p := range findings {
-		if p.Summary == lake.NotChecked || p.Summary == lake.Unreadable || len(p.Path) == 0 {
+		if p.Check == checks.FilesNotChecked || p.Check == checks.FilesUnreadable || len(p.Path) == 0 {
 			p.Path = atTable
 			failures = append(failures, p)
 		} else {
-			mismatches = append(mismatches, p.Path.String()+": "+p.Detail)
+			mismatches = append(mismatches, p.Path.String()+": "+p.Explanation(problem.Remedy.InAttributes))
 		}
 	}
 	return mismatches, failures

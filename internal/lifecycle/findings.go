@@ -4,25 +4,26 @@ import (
 	"errors"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/remedy"
 	"terraform-provider-metastore/internal/run"
 	"terraform-provider-metastore/internal/store"
 	"terraform-provider-metastore/internal/writer"
 )
 
 // alreadyExists refuses to create over an existing object, and shows the ways to have it.
-func alreadyExists(kind string, key catalog.Key, label string) (ps problem.List) {
-	ps.Errorf(problem.Path{"name"}, "The "+kind+" already exists",
-		"The metastore already has %s, and nothing is overwritten. %s\n\n"+
-			"If no resource holds it yet, import it to this resource's address:\n\n  import {\n    to = metastore_%s.%s\n    id = %q\n  }\n\n"+
-			"If this resource is being replaced, remove create_before_destroy from it and from what depends on it: one name cannot be held twice.",
-		key, run.MovedAdvice, kind, label, key.String())
+// The address is where an import would put it, such as metastore_table.trips.
+func alreadyExists(kind string, key catalog.Key, address string) (ps problem.List) {
+	checks.AlreadyExists.Errorf(&ps, problem.Path{"name"}, "The "+kind+" already exists",
+		"The metastore already has %s, and nothing is overwritten.", key).
+		Advise(remedy.Moved).Offer(remedy.Import{Address: address, ID: key.String()})
 	return ps
 }
 
 // NoLongerHolds goes with an error that an apply finds where its plan found none.
 func NoLongerHolds() (ps problem.List) {
-	ps.Errorf(nil, "The plan no longer holds",
+	checks.StalePlan.Errorf(&ps, nil, "The plan no longer holds",
 		"The metastore has changed since the plan was made, or the plan could not know what the other error says. Plan again.")
 	return ps
 }
@@ -30,7 +31,7 @@ func NoLongerHolds() (ps problem.List) {
 // madeAnew warns that a refresh has found another object under a resource's name.
 func madeAnew(held Held, found catalog.Origin) (ps problem.List) {
 	if held.Origin.Differs(found) {
-		ps.Warnf(nil, "Made anew by another client",
+		checks.MadeAnew.Warnf(&ps, nil, "Made anew by another client",
 			"%s was dropped, and made anew at %s. This plan is for the new one.", held.Key, found)
 	}
 	return ps
@@ -39,7 +40,7 @@ func madeAnew(held Held, found catalog.Origin) (ps problem.List) {
 // FailedToChange is [problem.List.Failed] for the change of an object that the plan saw.
 func FailedToChange(ps *problem.List, operation string, key catalog.Key, err error) bool {
 	if errors.Is(err, store.ErrNotFound) && !writer.IsUnconfirmed(err) {
-		ps.Errorf(nil, "The plan is stale", "Another client has dropped or renamed %s since the plan. Plan again.", key)
+		checks.StalePlan.Errorf(ps, nil, "The plan is stale", "Another client has dropped or renamed %s since the plan. Plan again.", key)
 		return true
 	}
 	return ps.Failed(operation, err)
@@ -50,7 +51,7 @@ func FailedToChange(ps *problem.List, operation string, key catalog.Key, err err
 func WithDestroyAdvice(ps problem.List) problem.List {
 	for i := range ps {
 		if !ps[i].Warning {
-			ps[i].Detail += "\n\nIf this stops a destroy, run that with -refresh=false, which reads no files."
+			ps[i].Offer(remedy.DestroyUnread)
 		}
 	}
 	return ps
@@ -58,7 +59,7 @@ func WithDestroyAdvice(ps problem.List) problem.List {
 
 // NoSuchTable is for a resource of partitions whose table is missing.
 func NoSuchTable(key catalog.Key) (ps problem.List) {
-	ps.Errorf(problem.Path{"table"}, "No such table",
-		"The metastore has no table %s. Check the name, or create it with metastore_table and refer to that resource's name here.", key)
+	checks.NoSuchTable.Errorf(&ps, problem.Path{"table"}, "No such table",
+		"The metastore has no table %s.", key).Advise(remedy.CreateTable)
 	return ps
 }

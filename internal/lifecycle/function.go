@@ -33,7 +33,7 @@ func (f functions) Plan(ctx context.Context, proposal Proposal[plan.Function]) (
 		planned.Memory.PlannedFrom, _ = proposal.State.Key()
 		ps.Add(f.claimExisting(planned.Memory.PlannedFrom, to, named))
 	}
-	if !named || to == planned.Memory.PlannedFrom || ps.HasError() {
+	if !named || to == planned.Memory.PlannedFrom || ps.Stops() {
 		return planned, ps
 	}
 	live, ok := f.ServerForPlan(ctx, &ps)
@@ -41,7 +41,7 @@ func (f functions) Plan(ctx context.Context, proposal Proposal[plan.Function]) (
 		return planned, ps
 	}
 	if action == plan.Create {
-		ps.Add(alreadyExists("function", to, to.Function))
+		ps.Add(alreadyExists("function", to, "metastore_function."+to.Function))
 	} else {
 		ps.Add(catalog.NameTaken(to))
 	}

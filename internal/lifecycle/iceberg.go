@@ -5,9 +5,11 @@ import (
 	"errors"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	icetables "terraform-provider-metastore/internal/iceberg/tables"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/remedy"
 	"terraform-provider-metastore/internal/run"
 	"terraform-provider-metastore/internal/store"
 	"terraform-provider-metastore/internal/writer"
@@ -56,15 +58,13 @@ func (t icebergTables) Create(ctx context.Context, config, planned plan.IcebergT
 }
 
 func icebergTableExists(key catalog.Key, label string) problem.List {
-	ps := alreadyExists("iceberg_table", key, label)
-	ps[0].Summary = "The table already exists"
-	return ps
+	return alreadyExists("table", key, "metastore_iceberg_table."+label)
 }
 
 // warnOfLeftLock returns the error of a write, unless the write was made and only its lock is left.
 func warnOfLeftLock(ps *problem.List, err error) error {
 	if left, ok := errors.AsType[*writer.LockLeftError](err); ok {
-		ps.Warnf(nil, "A lock may be left", "The change is made, but %v", left.Err)
+		checks.IcebergLockLeft.Warnf(ps, nil, "A lock may be left", "The change is made, but %v", left.Err)
 		return nil
 	}
 	return err
@@ -79,7 +79,8 @@ func (t icebergTables) Refresh(ctx context.Context, prior Record[plan.IcebergTab
 	key, _ := prior.Value.Key()
 	c, ok := t.ConnectForRefresh(ctx, key.String(), &ps)
 	if ok && t.files.Unresolved {
-		ps.Warnf(nil, "Not refreshed", "The metadata of %s was not read, because %v. This plan cannot show its drift.", key, ErrUnresolved)
+		checks.NotRefreshed.Warnf(&ps, nil, "Not refreshed",
+			"The metadata of %s was not read, because %v. This plan cannot show its drift.", key, ErrUnresolved)
 	}
 	if !ok || t.files.Unresolved {
 		t.run.NoteRefresh(run.Refreshed{Key: key})
@@ -97,13 +98,13 @@ func (t icebergTables) Refresh(ctx context.Context, prior Record[plan.IcebergTab
 	}.find(key.Database, key.Table, memory.RenamingTo)
 	switch {
 	case memory.Moved && errors.Is(err, icetables.ErrNotIceberg):
-		ps.Errorf(nil, "Not an Iceberg table", "%v. A moved block converts no table: remove it, and keep this one a metastore_table.", err)
+		checks.ObjectKind.Errorf(&ps, nil, "Not an Iceberg table",
+			"%v. A moved block converts no table: remove it, and keep this one a metastore_table.", err)
 		return &prior, ps
 	case isNoIcebergTable(err):
 		return nil, ps
 	case err != nil && stored.MetadataFile() != "":
-		ps.Errorf(nil, "Cannot read the metadata of "+key.String(), "%v\n\nIf the file is lost for good, "+
-			"apply force_destroy = true and then destroy the table, both with -refresh=false.", err)
+		checks.IcebergMetadata.Errorf(&ps, nil, "Cannot read the metadata of "+key.String(), "%v", err).Offer(remedy.ForceDropUnread)
 		return &prior, ps
 	}
 	if ps.Failed("read table "+key.String(), err) || ps.Add(c.CheckCatalog(memory.Held)) {
@@ -112,7 +113,8 @@ func (t icebergTables) Refresh(ctx context.Context, prior Record[plan.IcebergTab
 
 	held := c.holdingIceberg(stored.Entry.Key(), stored)
 	if was := memory.Held.UUID; was != "" && was != held.UUID {
-		ps.Warnf(nil, "Made anew by another client", "%s is now another table, whose UUID is %s. This plan is for the new one.", key, held.UUID)
+		checks.MadeAnew.Warnf(&ps, nil, "Made anew by another client",
+			"%s is now another table, whose UUID is %s. This plan is for the new one.", key, held.UUID)
 	}
 	t.run.NoteRefresh(run.Refreshed{Key: held.Key, Origin: held.Origin, UUID: held.UUID})
 	state := prior.Value.Refreshed(stored.Describe(), memory.Owned)
@@ -170,8 +172,8 @@ func (s *Session) dropIceberg(ctx context.Context, c Connection, drop icetables.
 	ps.Failed("drop table "+drop.Table.String(), warnOfLeftLock(&ps, err))
 	if file != "" && drop.Force {
 		// Terraform shows only the first of several warnings that have one summary.
-		ps.Warnf(nil, "The files of "+drop.Table.String()+" stay",
-			"To have the table back, declare it as a metastore_iceberg_table with:\n\n  register_from = %q", file)
+		checks.IcebergUnregistered.Warnf(&ps, nil, "The files of "+drop.Table.String()+" stay", "No file of it was deleted.").
+			Advise(remedy.RegisterFrom{File: file})
 	}
 	return ps
 }
@@ -183,7 +185,7 @@ func (t icebergTables) Import(ctx context.Context, key catalog.Key) (_ *Record[p
 	}
 	stored, err := t.Iceberg(c.Writer).Read(ctx, key)
 	if errors.Is(err, icetables.ErrNotIceberg) {
-		ps.Errorf(nil, "Not an Iceberg table", "%v. Manage it with metastore_table or metastore_view.", err)
+		checks.ObjectKind.Errorf(&ps, nil, "Not an Iceberg table", "%v. Manage it with metastore_table or metastore_view.", err)
 		return nil, ps
 	}
 	if ps.Failed("import table "+key.String(), err) {

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	icetables "terraform-provider-metastore/internal/iceberg/tables"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
@@ -45,10 +46,11 @@ func (t icebergTables) Plan(ctx context.Context, proposal Proposal[plan.IcebergT
 	}
 	if proposal.Memory.Unfinished && p.Action == plan.Nothing {
 		planned.Value.ID = plan.Unknown[string]() // Terraform applies only what shows a difference.
-		ps.Warnf(nil, "A commit is to be finished", "The last change to %s was made, but the metastore's copy of its columns is incomplete. This update completes it.", from)
+		checks.IcebergUnfinished.Warnf(&ps, nil, "A commit is to be finished",
+			"The last change to %s was made, but the metastore's copy of its columns is incomplete. This update completes it.", from)
 	}
 	ps.Add(checkMoveIsComplete(from, proposal.Memory))
-	if p.Action == plan.Update && !ps.HasError() {
+	if p.Action == plan.Update && !ps.Stops() {
 		ps.Add(p.Warnings())
 		t.checkUpdate(ctx, p, proposal.Memory.heldAs(from), &ps)
 	}
@@ -57,7 +59,7 @@ func (t icebergTables) Plan(ctx context.Context, proposal Proposal[plan.IcebergT
 
 func checkMoveIsComplete(key catalog.Key, memory Memory) (ps problem.List) {
 	if memory.Moved {
-		ps.Errorf(nil, "The move needs a refresh",
+		checks.IcebergMetadata.Errorf(&ps, nil, "The move needs a refresh",
 			"The state of a metastore_table lacks what the metadata of %s says. Plan with a refresh, and with the provider's settings known.", key)
 	}
 	return ps
@@ -72,7 +74,7 @@ func (s *Session) icebergForPlan(ctx context.Context, ps *problem.List) (LiveSer
 func (t icebergTables) checkCreate(ctx context.Context, p plan.IcebergPlan, memory Memory, ps *problem.List) {
 	ps.Add(p.CheckCreate())
 	live, ok := t.icebergForPlan(ctx, ps)
-	if !ok || ps.HasError() {
+	if !ok || ps.Stops() {
 		return
 	}
 	key, named := p.Planned.Key()
@@ -153,7 +155,7 @@ func (s *Session) checkIcebergDrop(ctx context.Context, live LiveServer, drop ic
 // warnOfIgnoredParameters is for a metastore_table that the refresh found to be an Iceberg table.
 func (s *Session) warnOfIgnoredParameters(key catalog.Key, config plan.Table) (ps problem.List) {
 	if found, _ := s.run.Refreshed(key); found.Iceberg && (len(config.Parameters.Content) > 0 || config.Parameters.IsUnknown()) {
-		ps.Warnf(problem.Path{"parameters"}, "Engines ignore these parameters",
+		checks.IcebergParameters.Warnf(&ps, problem.Path{"parameters"}, "Engines ignore these parameters",
 			"%s is an Iceberg table. Engines read its properties from its metadata, and parameters sets only the metastore's copy. "+
 				"Declare it as a metastore_iceberg_table, with these as its properties, and carry the state over:\n\n"+
 				"  moved {\n    from = metastore_table.%[2]s\n    to   = metastore_iceberg_table.%[2]s\n  }", key, key.Table)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
 	"terraform-provider-metastore/internal/run"
@@ -24,9 +25,9 @@ func (t icebergTables) checkRegistration(ctx context.Context, live LiveServer, p
 	if replaced != (catalog.Key{}) {
 		// If the present metadata cannot be read, an older file is allowed: nothing else would repair the table.
 		if current, err := tables.Read(ctx, replaced); err == nil && current.IsAheadOf(file, m) {
-			ps.Errorf(problem.Path{"register_from"}, "The replacement would lose commits", "%s has changed since this file. To keep its commits, set:\n\n"+
-				"  register_from = %q\n\nTo go back on purpose, destroy the table first, in an apply of its own.", replaced, current.MetadataFile())
-			return
+			checks.IcebergLostCommits.Errorf(ps, problem.Path{"register_from"}, "The replacement would lose commits",
+				"%s has changed since this file. To keep its commits, set:\n\n"+
+					"  register_from = %q\n\nTo go back on purpose, destroy the table first, in an apply of its own.", replaced, current.MetadataFile())
 		}
 	}
 	if !named || ps.Add(t.run.RegisterIceberg(cmp.Or(m.UUID, m.Location), key, replaced)) { // Format 1 did not need a UUID.
@@ -62,7 +63,8 @@ func (t icebergTables) likelyOccupants(ctx context.Context, live LiveServer, key
 		}
 	}
 	if failure != nil {
-		ps.Warnf(problem.Path{"register_from"}, "Other databases not checked", "Make sure that none of them has this table under another name: %v", failure)
+		checks.IcebergOthersUnchecked.Warnf(ps, problem.Path{"register_from"}, "Other databases not checked",
+			"Make sure that none of them has this table under another name: %v", failure)
 	}
 	return occupants
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
 	"terraform-provider-metastore/internal/run"
@@ -42,7 +43,7 @@ func (p partitions) Plan(ctx context.Context, proposal Proposal[plan.Partitions]
 		switch {
 		case p.run.Has(from, run.Replaces):
 			planned.Value.ID, planned.ReplacedFor = plan.Unknown[string](), "id"
-			ps.Warnf(nil, "Partitions are replaced with their table",
+			checks.PartitionsReplaced.Warnf(&ps, nil, "Partitions are replaced with their table",
 				"This plan replaces %s, so the partitions that are listed here are dropped and added again, without their statistics.", from)
 			return planned, ps
 		case action == plan.Nothing:
@@ -55,7 +56,7 @@ func (p partitions) Plan(ctx context.Context, proposal Proposal[plan.Partitions]
 				ps.Add(p.run.ListPartitions(from, proposal.State.Except(change.Dropped())))
 			}
 			if !named {
-				ps.Warnf(problem.Path{"table"}, "The partitions' table is not known yet",
+				checks.PartitionsTableUnknown.Warnf(&ps, problem.Path{"table"}, "The partitions' table is not known yet",
 					"If it proves to be another table than %s, and not its new name, the partitions are added to it and then dropped from %[1]s.", from)
 			}
 		default:
@@ -87,7 +88,7 @@ func (p partitions) claimDrops(table catalog.Key, change plan.PartitionsChange, 
 
 func warnOfLeaving(from, to catalog.Key, dropped []string, ps *problem.List) {
 	if len(dropped) > 0 {
-		ps.Warnf(problem.Path{"table"}, "Partitions are dropped from their old table",
+		checks.PartitionsChangeTable.Warnf(ps, problem.Path{"table"}, "Partitions are dropped from their old table",
 			"%s is another table than %s, not its new name. Once the partitions are added to it, %s will be dropped from %s.",
 			to, from, catalog.Sample(dropped), from)
 	}
@@ -110,7 +111,7 @@ func (p partitions) PlanDestroy(_ context.Context, prior Record[plan.Partitions]
 // set when the partitions would be dropped from their old table.
 func (p partitions) checkAgainstTable(ctx context.Context, config plan.Partitions, changes map[string]catalog.PartitionChange, mustExist bool, ps *problem.List) {
 	key, named := config.Key()
-	if !named || ps.HasError() {
+	if !named || ps.Stops() {
 		return
 	}
 	live, ok := p.ServerForPlan(ctx, ps)
@@ -118,7 +119,7 @@ func (p partitions) checkAgainstTable(ctx context.Context, config plan.Partition
 	if planned.KeysKnown {
 		ps.Add(config.Declared().CheckAgainst(planned.PartitionKeys, live.Server))
 	}
-	if !ok || ps.HasError() || p.run.Has(key, run.Replaces) {
+	if !ok || ps.Stops() || p.run.Has(key, run.Replaces) {
 		return
 	}
 

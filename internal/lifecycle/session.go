@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/problem"
 	"terraform-provider-metastore/internal/run"
 	"terraform-provider-metastore/internal/store"
@@ -145,7 +146,8 @@ func (s *Session) ServerForPlan(ctx context.Context, ps *problem.List) (LiveServ
 		}
 		s.unreachable = errors.Is(s.liveErr, store.ErrUnreachable) || s.liveErr != nil && ctx.Err() != nil
 		if s.unreachable {
-			ps.Warnf(nil, "Plan not checked against the metastore", "Apply will fail unless it can be reached by then: %v", s.liveErr)
+			checks.PlanUnchecked.Warnf(ps, nil, "Plan not checked against the metastore",
+				"Apply will fail unless it can be reached by then: %v", s.liveErr)
 		}
 	})
 	if s.unreachable || errors.Is(s.liveErr, ErrUnresolved) {
@@ -177,7 +179,8 @@ func (s *Session) Connect(ctx context.Context, ps *problem.List) (c Connection, 
 func (s *Session) ConnectForRefresh(ctx context.Context, object string, ps *problem.List) (Connection, bool) {
 	s.refreshed.Store(true)
 	if _, err := s.connect(ctx); errors.Is(err, ErrUnresolved) {
-		ps.Warnf(nil, "Not refreshed", "%s was not compared with the server, because %v. This plan cannot show its drift.", object, err)
+		checks.NotRefreshed.Warnf(ps, nil, "Not refreshed",
+			"%s was not compared with the server, because %v. This plan cannot show its drift.", object, err)
 		return Connection{}, false
 	}
 	return s.Connect(ctx, ps)
@@ -197,7 +200,7 @@ func (c Connection) Holding(key catalog.Key, origin catalog.Origin) Held {
 // CheckCatalog refuses to take an object for its namesake in another catalog.
 func (c Connection) CheckCatalog(held Held) (ps problem.List) {
 	if held.Catalog != "" && held.Catalog != c.Catalog {
-		ps.Errorf(nil, "The state is of another catalog",
+		checks.OtherCatalog.Errorf(&ps, nil, "The state is of another catalog",
 			"This resource holds %s in the catalog %q, and the provider now works in %q. Set the provider's catalog back or, "+
 				"to manage the other one, run terraform state rm on this resource and import it again.", held.Key, held.Catalog, c.Catalog)
 	}

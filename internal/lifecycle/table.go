@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
 	"terraform-provider-metastore/internal/run"
@@ -37,7 +38,8 @@ func (t tables) kind() string {
 
 func (t tables) checkKind(stored catalog.StoredTable) (ps problem.List) {
 	if t.onlyHive && stored.IsTrinoView() {
-		ps.Errorf(nil, "Not a plain view", `%s is stored in Trino's form. Manage it with metastore_view and dialect = "trino".`, stored.ID())
+		checks.ObjectKind.Errorf(&ps, nil, "Not a plain view",
+			`%s is stored in Trino's form. Manage it with metastore_view and dialect = "trino".`, stored.ID())
 		return ps
 	}
 	return stored.CheckKind(t.view)

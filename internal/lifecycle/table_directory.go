@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/problem"
 	"terraform-provider-metastore/internal/run"
 	"terraform-provider-metastore/internal/store"
@@ -24,7 +25,7 @@ func (s *Session) directoriesOf(ctx context.Context, live LiveServer, database c
 	index := s.directories.of(database)
 	index.once.Do(func() {
 		if err := index.read(ctx, live.Writer, database.Database); err != nil && !errors.Is(err, store.ErrNotFound) {
-			ps.Warnf(nil, "Default locations not checked",
+			checks.DefaultLocationUnchecked.Warnf(ps, nil, "Default locations not checked",
 				"The tables of %s could not be read, so a new table without a location may get the directory of one of them: %v", database, err)
 		}
 	})

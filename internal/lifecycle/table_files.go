@@ -8,6 +8,7 @@ import (
 	"terraform-provider-metastore/internal/lake"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/remedy"
 	"terraform-provider-metastore/internal/writer"
 )
 
@@ -21,7 +22,7 @@ func (f Files) withSeverity(findings problem.List) problem.List {
 		return findings.AsWarnings()
 	}
 	if i := slices.IndexFunc(findings, func(p problem.Problem) bool { return !p.Warning }); i >= 0 {
-		findings[i].Detail += "\n\nTo go on regardless, set check_files = \"warn\" in the provider's storage."
+		findings[i].Offer(remedy.WarnOfFiles)
 	}
 	return findings
 }

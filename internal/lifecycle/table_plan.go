@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
 	"terraform-provider-metastore/internal/run"
@@ -39,7 +40,7 @@ func (t tables) Plan(ctx context.Context, proposal Proposal[plan.Table]) (_ Plan
 	case p.Action == plan.Replace:
 		planned.ReplacedFor = "partition_keys"
 		t.checkRepartition(ctx, from, proposal, &ps)
-	case p.Action == plan.Update && !ps.HasError():
+	case p.Action == plan.Update && !ps.Stops():
 		ps.Add(append(p.Warnings(), p.CheckKeepsDialect()...))
 		t.checkUpdate(ctx, from, p, &ps)
 	}
@@ -54,7 +55,7 @@ func (t tables) planCreate(ctx context.Context, p plan.TablePlan, proposal Propo
 
 	live, ok := t.ServerForPlan(ctx, ps)
 	ps.Add(p.CheckCreate(live.Server))
-	if ps.HasError() {
+	if ps.Stops() {
 		return memory
 	}
 	t.checkNewFiles(ctx, p, p.Planned.Location.Content, ps)
@@ -62,7 +63,7 @@ func (t tables) planCreate(ctx context.Context, p plan.TablePlan, proposal Propo
 		return memory
 	}
 	if named && key != memory.PlannedFrom && t.nameIsTaken(ctx, live, key, ps) {
-		ps.Add(alreadyExists(t.kind(), key, p.Planned.Name.Content))
+		ps.Add(alreadyExists(t.kind(), key, "metastore_"+t.kind()+"."+p.Planned.Name.Content))
 	} else if !t.view {
 		t.checkNewTable(ctx, live, p, proposal.Config, memory, ps)
 	}
@@ -159,10 +160,10 @@ func (t tables) checkRepartition(ctx context.Context, from catalog.Key, proposal
 	at := problem.Path{"partition_keys"}
 	if t.batch == nil && !t.refreshed.Load() {
 		if proposal.Applying {
-			ps.Errorf(at, summary, "The apply cannot go on: "+detail, from)
+			checks.KeysChanged.Errorf(ps, at, summary, "The apply cannot go on: "+detail, from)
 			return
 		}
-		ps.Warnf(at, summary, "If this is an apply, it cannot go on: "+detail, from)
+		checks.KeysChanged.Warnf(ps, at, summary, "If this is an apply, it cannot go on: "+detail, from)
 	}
 	if found, ok := t.inspect(ctx, from, ps); ok {
 		ps.Add(found.stored.CheckRepartition(found.hasPartitions, plan.Maybe(proposal.Config.ForceDestroy)))

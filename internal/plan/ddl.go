@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/problem"
 )
 
@@ -138,17 +139,19 @@ var (
 // Validate checks the arguments. The files are left to the plan, which knows the variables.
 func (d DDL) Validate() (ps problem.List) {
 	if d.Paths.IsSet() && len(d.Paths.Content) == 0 {
-		ps.Errorf(problem.Path{"paths"}, "No paths", "List at least one file or folder. If this comes from fileset(), its pattern matches nothing.")
+		checks.ArgumentValue.Errorf(&ps, problem.Path{"paths"}, "No paths",
+			"List at least one file or folder. If this comes from fileset(), its pattern matches nothing.")
 	}
 	if d.Database.IsSet() {
 		for _, p := range (catalog.Database{Name: d.Database.Content}).Validate() {
-			ps.Errorf(problem.Path{"database"}, p.Summary, "%s", p.Detail)
+			p.Path = problem.Path{"database"}
+			ps = append(ps, p)
 		}
 	}
 	const tableForm = "A table's or a view's id is database.name"
 	checkID := func(at problem.Path, id Text, pattern *regexp.Regexp, form string) {
 		if id.IsSet() && !pattern.MatchString(id.Content) {
-			ps.Errorf(at, "Invalid id", "%s, without quotes, unlike %.200q.", form, id.Content)
+			checks.ArgumentValue.Errorf(&ps, at, "Invalid id", "%s, without quotes, unlike %.200q.", form, id.Content)
 		}
 	}
 	for i, id := range d.AllowUnsafe.Content {

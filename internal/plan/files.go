@@ -2,6 +2,7 @@ package plan
 
 import (
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/problem"
 )
 
@@ -24,7 +25,7 @@ func (f Files) Validate() problem.List {
 	ps := catalog.ValidateLocation(f.Location.Content)
 	checkNotEmpty(&ps, problem.Path{"location"}, f.Location)
 	if both, neither := f.Location.IsSet() && (f.Database.IsSet() || f.Table.IsSet()), f.Location.IsNull() && (f.Database.IsNull() || f.Table.IsNull()); both || neither {
-		ps.Errorf(nil, "Name a location or a table", "Set either location, or both database and table.")
+		checks.ArgumentValue.Errorf(&ps, nil, "Name a location or a table", "Set either location, or both database and table.")
 	}
 	return ps
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/iceberg"
 	"terraform-provider-metastore/internal/problem"
 	"terraform-provider-metastore/internal/textcheck"
@@ -146,7 +147,9 @@ func (t IcebergTable) AsConfiguration() (IcebergTable, problem.List) {
 		}
 		dropped = append(dropped, p.Path[0])
 		key, _ := t.Key()
-		warnings.Warnf(nil, "Listed without its "+p.Path[:1].String(), "%s cannot be declared as it is stored, so that part is not managed. %s", key, p.Detail)
+		checks.PartlyImported.Warnf(&warnings, nil, "Listed without its "+p.Path[:1].String(),
+			"%s cannot be declared as it is stored, so that part is not managed. %s", key, p.Detail).
+			Advise(p.Remedy)
 	}
 	return t, warnings
 }
@@ -176,7 +179,8 @@ func (t IcebergTable) Validate() problem.List {
 		ps = ps.Proven(Unknowns(t))
 	}
 	if t.FormatVersion == Set[int64](0) {
-		ps.Errorf(problem.Path{"format_version"}, "Unknown format version", "There are versions 1 to %d, and this is 0.", iceberg.MaxFormatVersion)
+		checks.IcebergFormatVersion.Errorf(&ps, problem.Path{"format_version"}, "Unknown format version",
+			"There are versions 1 to %d, and this is 0.", iceberg.MaxFormatVersion)
 	}
 	checkNotEmpty(&ps, problem.Path{"location"}, t.Location)
 	checkNotEmpty(&ps, problem.Path{"owner"}, t.Owner)

@@ -96,7 +96,8 @@ func (p IcebergPlan) CheckCreate() (ps problem.List) {
 	case !p.config.RegisterFrom.IsNull():
 		return nil
 	case p.config.Columns.IsNull():
-		ps.Errorf(problem.Path{"columns"}, "No columns", "A new table needs columns. To bring back one that has metadata, set register_from.")
+		checks.ColumnCount.Errorf(&ps, problem.Path{"columns"}, "No columns",
+			"A new table needs columns. To bring back one that has metadata, set register_from.")
 	default:
 		ps = p.Proven(p.Planned.Declared().Validate())
 	}

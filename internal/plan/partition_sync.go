@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/problem"
 )
 
@@ -59,11 +60,13 @@ func (s PartitionSync) Validate() problem.List {
 	ps := catalog.ValidatePartitionTable(s.Database.Content, s.Table.Content).Proven(Unknowns(s))
 	for i, trait := range s.Inherit.Content {
 		if trait.IsSet() && !slices.Contains(catalog.Traits, catalog.Trait(trait.Content)) {
-			ps.Errorf(problem.Path{"inherit", i}, "Cannot be inherited", `%.50q is not one of "columns", "format" and "location".`, trait.Content)
+			checks.ArgumentValue.Errorf(&ps, problem.Path{"inherit", i}, "Cannot be inherited",
+				`%.50q is not one of "columns", "format" and "location".`, trait.Content)
 		}
 	}
 	if s.MaxDrop.Content < 0 {
-		ps.Errorf(problem.Path{"max_drop"}, "Invalid max_drop", "It is a number of partitions, and cannot be %d.", s.MaxDrop.Content)
+		checks.ArgumentValue.Errorf(&ps, problem.Path{"max_drop"}, "Invalid max_drop",
+			"It is a number of partitions, and cannot be %d.", s.MaxDrop.Content)
 	}
 	return append(ps, CheckNoNulls(s)...)
 }
@@ -73,7 +76,7 @@ func (s PartitionSync) CheckDrops(table catalog.Key, gone, registered int, examp
 	const defaultShare = 10
 	limit := s.MaxDrop.Or(int64(max(1, registered/defaultShare)))
 	if limit.IsSet() && s.DropMissing.Content && int64(gone) > limit.Content {
-		ps.Errorf(problem.Path{"max_drop"}, "Too many partitions to drop",
+		checks.MaxDrop.Errorf(&ps, problem.Path{"max_drop"}, "Too many partitions to drop",
 			"%d of the %d partitions of %s have no directory (%s), and the limit is %d. Nothing is changed. Check that the files are "+
 				"meant to be gone, and that the provider reaches the right storage. To drop them, set max_drop = %[1]d.",
 			gone, registered, table, examples, limit.Content)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/problem"
 )
 
@@ -128,7 +129,7 @@ func (c PartitionsChange) Dropped() []string {
 // Warnings says what the change does that its diff does not show.
 func (c PartitionsChange) Warnings() (ps problem.List) {
 	if c.forgotten > 0 {
-		ps.Warnf(problem.Path{"partitions"}, "Imported partitions stay on the server",
+		checks.ImportedPartitions.Warnf(&ps, problem.Path{"partitions"}, "Imported partitions stay on the server",
 			"The plan shows partitions leaving the state (%d), but no apply has listed them since they were imported, "+
 				"or since their table was made anew. So Terraform only stops tracking them.", c.forgotten)
 	}

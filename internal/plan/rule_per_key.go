@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/problem"
 )
 
@@ -65,7 +66,7 @@ func (p perKey[R]) Release(state, planned *R, owned Ownership) (warnings problem
 	}
 	if len(imported) > 0 {
 		*recorded = TextMap(inState)
-		warnings.Warnf(problem.Path{p.name}, "Imported keys stay on the server",
+		checks.ImportedKeys.Warnf(&warnings, problem.Path{p.name}, "Imported keys stay on the server",
 			"The plan shows %s leaving %s, but no apply has set them, so Terraform only stops tracking them.", strings.Join(imported, ", "), p.name)
 	}
 	return warnings

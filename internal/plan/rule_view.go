@@ -2,6 +2,7 @@ package plan
 
 import (
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/problem"
 )
 
@@ -85,7 +86,7 @@ func (viewDefinition) Release(_, _ *Table, _ Ownership) problem.List { return ni
 
 func (t Table) checkDialect(ps *problem.List) {
 	if _, known := catalog.DialectNamed(t.Dialect.Content); t.Dialect.IsSet() && !known {
-		ps.Errorf(problem.Path{"dialect"}, "Unknown dialect",
+		checks.ArgumentValue.Errorf(ps, problem.Path{"dialect"}, "Unknown dialect",
 			`%.50q is neither "hive", which is Spark's too, nor "trino".`, t.Dialect.Content)
 	}
 	checkNotEmpty(ps, problem.Path{"default_catalog"}, t.DefaultCatalog)
@@ -95,7 +96,7 @@ func (t Table) checkDialect(ps *problem.List) {
 // CheckKeepsDialect refuses to take a view from Trino only because its configuration has never named a dialect.
 func (p TablePlan) CheckKeepsDialect() (ps problem.List) {
 	if p.state.dialect() == catalog.TrinoDialect && p.config.Dialect.IsNull() && !p.owned.has("dialect") {
-		ps.Errorf(problem.Path{"dialect"}, "The view is Trino's",
+		checks.ViewDialect.Errorf(&ps, problem.Path{"dialect"}, "The view is Trino's",
 			`%s is stored in Trino's form. Set dialect = "trino" to keep it so, or "hive" to rewrite it in Hive's.`, p.state.ID.Content)
 	}
 	return ps

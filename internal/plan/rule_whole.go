@@ -2,6 +2,7 @@ package plan
 
 import (
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/problem"
 )
 
@@ -78,6 +79,7 @@ func (whole[R, T]) Release(_, _ *R, _ Ownership) problem.List { return nil }
 // checkNotEmpty refuses "" where it would be taken for "left out".
 func checkNotEmpty(ps *problem.List, at problem.Path, value Text) {
 	if value == Set("") {
-		ps.Errorf(at, "Empty value", "%s is an empty string. Give it a value, or leave it out with null.", at[len(at)-1])
+		checks.MissingValue.Errorf(ps, at, "Empty value",
+			"%s is an empty string. Give it a value, or leave it out with null.", at[len(at)-1])
 	}
 }

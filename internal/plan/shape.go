@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/problem"
 )
 
@@ -99,7 +100,7 @@ func CheckNoNulls(resource any) problem.List {
 	slices.SortFunc(nulls, func(a, b problem.Path) int { return strings.Compare(a.String(), b.String()) })
 	var ps problem.List
 	for _, at := range nulls {
-		ps.Errorf(at, "Null element", "%s is null. Leave it out, or give it a value.", at)
+		checks.MissingValue.Errorf(&ps, at, "Null element", "%s is null. Leave it out, or give it a value.", at)
 	}
 	return ps
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/problem"
 )
 
@@ -101,7 +102,7 @@ func (p TablePlan) Warnings() problem.List {
 	_, _, ps := p.config.rules().beforeAndAfter(p.state, p.Planned, p.owned)
 	unknown := Unknowns(p.config)
 	if at := (problem.Path{"partition_keys", problem.Every{}}); unknown.Hide(at.To("name")) || unknown.Hide(at.To("type")) {
-		ps.Warnf(at[:1], "Partition keys are not known yet",
+		checks.KeysUnknown.Warnf(&ps, at[:1], "Partition keys are not known yet",
 			"The plan takes them to be unchanged, since other keys would replace %s. If they prove different, "+
 				"the apply stops before it changes the table, and the next plan shows the replacement.", p.state.ID.Content)
 	}

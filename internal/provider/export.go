@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -15,9 +16,11 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/ddl"
 	"terraform-provider-metastore/internal/lifecycle"
 	"terraform-provider-metastore/internal/lifecycle/sqlfiles"
+	"terraform-provider-metastore/internal/problem"
 	"terraform-provider-metastore/internal/provider/backend"
 	"terraform-provider-metastore/internal/sqlfolder"
 	"terraform-provider-metastore/internal/textcheck"
@@ -66,7 +69,8 @@ func Export(ctx context.Context, version string, args []string, stdout, stderr i
 		return errors.New(textcheck.RedactCredentials(err.Error()))
 	}
 	for _, p := range problems {
-		fmt.Fprintf(stderr, "%s: %s\n", strings.Replace(p.Summary, "Imported", "Written", 1), textcheck.RedactCredentials(p.Detail))
+		heading := cmp.Or(exportHeadings[p.Check], p.Summary)
+		fmt.Fprintf(stderr, "%s: %s\n", heading, textcheck.RedactCredentials(p.Explanation(problem.Remedy.InSQL)+" "+p.Check.Ending()))
 	}
 	if err := sqlfolder.Write(folder, objects); err != nil {
 		return err
@@ -140,4 +144,10 @@ func printImport(w io.Writer, folder string, objects []*ddl.Object) error {
 	_, err := fmt.Fprintf(w, "resource \"metastore_ddl\" \"lake\" {\n  paths = [%q]\n}\n\nimport {\n  to = metastore_ddl.lake\n  id = %q\n}\n",
 		hclText.Replace(folder), hclText.Replace(strings.Join(databases, ",")))
 	return err
+}
+
+// exportHeadings stand for the summaries that speak of an import.
+var exportHeadings = map[problem.Check]string{
+	checks.PartlyImported: "Written in part",
+	checks.SecretsLeftOut: "Written without its secrets",
 }

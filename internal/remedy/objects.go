@@ -36,6 +36,9 @@ var (
 	CreateDatabase = worded(
 		"Create it with metastore_database, and refer to that resource's name here.",
 		"Add its CREATE DATABASE to the files or, if a resource creates it, name that in depends_on.")
+	CreateTable = worded(
+		"Check the name, or create it with metastore_table and refer to that resource's name here.",
+		"Check the name, or add its CREATE TABLE to the files.")
 	NameDatabaseApart = worded(
 		"The database goes in the database attribute.",
 		"Put the database and the name in back-quotes of their own, as in `sales`.`trips`.")
@@ -71,8 +74,10 @@ var (
 
 // The remedies that only SQL files need.
 var (
-	SkipUnsupported = worded("", "To pass over such statements with a warning, set skip_unsupported.")
-	LeaveSecretOut  = worded("", "Plans would print it, even from a sensitive variable. Leave the property out, "+
+	SkipUnsupported     = worded("", "To pass over such statements with a warning, set skip_unsupported.")
+	DestroyWithoutFiles = worded("", "To destroy this resource once its files are gone, run terraform destroy -refresh=false, "+
+		"or remove it from the configuration.")
+	LeaveSecretOut = worded("", "Plans would print it, even from a sensitive variable. Leave the property out, "+
 		"which leaves a stored one alone, or give the object a resource of its own, with a sensitive value.")
 	MatchConstraint = worded("", "Nothing is overwritten. Write the constraint as the metastore has it, apply, and then change it.")
 	ImportDatabases = worded("", "Nothing is overwritten. To have the plan show the change, import the databases, with their names joined by commas:\n\n"+

@@ -2,6 +2,7 @@ package run
 
 import (
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/problem"
 )
 
@@ -54,7 +55,7 @@ func (d *directory) check(location string) (ps problem.List) {
 			return catalog.SharedDirectory(*d.newcomer, occupant, location)
 		}
 		if d.exclusive != nil && *d.exclusive != occupant && ps == nil {
-			ps.Warnf(nil, "Two tables would share a directory", "%s is the location of both %s and %s. "+
+			checks.SharedDirectory.Warnf(&ps, nil, "Two tables would share a directory", "%s is the location of both %s and %s. "+
 				"Removing the orphan files of an Iceberg table would delete the other's. Give each a directory of its own.", location, *d.exclusive, occupant)
 		}
 	}

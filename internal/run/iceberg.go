@@ -2,6 +2,7 @@ package run
 
 import (
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/problem"
 )
 
@@ -49,7 +50,8 @@ func (i *identity) check() problem.List {
 
 // RegisteredTwice refuses a second name for an Iceberg table.
 func RegisteredTwice(newcomer, other catalog.Key) (ps problem.List) {
-	ps.Errorf(nil, "The table is registered already", "The register_from of %s is metadata of %s. Under two names, each would delete "+
-		"the other's files as its snapshots expire. Rename that one instead, or copy its rows with an engine.", newcomer, other)
+	checks.IcebergRegisteredTwice.Errorf(&ps, nil, "The table is registered already",
+		"The register_from of %s is metadata of %s. Under two names, each would delete "+
+			"the other's files as its snapshots expire. Rename that one instead, or copy its rows with an engine.", newcomer, other)
 	return ps
 }

@@ -4,7 +4,9 @@ import (
 	"slices"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/remedy"
 )
 
 // partitionClaims are the partitions of one table that the run's resources list and drop.
@@ -66,7 +68,7 @@ func (r *Run) ListPartitions(table catalog.Key, names []string) problem.List {
 	}
 	ps := partitionsMoved(table, dropped)
 	if len(repeated) > 0 {
-		ps.Warnf(problem.Path{"partitions"}, "Partitions listed twice",
+		checks.PartitionsListedTwice.Warnf(&ps, problem.Path{"partitions"}, "Partitions listed twice",
 			"Two resources list %s of %s, so each may undo the other's changes.", catalog.Sample(repeated), table)
 	}
 	return ps
@@ -96,7 +98,7 @@ func (v *possibleClash) note(flag *bool) (ps problem.List) {
 	warned := v.someUnknown && v.someDropped
 	*flag = true
 	if !warned && v.someUnknown && v.someDropped {
-		ps.Warnf(nil, "Partitions may be moving between resources",
+		checks.PartitionsMayMove.Warnf(&ps, nil, "Partitions may be moving between resources",
 			"This plan drops partitions, and lists others that are not known until apply. If they prove to be the same ones, "+
 				"they may be made anew without their statistics. To be sure, apply what they depend on first, with -target.")
 	}
@@ -137,11 +139,9 @@ func among(names []string, set map[string]bool) (found []string) {
 
 func partitionsMoved(table catalog.Key, names []string) (ps problem.List) {
 	if len(names) > 0 {
-		ps.Errorf(nil, "One resource drops partitions that another lists",
-			"This plan takes %s of %s out of one resource, which drops them with their statistics, while another lists them. %s\n\n"+
-				"To split or merge resources, let go of each one that loses partitions with a removed block that has destroy = false, "+
-				"and list all the partitions under other addresses. A resource takes over the partitions that it finds in place.",
-			catalog.Sample(names), table, MovedAdvice)
+		checks.DropsDeclared.Errorf(&ps, nil, "One resource drops partitions that another lists",
+			"This plan takes %s of %s out of one resource, which drops them with their statistics, while another lists them.",
+			catalog.Sample(names), table).Advise(remedy.Moved).Offer(remedy.RegroupPartitions)
 	}
 	return ps
 }

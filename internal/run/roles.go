@@ -4,7 +4,9 @@ import (
 	"slices"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/remedy"
 )
 
 // A Role is the part that one resource has in one name.
@@ -32,10 +34,6 @@ func (r Role) isAny(roles ...Role) bool {
 	return slices.Contains(roles, r)
 }
 
-// MovedAdvice is the way to give an object's resource another address.
-const MovedAdvice = "If its resource has a new address, such as another name, module or for_each key, say so with a moved block:\n\n" +
-	"  moved {\n    from = <the old address>\n    to   = <the new address>\n  }"
-
 // clash returns what is wrong, if anything, with the roles of two resources in one name.
 func clash(key catalog.Key, earlier, later Role) problem.List {
 	// Terraform plans what refers to a table after it, and partitions are then replaced with their table.
@@ -52,29 +50,26 @@ func clashOneWay(key catalog.Key, a, b Role) (ps problem.List) {
 	isDatabase := key == key.Parent()
 	switch {
 	case a == Drops && b.isAny(Keeps, Creates, Leaves):
-		ps.Errorf(nil, "One resource drops what another declares",
-			"This plan destroys the resource that holds %s, while another resource declares it. %s\n\n"+
-				"To let go of it without dropping it, use a removed block with destroy = false or, in a metastore_ddl, list it in forget "+
-				"(and apply that, before the resource itself is removed). "+
-				"To drop it and make it anew, destroy it in one apply and declare it in the next.", key, MovedAdvice)
+		checks.DropsDeclared.Errorf(&ps, nil, "One resource drops what another declares",
+			"This plan destroys the resource that holds %s, while another resource declares it.", key).
+			Advise(remedy.Moved).Offer(remedy.LetGo)
 	case a.isAny(Creates, Arrives) && b.isAny(Keeps, Creates, Arrives), a.isAny(Leaves, Replaces) && b == Keeps, a == Leaves && b == Leaves:
-		ps.Errorf(nil, "Declared twice",
-			"Two resources stand for %s; letter case does not tell names apart. Give one another name, or remove it: "+
-				"if it is in the state, with a removed block that has destroy = false.", key)
+		checks.DeclaredTwice.Errorf(&ps, nil, "Declared twice",
+			"Two resources stand for %s; letter case does not tell names apart.", key).Advise(remedy.DeclareOnce)
 	case a == Keeps && b == Keeps:
-		ps.Warnf(nil, "Managed twice",
+		checks.ManagedTwice.Warnf(&ps, nil, "Managed twice",
 			"Two resources hold %s, so each may undo the other's changes. Let go of one with a removed block that has destroy = false "+
 				"or, in a metastore_ddl, remove the statement and list it in forget.", key)
 	case a == Leaves && b == Creates:
-		ps.Errorf(nil, "A name is given up and used again",
+		checks.NameReused.Errorf(&ps, nil, "A name is given up and used again",
 			"One resource gives up the name %s while another creates it, and Terraform may run them in either order. "+
 				"Apply the new name first, and add the other resource in a second apply.", key)
 	case a == ReliesOn && isDatabase && b.isAny(Drops, Leaves):
-		ps.Errorf(nil, "A table's database goes away",
-			"This plan drops the database %s, while a table, view or function is still declared in it. "+
-				"Remove that too, or have it refer to the name of the metastore_database that it belongs in.", key)
+		checks.ParentDropped.Errorf(&ps, nil, "A table's database goes away",
+			"This plan drops the database %s, while a table, view or function is still declared in it.", key).
+			Advise(remedy.KeepDatabase)
 	case a == ReliesOn && !isDatabase && b.isAny(Drops, Leaves, Replaces):
-		ps.Errorf(nil, "The partitions' table goes away",
+		checks.ParentDropped.Errorf(&ps, nil, "The partitions' table goes away",
 			"This plan drops, renames or replaces %s, while another resource still declares partitions of it by that name. "+
 				"Remove that resource too, or have its database and table refer to the table's resource, so that they follow it.", key)
 	}

@@ -5,7 +5,9 @@ import (
 	"slices"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/remedy"
 )
 
 // A Placement is where a sync puts partitions. Each function, unless nil, returns the location that one is to get, or "".
@@ -54,13 +56,10 @@ func (c *partitionClaims) droppedUnderSync(table catalog.Key, dropped []string) 
 		return nil
 	}
 	if names := slices.DeleteFunc(slices.Sorted(slices.Values(dropped)), func(name string) bool { return !c.wanted(name) }); len(names) > 0 {
-		ps.Warnf(nil, "Partitions of a synced table are dropped",
+		checks.SyncedPartitionsDropped.Warnf(&ps, nil, "Partitions of a synced table are dropped",
 			"This plan takes %s of %s out of the resource that lists them, which drops them with their parameters and statistics. "+
 				"The table's metastore_partition_sync registers again each that has a directory, but perhaps only in the next apply, "+
-				"and until then readers miss its rows.\n\n"+
-				"To hand them to the sync as they are, replace that resource by a removed block that has destroy = false, "+
-				"and list under another address any that you still want listed. To be rid of them, remove their directories too.",
-			catalog.Sample(names), table)
+				"and until then readers miss its rows.", catalog.Sample(names), table).Offer(remedy.HandToSync)
 	}
 	return ps
 }
@@ -88,13 +87,13 @@ func (c *partitionClaims) clashWithSync(table catalog.Key, located map[string]st
 		}
 	}
 	if len(touched) > 0 {
-		ps.Errorf(nil, "A sync would change listed partitions",
+		checks.SyncConflict.Errorf(&ps, nil, "A sync would change listed partitions",
 			"A metastore_partitions lists %s of %s, but the table's metastore_partition_sync was planned before it, and would drop or "+
 				"register them by their directories. Name the metastore_partitions in the sync's depends_on, so that it leaves them alone.",
 			catalog.Sample(touched), table)
 	}
 	if len(moved) > 0 {
-		ps.Errorf(nil, "Two locations for one partition",
+		checks.SyncConflict.Errorf(&ps, nil, "Two locations for one partition",
 			"A metastore_partitions gives %s of %s a location, while the table's metastore_partition_sync would move them to the directories "+
 				`of those names in the table's location. Remove the entries' location, or "location" from inherit.`, catalog.Sample(moved), table)
 	}

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/lake"
 	"terraform-provider-metastore/internal/lifecycle"
 	"terraform-provider-metastore/internal/plan"
@@ -113,7 +114,8 @@ func (c *comparison) dropsMissing() bool {
 func checkSyncable(table catalog.StoredTable) problem.List {
 	ps := table.CheckPartitionable()
 	if len(ps) == 0 && len(table.PartitionKeys) == 0 {
-		ps.Errorf(atTable, "Table is not partitioned", "%s has no partition keys, so engines read all its files without a sync.", table.ID())
+		checks.NotPartitioned.Errorf(&ps, atTable, "Table is not partitioned",
+			"%s has no partition keys, so engines read all its files without a sync.", table.ID())
 	}
 	return ps
 }
@@ -233,17 +235,18 @@ func (c *comparison) warnings() problem.List {
 	ps := c.survey.Warnings(atTable)
 	switch id, at := c.table.ID(), (problem.Path{"drop_missing"}); {
 	case len(c.survey.Partitions) == 0 && len(c.unchecked) > 0:
-		ps.Warnf(at, "No partition is dropped",
+		checks.SyncFindsNothing.Warnf(&ps, at, "No partition is dropped",
 			"%s has no partition's directory at all, which is more often a wrong location, endpoint or mount than a loss of everything. "+
 				"So the %d partitions of %s stay.", c.survey.Location, len(c.unchecked), id)
 	case len(c.unchecked) > 0:
-		ps.Warnf(at, "Partitions not checked", "The provider cannot list the locations of %s of %s, so they stay.", examplesOf(c.unchecked), id)
+		checks.SyncUnchecked.Warnf(&ps, at, "Partitions not checked",
+			"The provider cannot list the locations of %s of %s, so they stay.", examplesOf(c.unchecked), id)
 	case c.survey.Missing && c.registered > 0:
-		ps.Warnf(atTable, "The table's directory is missing",
+		checks.SyncDirectoryMissing.Warnf(&ps, atTable, "The table's directory is missing",
 			"There is no directory at %s, as seen from where Terraform runs, so nothing can be registered for %s.", c.survey.Location, id)
 	}
 	if len(c.misread) > 0 {
-		ps.Warnf(problem.Path{"inherit"}, "Relocated partitions keep another format",
+		checks.SyncKeepsFormat.Warnf(&ps, problem.Path{"inherit"}, "Relocated partitions keep another format",
 			`%s of %s move to %s, but keep a format other than the table's. If the files there are in the table's, add "format" to inherit.`,
 			examplesOf(c.misread), c.table.ID(), c.survey.Location)
 	}

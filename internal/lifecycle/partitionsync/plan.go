@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/lifecycle"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
@@ -28,7 +29,7 @@ func (s partitionSync) Plan(ctx context.Context, proposal lifecycle.Proposal[pla
 	value, action := plan.ForPartitionSync(config, proposal.State, tableChanges)
 	planned := lifecycle.Planned[plan.PartitionSync]{Value: value, Memory: proposal.Memory}
 	// An apply compares in any case, and once is enough.
-	if ps.HasError() || proposal.Applying {
+	if ps.Stops() || proposal.Applying {
 		return planned, ps
 	}
 
@@ -54,7 +55,7 @@ func (s partitionSync) Plan(ctx context.Context, proposal lifecycle.Proposal[pla
 	} else {
 		refused := c != nil && ps.Add(c.failure(tableChanges))
 		if !refused && refreshed != nil && len(refreshed.gone) > 0 && plan.Maybe(config.DropMissing) {
-			ps.Warnf(problem.Path{"drop_missing"}, "Partitions may be dropped",
+			checks.SyncMayDrop.Warnf(&ps, problem.Path{"drop_missing"}, "Partitions may be dropped",
 				"%s of %s have no directory. The apply drops them if that is still so.", examplesOf(refreshed.gone), refreshed.table.ID())
 		}
 	}
@@ -78,7 +79,7 @@ func (c *comparison) mayHaveDirectory(name string) bool {
 // preview compares the table as the run leaves it. It returns nil if that cannot be done before the apply.
 func (s partitionSync) preview(ctx context.Context, key catalog.Key, change *plan.TablePlan, config plan.PartitionSync, ps *problem.List) *comparison {
 	if planned, _ := s.Run().Planned(key); planned.Iceberg {
-		ps.Errorf(atTable, "Protected table", "%s keeps its partitions in its own Iceberg metadata.", key)
+		checks.ProtectedTable.Errorf(ps, atTable, "Protected table", "%s keeps its partitions in its own Iceberg metadata.", key)
 		return nil
 	}
 	live, ok := s.ServerForPlan(ctx, ps)
@@ -117,9 +118,11 @@ func (c *comparison) failure(tableChanges bool) (ps problem.List) {
 	location := c.table.AsDeclared().Location
 	incomplete := slices.Contains([]string{"", "hdfs"}, catalog.LocationScheme(location)) && errors.Is(c.err, storage.ErrUnsupported)
 	if tableChanges && (incomplete || errors.Is(c.err, storage.ErrNoBucket)) {
-		ps.Warnf(atTable, "Directories not listed yet", "The plan cannot show what the sync of %s will do: %v.", c.table.ID(), c.err)
+		checks.SyncNotListed.Warnf(&ps, atTable, "Directories not listed yet",
+			"The plan cannot show what the sync of %s will do: %v.", c.table.ID(), c.err)
 	} else {
-		ps.Errorf(atTable, "Cannot compare the partitions with their directories", "The partitions of %s are left as they are: %v.", c.table.ID(), c.err)
+		checks.SyncFailed.Errorf(&ps, atTable, "Cannot compare the partitions with their directories",
+			"The partitions of %s are left as they are: %v.", c.table.ID(), c.err)
 	}
 	return ps
 }
@@ -133,16 +136,16 @@ func (s partitionSync) announce(c *comparison, key catalog.Key, config plan.Part
 	now, later := c.drops(seen)
 	ps.Add(s.Run().PlacePartitions(key, c.placement()))
 	if findings := c.findings(now); !inDrift && len(findings) > 0 {
-		ps.Warnf(atTable, "Partitions will be synced", "By the directories in %s, the partitions of %s have:\n- %s",
+		checks.SyncPreview.Warnf(ps, atTable, "Partitions will be synced", "By the directories in %s, the partitions of %s have:\n- %s",
 			c.survey.Location, key, strings.Join(findings, "\n- "))
 	}
 	if len(later) > 0 {
-		ps.Warnf(problem.Path{"drop_missing"}, "Partitions are dropped by the next apply",
+		checks.SyncDropsLater.Warnf(ps, problem.Path{"drop_missing"}, "Partitions are dropped by the next apply",
 			"%s of %s have no directory. An apply drops only what a refresh of this resource has recorded, so they wait for the next plan.",
 			examplesOf(later), key)
 	}
 	if len(c.stranded) > 0 && (!inDrift || len(c.behind[catalog.TraitLocation]) > 0) {
-		ps.Warnf(problem.Path{"inherit"}, "Partitions stay where they are",
+		checks.SyncNotRelocated.Warnf(ps, problem.Path{"inherit"}, "Partitions stay where they are",
 			"%s has no files for %s of %s, so they are not relocated. Copy their files there, and a later apply will.",
 			c.survey.Location, examplesOf(c.stranded), key)
 	}

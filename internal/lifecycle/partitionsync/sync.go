@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/lake"
 	"terraform-provider-metastore/internal/lifecycle"
 	"terraform-provider-metastore/internal/plan"
@@ -52,7 +53,8 @@ func (s partitionSync) Refresh(ctx context.Context, prior lifecycle.Record[plan.
 		return &prior, ps
 	}
 	if s.Files().Unresolved {
-		ps.Warnf(nil, "Not refreshed", "The directories of %s were not listed, because the provider's settings are not known yet. This plan cannot show their drift.", key)
+		checks.NotRefreshed.Warnf(&ps, nil, "Not refreshed",
+			"The directories of %s were not listed, because the provider's settings are not known yet. This plan cannot show their drift.", key)
 		return &prior, ps
 	}
 

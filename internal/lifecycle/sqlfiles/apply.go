@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-log/tflog"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/ddl"
 	"terraform-provider-metastore/internal/lifecycle"
 	"terraform-provider-metastore/internal/plan"
@@ -24,7 +25,8 @@ func (r resource) Create(ctx context.Context, _, planned plan.DDL) (*lifecycle.R
 		return &reached, ps
 	}
 	if made := slices.Sorted(maps.Keys(reached.Value.Objects.Content)); len(made) > 0 {
-		ps.Warnf(nil, "What was made stays", "The metastore has %s, which the next apply takes over. Until then, that is not in the state.", catalog.Sample(made))
+		checks.PartlyCreated.Warnf(&ps, nil, "What was made stays",
+			"The metastore has %s, which the next apply takes over. Until then, that is not in the state.", catalog.Sample(made))
 	}
 	return nil, ps
 }
@@ -48,8 +50,9 @@ func (r resource) Update(ctx context.Context, prior lifecycle.Record[plan.DDL], 
 	}
 	changes := a.lastChanges(prior.Value.LastChanges)
 	if !planned.LastChanges.Content.Allows(changes.Content) {
-		ps.Errorf(nil, "The plan is stale", "The files, or the metastore, no longer give the drops, renames and takeovers that the plan "+
-			"showed in last_changes. Nothing was changed. Plan again.")
+		checks.StalePlan.Errorf(&ps, nil, "The plan is stale",
+			"The files, or the metastore, no longer give the drops, renames and takeovers that the plan "+
+				"showed in last_changes. Nothing was changed. Plan again.")
 		return prior, ps
 	}
 	planned.LastChanges = changes
@@ -63,8 +66,9 @@ func checkAsPlanned(found, planned map[string]plan.Text) (ps problem.List) {
 	maps.Copy(both, planned)
 	maps.DeleteFunc(both, func(id string, _ plan.Text) bool { return found[id].IsSet() && found[id] == planned[id] })
 	if len(both) > 0 {
-		ps.Errorf(nil, "The plan is stale", "The files, or the tables that their views read, no longer give %s as the plan showed it. "+
-			"Nothing was changed. Plan again.", catalog.Sample(slices.Sorted(maps.Keys(both))))
+		checks.StalePlan.Errorf(&ps, nil, "The plan is stale",
+			"The files, or the tables that their views read, no longer give %s as the plan showed it. "+
+				"Nothing was changed. Plan again.", catalog.Sample(slices.Sorted(maps.Keys(both))))
 	}
 	return ps
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/ddl"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
@@ -85,20 +86,20 @@ func (d *draft) checkForget() {
 		switch {
 		case d.held[id] != nil || d.stepOf[id] != nil:
 		case dropped[namesake]:
-			ps.Errorf(problem.Path{"forget", i}, "Cannot forget",
-				"The lake holds no %s, and this plan would drop %s. A function's id ends in (), and no other does. To keep it, write %[2]q; "+
+			checks.ForgetEntry.Errorf(&ps, problem.Path{"forget", i}, "Cannot forget",
+				"This resource holds no %s, and this plan would drop %s. A function's id ends in (), and no other does. To keep it, write %[2]q; "+
 					"to drop it, take the entry out. A destroy goes by the entries that were last applied.", id, namesake)
 		default:
 			idle = append(idle, id)
 		}
 	}
 	if len(idle) > 0 {
-		ps.Warnf(problem.Path{"forget"}, "Nothing to forget",
-			"The lake holds no %s, while this plan drops %s. Correct the entry or, if it has done its work, take it out.",
+		checks.ForgetIdle.Warnf(&ps, problem.Path{"forget"}, "Nothing to forget",
+			"This resource holds no %s, while this plan drops %s. Correct the entry or, if it has done its work, take it out.",
 			catalog.Sample(idle), catalog.Sample(idsOf(d.drops)))
 	}
 	if len(uncovered) > 0 {
-		ps.Warnf(problem.Path{"forget"}, "A database is forgotten without its contents",
+		checks.ForgetContents.Warnf(&ps, problem.Path{"forget"}, "A database is forgotten without its contents",
 			"A database's id does not cover what is in it, so this plan drops %s. To keep that too, list each id.", catalog.Sample(uncovered))
 	}
 	d.report.add(ps)

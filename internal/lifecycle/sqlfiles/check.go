@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/ddl"
 	"terraform-provider-metastore/internal/lifecycle"
 	"terraform-provider-metastore/internal/plan"
@@ -49,7 +50,7 @@ func (d *draft) check(ctx context.Context) {
 		inParallel(ctx, d.parallelism(), contents, checkDrop)
 		inParallel(ctx, d.parallelism(), databases, checkDrop)
 	}
-	d.report.failed("plan the lake", ctx.Err())
+	d.report.failed("plan the objects", ctx.Err())
 }
 
 // inOrder separates the steps that others wait for.
@@ -152,7 +153,7 @@ func (d *draft) checkDatabasesExist(ctx context.Context, changed []*objectStep) 
 		seen[database] = true
 		if _, err := d.server().Database(ctx, database.Database); errors.Is(err, store.ErrNotFound) && !d.Run().Has(database, run.Creates, run.Arrives) {
 			var ps problem.List
-			ps.Errorf(nil, "No such database", "The metastore has no database %q.\n"+
+			checks.NoSuchDatabase.Errorf(&ps, nil, "No such database", "The metastore has no database %q.\n"+
 				"Add its CREATE DATABASE to the files or, if a resource creates it, name that in depends_on.", database.Database)
 			d.report.about(step.declared, ps)
 		}
@@ -202,5 +203,5 @@ func (d *draft) checkDrop(ctx context.Context, kinds map[ddl.Kind]objectKind, m 
 	if d.sql != nil { // A destroy reads no file.
 		statement = d.sql.Dropped[m.id]
 	}
-	d.report.at(statement, ps...)
+	d.report.at(statement, m.id, ps...)
 }

@@ -6,10 +6,12 @@ import (
 	"sync"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/ddl"
 	"terraform-provider-metastore/internal/lifecycle"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/remedy"
 	"terraform-provider-metastore/internal/writer"
 )
 
@@ -102,12 +104,14 @@ func (d *draft) checkNewConstraint(ctx context.Context, live lifecycle.LiveServe
 	rival := slices.IndexFunc(stored, func(other catalog.Constraint) bool { return other.Slot() == c.Slot() })
 	switch {
 	case !live.StoresConstraint(c.Kind):
-		ps.Warnf(nil, "Constraints are not stored", "%s has no place for %s, so only the files say it.", live.Server, c.Kind)
+		checks.ConstraintNotStored.Warnf(&ps, nil, "Constraints are not stored",
+			"%s has no place for %s, so only the files say it.", live.Server, c.Kind)
 	case c.IsAmong(stored):
 		return nil
 	case rival >= 0:
-		ps.Errorf(nil, differsSummary, "The table has another %s in this place, %s, which the files have never declared.\n"+
-			"Nothing is overwritten. Write the constraint as the metastore has it, apply, and then change it.", c.Kind, stored[rival].Name)
+		checks.AlreadyExists.Errorf(&ps, nil, differsSummary,
+			"The table has another %s in this place, %s, which the files have never declared.",
+			c.Kind, stored[rival].Name).Advise(remedy.MatchConstraint)
 	case c.Kind == catalog.ForeignKey:
 		return d.checkForeignKey(ctx, live, c)
 	}
@@ -129,7 +133,8 @@ func (d *draft) checkForeignKey(ctx context.Context, live lifecycle.LiveServer, 
 		ps.Failed("read the constraints of "+c.Parent, err)
 	}
 	if at := slices.IndexFunc(keys, isPrimary); at < 0 || !slices.Equal(slices.Sorted(slices.Values(keys[at].Columns)), slices.Sorted(slices.Values(c.ParentColumns))) {
-		ps.Errorf(nil, "Invalid foreign key", "A metastore keeps a foreign key only if it refers to a primary key, and %s has none on (%s).",
+		checks.Constraint.Errorf(&ps, nil, "Invalid foreign key",
+			"A metastore keeps a foreign key only if it refers to a primary key, and %s has none on (%s).",
 			c.Parent, catalog.Sample(c.ParentColumns))
 	}
 	return ps

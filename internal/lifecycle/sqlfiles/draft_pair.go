@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/ddl"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
@@ -94,9 +95,10 @@ func (d *draft) checkRenamed(leaving members) {
 		if o := d.sql.Object(to); o != nil && o.Kind != m.Kind {
 			reason = "the files declare that as another kind of object"
 		} else if o != nil {
-			reason = "the lake has another object of that name; remove that one first, in an apply of its own"
+			reason = "this resource has another object of that name; remove that one first, in an apply of its own"
 		}
-		ps.Errorf(problem.Path{"renamed"}, "Cannot rename", "%s cannot become %s: %s. To drop %[1]s, take it out of renamed.", from, to, reason)
+		checks.RenamedEntry.Errorf(&ps, problem.Path{"renamed"}, "Cannot rename",
+			"%s cannot become %s: %s. To drop %[1]s, take it out of renamed.", from, to, reason)
 	}
 	d.report.add(ps)
 }

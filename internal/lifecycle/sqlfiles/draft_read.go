@@ -7,9 +7,11 @@ import (
 	"strings"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/ddl"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/remedy"
 	"terraform-provider-metastore/internal/sqlfolder"
 )
 
@@ -18,8 +20,9 @@ const standIn = "not_known_until_apply"
 
 func hasStandIn(text string) bool { return strings.Contains(text, standIn) }
 
+// withoutStandIns drops the findings that quote a value which is not known yet.
 func withoutStandIns(findings ddl.Findings) ddl.Findings {
-	return slices.DeleteFunc(findings, func(f ddl.Finding) bool { return hasStandIn(f.Message) })
+	return slices.DeleteFunc(findings, func(f ddl.Finding) bool { return hasStandIn(f.Facts) })
 }
 
 // read returns false if the files cannot be read at all.
@@ -53,11 +56,10 @@ func pathProblems(err error) (ps problem.List) {
 		if wrong, ok := errors.AsType[*sqlfolder.PathError](err); ok {
 			at = at.To(wrong.Index)
 		}
-		var advice string
+		unreadable := checks.SQLFiles.Errorf(&ps, at, "Cannot read the SQL files", "%v.", err)
 		if errors.Is(err, fs.ErrNotExist) {
-			advice = "\n\nTo destroy a lake whose files are gone, run terraform destroy -refresh=false, or remove the resource from the configuration."
+			unreadable.Offer(remedy.DestroyWithoutFiles)
 		}
-		ps.Errorf(at, "Cannot read the SQL files", "%v.%s", err, advice)
 	}
 	return ps
 }
@@ -66,9 +68,8 @@ func pathProblems(err error) (ps problem.List) {
 func checkNoSecrets(o *ddl.Object) (ps problem.List) {
 	check := func(attribute string, parameters map[string]string) {
 		for _, key := range catalog.SecretKeys(parameters) {
-			ps.Errorf(problem.Path{attribute, problem.MapKey(key)}, "Secret in a statement",
-				"%.200q of %s seems to hold a secret.\nPlans would print it, even from a sensitive variable. Leave the property out, "+
-					"which leaves a stored one alone, or give the object a resource of its own, with a sensitive value.", key, o.ID())
+			checks.SecretInStatement.Errorf(&ps, problem.Path{attribute, problem.MapKey(key)}, "Secret in a statement",
+				"%.200q of %s seems to hold a secret.", key, o.ID()).Advise(remedy.LeaveSecretOut)
 		}
 	}
 	if o.Kind == ddl.Iceberg {

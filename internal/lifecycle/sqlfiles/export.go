@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/ddl"
 	"terraform-provider-metastore/internal/lifecycle"
 	"terraform-provider-metastore/internal/plan"
@@ -28,7 +29,7 @@ func Export(ctx context.Context, s *lifecycle.Session, databases []string) ([]*d
 		scripts = append(scripts, contents.found[id].Value)
 	}
 	for _, id := range slices.Sorted(maps.Keys(contents.leftOut)) {
-		ps.Warnf(nil, "Left out", "%s: %s.", id, strings.TrimSuffix(contents.leftOut[id], "."))
+		checks.LeftOut.Warnf(&ps, nil, "Left out", "%s: %s.", id, strings.TrimSuffix(contents.leftOut[id], "."))
 	}
 	return scripts, ps
 }
@@ -40,7 +41,8 @@ func (r resource) Import(ctx context.Context, key catalog.Key) (_ *lifecycle.Rec
 		databases = append(databases, strings.Trim(name, " \t`"))
 	}
 	if slices.Contains(databases, "") {
-		ps.Errorf(nil, "Invalid import id", "The id is the names of databases, joined by commas, unlike %q.", key.Database)
+		checks.ArgumentValue.Errorf(&ps, nil, "Invalid import id",
+			"The id is the names of databases, joined by commas, unlike %q.", key.Database)
 		return nil, ps
 	}
 	contents, ps := takeInventory(ctx, r.Session, databases)
@@ -90,7 +92,7 @@ func takeInventory(ctx context.Context, s *lifecycle.Session, databases []string
 		omitted = len(contents.leftOut)
 		contents.readBack(ctx, matcher)
 	}
-	contents.report.failed("read the lake", ctx.Err())
+	contents.report.failed("read the objects", ctx.Err())
 	if contents.report.hasError() {
 		return nil, contents.report.problems()
 	}
@@ -109,7 +111,8 @@ func (s *inventory) list(ctx context.Context, databases []string) (keys []catalo
 		database := catalog.DatabaseKey(name)
 		if !slices.Contains(existing, database.Database) {
 			var ps problem.List
-			ps.Errorf(nil, "No such database", "The metastore has no database %q. It has %s.", name, catalog.Sample(existing))
+			checks.NoSuchDatabase.Errorf(&ps, nil, "No such database",
+				"The metastore has no database %q. It has %s.", name, catalog.Sample(existing))
 			return nil, ps.Err()
 		}
 		contents, err := s.Contents(ctx, name)
@@ -180,7 +183,7 @@ func (s *inventory) readBack(ctx context.Context, matcher statementMatcher) {
 	}
 	for _, finding := range append(findings, sql.ResolveViews(sources)...) {
 		if !finding.Warning {
-			s.leaveOut(finding.File, finding.Message)
+			s.leaveOut(finding.File, finding.Text())
 		}
 	}
 	s.written = map[string]*ddl.Object{}

@@ -2,7 +2,6 @@ package sqlfiles
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -70,23 +69,10 @@ func withAppliedRenames(change objectChange) objectChange {
 	return change
 }
 
-var (
-	renameAdvice        = regexp.MustCompile(`add "[^"]*" = "[^"]*" to renamed_columns|say so in renamed_columns`)
-	icebergInTermsOfSQL = strings.NewReplacer(
-		"set allow_unsafe_column_changes = true", "list the table in allow_unsafe_column_changes",
-		"Set sort_by without it", "Add a WRITE ORDERED BY without it", "Set identifier_columns without it", "Add a SET IDENTIFIER FIELDS without it",
-		"format_version = ", "the property format-version to ", "set register_from to", "declare a metastore_iceberg_table whose register_from is",
-	)
-)
-
 func (k icebergKind) plan(ctx context.Context, change objectChange) problem.List {
 	ps := k.Configure(change.declared, change.switches).Validate()
-	if !ps.HasError() {
+	if !ps.Stops() {
 		ps.Add(k.resourceKind.plan(ctx, withAppliedRenames(change)))
-	}
-	for i, p := range ps {
-		detail := renameAdvice.ReplaceAllString(p.Detail, "keep the old name in the CREATE TABLE, and add an ALTER TABLE ... RENAME COLUMN")
-		ps[i].Detail = icebergInTermsOfSQL.Replace(detail)
 	}
 	return ps
 }

@@ -130,7 +130,7 @@ func (k resourceKind[V]) plan(ctx context.Context, change objectChange) problem.
 		proposal.State, proposal.Memory = &state.Value, state.Memory
 	}
 	planned, ps := k.operations.Plan(ctx, proposal)
-	if planned.ReplacedFor == "" || ps.HasError() {
+	if planned.ReplacedFor == "" || ps.Stops() {
 		return ps
 	}
 	_, more := k.operations.Plan(ctx, lifecycle.Proposal[V]{Config: proposal.Config, Memory: planned.Memory})

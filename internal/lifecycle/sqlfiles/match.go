@@ -7,10 +7,12 @@ import (
 	"strings"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/ddl"
 	"terraform-provider-metastore/internal/lifecycle"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/remedy"
 	"terraform-provider-metastore/internal/store"
 	"terraform-provider-metastore/internal/writer"
 )
@@ -44,11 +46,8 @@ func (kinds statementMatcher) match(ctx context.Context, client *writer.Writer, 
 		return nil, ps
 	}
 	if stored, written := statementOf(found.Value), statementOf(bare); stored != written {
-		ps.Errorf(nil, differsSummary, "%s exists, and %s.\n"+
-			"Nothing is overwritten. To have the plan show the change, import the databases, with their names joined by commas:\n\n"+
-			"  import {\n    to = metastore_ddl.<name>\n    id = \"<database>,<database>\"\n  }\n\n"+
-			"If the resource is in the state already, write the statement as the metastore has it, apply, and then change it.",
-			id, difference(stored, written))
+		checks.AlreadyExists.Errorf(&ps, nil, differsSummary, "%s exists, and %s.", id, difference(stored, written)).
+			Advise(remedy.ImportDatabases)
 		return nil, ps
 	}
 	return found, ps
@@ -80,7 +79,7 @@ func difference(stored, written string) string {
 }
 
 func otherKind(id, kind string) (ps problem.List) {
-	ps.Errorf(nil, "An object of another kind has the name",
+	checks.ObjectKind.Errorf(&ps, nil, "An object of another kind has the name",
 		"The metastore has %s as a %s, which is not this resource's to drop. Drop or rename that, or choose another name.", id, kind)
 	return ps
 }

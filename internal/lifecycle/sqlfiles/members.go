@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/ddl"
 	"terraform-provider-metastore/internal/lifecycle"
 	"terraform-provider-metastore/internal/plan"
@@ -105,7 +106,7 @@ func (m *member) recall() (_ *heldObject, ps problem.List) {
 	}
 	o, err := ddl.ParseStatement(m.statement)
 	if err != nil {
-		ps.Errorf(nil, "Unreadable state", "The recorded statement of %s is damaged: %v\n\n"+
+		checks.UnreadableState.Errorf(&ps, nil, "Unreadable state", "The recorded statement of %s is damaged: %v\n\n"+
 			"Run terraform state rm on this resource. The next apply takes over what matches the files.", m.id, err)
 		return nil, ps
 	}

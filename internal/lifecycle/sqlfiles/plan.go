@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/lifecycle"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
@@ -24,7 +25,7 @@ func (r resource) Plan(ctx context.Context, proposal lifecycle.Proposal[plan.DDL
 		planned.Memory.PlannedFrom, _ = proposal.State.Key()
 		recorded = proposal.State.LastChanges
 	} else if proposal.Memory.IsReplacement() {
-		ps.Errorf(nil, "A lake is not replaced as a whole",
+		checks.ReplaceAll.Errorf(&ps, nil, "The resource is not replaced as a whole",
 			"That would drop every object in it. Plan without -replace or replace_triggered_by: any plan repairs what differs from the files.")
 		return planned, ps
 	}
@@ -70,7 +71,7 @@ func (r resource) serverOnDemand(ctx context.Context, report *reporter) func() *
 
 func cannotSayWhatIsDropped(held members, at problem.Path, subject string) (ps problem.List) {
 	if len(held) > 0 {
-		ps.Errorf(at, "The plan cannot say what is dropped",
+		checks.DropsUnknown.Errorf(&ps, at, "The plan cannot say what is dropped",
 			"An apply drops only what its plan showed, and %s not known until apply. First apply what that depends on, with -target.", subject)
 	}
 	return ps
@@ -92,22 +93,26 @@ func (d *draft) explain() {
 		renamed = append(renamed, from+" to "+changes.renamed[from])
 	}
 	var ps problem.List
-	say := func(ids []string, summary, format string) {
+	say := func(check problem.Check, ids []string, summary, format string) {
 		if len(ids) > 0 && !d.report.hasError() {
-			ps.Warnf(nil, summary, format, catalog.Sample(ids))
+			check.Warnf(&ps, nil, summary, format, catalog.Sample(ids))
 		}
 	}
-	say(sorted(changes.dropped), "Objects are dropped", "The files no longer declare %s, so this plan drops that from the metastore. No data file is deleted.")
-	say(sorted(changes.replaced), "Objects are replaced", "This plan drops %s from the metastore, and makes that anew. No data file is deleted.")
-	say(renamed, "Objects are renamed", "This plan renames %s, in place. The diff shows a removal and an addition.")
-	say(sorted(changes.takenOver), "Objects are taken over", "The metastore already has %s, as the files have it. From this apply on, that is this resource's to change and to drop.")
+	say(checks.ObjectsDropped, sorted(changes.dropped), "Objects are dropped",
+		"The files no longer declare %s, so this plan drops that from the metastore. No data file is deleted.")
+	say(checks.ObjectsReplaced, sorted(changes.replaced), "Objects are replaced",
+		"This plan drops %s from the metastore, and makes that anew. No data file is deleted.")
+	say(checks.ObjectsRenamed, renamed, "Objects are renamed",
+		"This plan renames %s, in place. The diff shows a removal and an addition.")
+	say(checks.ObjectsTakenOver, sorted(changes.takenOver), "Objects are taken over",
+		"The metastore already has %s, as the files have it. From this apply on, that is this resource's to change and to drop.")
 	d.report.add(append(ps, warnOfForgotten(d.forgotten, d.forget)...))
 }
 
 func warnOfForgotten(forgotten []*member, forget plan.IDSet) (ps problem.List) {
 	unasked := slices.DeleteFunc(idsOf(forgotten), func(id string) bool { return forget.Has(id).Content })
 	if len(unasked) > 0 {
-		ps.Warnf(nil, "Objects stay in the metastore",
+		checks.ObjectsStay.Warnf(&ps, nil, "Objects stay in the metastore",
 			"The plan shows %s leaving the state, and Terraform only stops tracking that. It never drops the default database, "+
 				"an object whose statement is skipped, or an imported one that no apply has found in the files.", catalog.Sample(unasked))
 	}
@@ -125,7 +130,7 @@ func (r resource) PlanDestroy(ctx context.Context, prior lifecycle.Record[plan.D
 			inParallel(ctx, d.parallelism(), group, func(m *member) { d.checkDrop(ctx, kinds, m) })
 		}
 	}
-	report.failed("plan the lake", ctx.Err())
+	report.failed("plan the objects", ctx.Err())
 	d.checkForget()
 	report.add(warnOfForgotten(d.forgotten, d.forget))
 	return report.problems()

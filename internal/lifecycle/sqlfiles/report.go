@@ -12,12 +12,14 @@ import (
 
 	"terraform-provider-metastore/internal/ddl"
 	"terraform-provider-metastore/internal/problem"
-	"terraform-provider-metastore/internal/run"
 )
 
-// A reporter gathers what is found about the objects, from any goroutine. It makes one problem
-// of all with the same summary, since Terraform would print a block for each error and hide all warnings but one.
+// A reporter gathers what is found about the objects, from any goroutine. It makes one problem of all
+// that one check finds under one summary, since Terraform would print a block for each error and hide all warnings but one.
 type reporter struct {
+	// waivers are applied as findings come in, so that one which is waived keeps nothing from being checked or written.
+	waivers problem.Waivers
+
 	mu     sync.Mutex
 	lines  []reportLine
 	others problem.List
@@ -29,58 +31,37 @@ type reportLine struct {
 	at ddl.Position
 }
 
-// inLakeTerms rewrites the advice that checks give to an object's own resource.
-var inLakeTerms = strings.NewReplacer(
-	"apply force_destroy = true first", "list it in force_destroy (and apply that, before a destroy)",
-	"set force_destroy = true", "list it in force_destroy",
-	"set allow_unsafe_column_changes", "list the table in allow_unsafe_column_changes",
-	"Write type = ", "Give it the type ",
-	"Write format = ", "Give it the format ",
-	"to keep it, use a removed block", "to keep it, list it in forget",
-	"stop managing the database with a removed block", "list the database in forget",
-	"Remove that too, or have it refer to the name of the metastore_database that it belongs in", "Remove that too, or list the database in forget "+
-		"in the metastore_ddl that drops it (and apply that, before the resource itself is removed)",
-	" "+run.MovedAdvice, "\n"+run.MovedAdvice,
-)
-
 // about adds problems at their places in the statements of o, which may be nil, and reports whether one is an error.
 func (r *reporter) about(o *ddl.Object, ps problem.List) bool {
-	for _, p := range ps {
-		var at ddl.Position
-		if o != nil {
-			at = o.Position(p.Path)
-		}
-		r.at(at, p)
+	if o == nil || len(ps) == 0 {
+		return r.at(ddl.Position{}, "", ps...)
 	}
-	return ps.HasError()
+	refused := false
+	for _, p := range ps {
+		refused = r.at(o.Position(p.Path), o.ID(), p) || refused
+	}
+	return refused
 }
 
-// at adds problems at one place, which may be none.
-func (r *reporter) at(position ddl.Position, ps ...problem.Problem) {
+// at adds problems of one object at one place, and reports whether one is an error. The place and the id may be empty.
+func (r *reporter) at(position ddl.Position, id string, ps ...problem.Problem) bool {
+	judged := r.waivers.For(id).Apply(ps)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for _, p := range ps {
-		p.Detail = inLakeTerms.Replace(p.Detail)
+	for _, p := range judged {
 		r.lines = append(r.lines, reportLine{p, position})
-		r.errors = r.errors || !p.Warning
 	}
+	r.errors = r.errors || judged.HasError()
+	return judged.HasError()
 }
 
 // inFiles adds what the reader of SQL has found, and reports whether any of it is an error.
 func (r *reporter) inFiles(findings ddl.Findings) bool {
+	refused := false
 	for _, f := range findings {
-		p := problem.Problem{Summary: "Invalid SQL", Detail: f.Message, Warning: f.Warning}
-		switch {
-		case f.Unsupported && f.Warning:
-			p.Summary = "Skipped statements"
-		case f.Unsupported:
-			p.Summary, p.Detail = "Statements that need an engine", p.Detail+"\nTo pass over such statements with a warning, set skip_unsupported."
-		case f.Warning:
-			p.Summary = "Doubtful SQL"
-		}
-		r.at(f.Position, p)
+		refused = r.at(f.Position, f.Object, f.Problem) || refused
 	}
-	return findings.Err() != nil
+	return refused
 }
 
 // add adds problems of the resource as a whole, and reports whether one is an error.
@@ -104,49 +85,75 @@ func (r *reporter) hasError() bool {
 	return r.errors
 }
 
+// problems returns the errors first, and each check's findings in the order of the files.
 func (r *reporter) problems() problem.List {
 	slices.SortFunc(r.lines, func(a, b reportLine) int {
-		return cmp.Or(strings.Compare(a.Summary, b.Summary), strings.Compare(a.at.File, b.at.File),
-			a.at.Line-b.at.Line, a.at.Column-b.at.Column, strings.Compare(a.Detail, b.Detail))
+		return cmp.Or(strings.Compare(a.at.File, b.at.File), a.at.Line-b.at.Line, a.at.Column-b.at.Column, strings.Compare(a.Facts, b.Facts),
+			strings.Compare(a.Check.Name, b.Check.Name))
 	})
-	lines := slices.CompactFunc(r.lines, func(a, b reportLine) bool { return a.at == b.at && a.Detail == b.Detail })
-	ps := r.others
-	for _, warning := range []bool{false, true} {
-		rest := slices.DeleteFunc(slices.Clone(lines), func(line reportLine) bool { return line.Warning != warning })
-		for len(rest) > 0 {
-			end := 1
-			for end < len(rest) && rest[end].Summary == rest[0].Summary {
-				end++
-			}
-			ps, rest = append(ps, merged(rest[:end])), rest[end:]
+	lines := slices.CompactFunc(r.lines, func(a, b reportLine) bool { return a.at == b.at && a.Check == b.Check && a.Facts == b.Facts })
+
+	type heading struct {
+		check           problem.Check
+		summary         string
+		warning, waived bool
+	}
+	var headings []heading
+	under := map[heading][]reportLine{}
+	for _, line := range lines {
+		h := heading{line.Check, line.Summary, line.Warning, line.Waiver.Used}
+		if under[h] == nil {
+			headings = append(headings, h)
+		}
+		under[h] = append(under[h], line)
+	}
+	var refusals, warnings problem.List
+	for _, h := range headings {
+		if h.warning {
+			warnings = append(warnings, merged(under[h], mostWarnings))
+		} else {
+			refusals = append(refusals, merged(under[h], mostErrors))
 		}
 	}
-	return ps
+	return slices.Concat(r.others, refusals, warnings)
 }
 
-// merged gives the advice that follows a problem's first line only once, unless it differs.
-func merged(lines []reportLine) problem.Problem {
-	const mostErrors, mostWarnings = 1000, 50
-	most := mostErrors
-	if lines[0].Warning {
-		most = mostWarnings
+const mostErrors, mostWarnings = 1000, 50
+
+// merged makes one problem of lines under one heading. Advice that neighbours share is given once, after the last of them.
+func merged(lines []reportLine, most int) problem.Problem {
+	shown := lines[:min(len(lines), most)]
+	advice := make([]string, len(shown))
+	for i, line := range shown {
+		advice[i] = line.Advice(problem.Remedy.InSQL)
 	}
 	var paragraphs []string
-	shown := lines[:min(len(lines), most)]
 	for i, line := range shown {
-		finding, advice, _ := strings.Cut(line.Detail, "\n")
+		place := ""
 		if line.at.File != "" {
-			finding = line.at.String() + ": " + finding
+			place = line.at.String() + ": "
 		}
-		paragraphs = append(paragraphs, finding)
-		if advice != "" && (i+1 == len(shown) || !strings.HasSuffix(shown[i+1].Detail, "\n"+advice)) {
-			paragraphs = append(paragraphs, strings.TrimLeft(advice, "\n"))
+		switch {
+		case i+1 < len(shown) && advice[i] == advice[i+1]:
+			paragraphs = append(paragraphs, place+line.Detail)
+		case i > 0 && advice[i] == advice[i-1] && advice[i] != "":
+			paragraphs = append(paragraphs, place+line.Detail, advice[i])
+		default:
+			paragraphs = append(paragraphs, place+line.Explanation(problem.Remedy.InSQL))
 		}
 	}
 	if len(lines) > most {
 		paragraphs = append(paragraphs, fmt.Sprintf("There are %d more.", len(lines)-most))
 	}
-	return problem.Problem{Summary: lines[0].Summary, Detail: strings.Join(paragraphs, "\n\n"), Warning: lines[0].Warning}
+
+	first := lines[0]
+	var ps problem.List
+	all := first.Check.Errorf(&ps, nil, first.Summary, "%s", strings.Join(paragraphs, "\n\n"))
+	all.Warning, all.Waiver = first.Warning, first.Waiver
+	if slices.ContainsFunc(lines, func(line reportLine) bool { return line.Waiver != first.Waiver }) {
+		all.Waiver.Offer = first.Check.Name // No entry for one object would do.
+	}
+	return *all
 }
 
 // inParallel calls do for each item, that many at a time, and for no further item once ctx has ended.

@@ -51,7 +51,7 @@ func (r resource) Refresh(ctx context.Context, prior lifecycle.Record[plan.DDL])
 			found[m.id] = m
 		}
 	})
-	report.failed("read the lake", ctx.Err())
+	report.failed("read the objects", ctx.Err())
 	if report.hasError() {
 		return &prior, report.problems()
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/clientconfig"
 	"terraform-provider-metastore/internal/problem"
 	"terraform-provider-metastore/internal/provider/report"
@@ -23,7 +24,7 @@ func ReadWithStandIns(ctx context.Context, config tfsdk.Config, model any, diags
 	raw, err := tftypes.Transform(config.Raw, func(at *tftypes.AttributePath, value tftypes.Value) (tftypes.Value, error) {
 		if _, isAttribute := at.LastStep().(tftypes.AttributeName); value.IsNull() && !isAttribute {
 			element := report.PathOf(at)
-			nulls.Errorf(element, "Null element", "%s is null. Leave it out, or give it a value.", element)
+			checks.MissingValue.Errorf(&nulls, element, "Null element", "%s is null. Leave it out, or give it a value.", element)
 		}
 		if value.IsKnown() {
 			return value, nil

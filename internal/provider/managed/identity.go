@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/lifecycle"
 	"terraform-provider-metastore/internal/problem"
 	"terraform-provider-metastore/internal/provider/tfvalue"
@@ -69,7 +70,8 @@ func (i Identity) requested(ctx context.Context, session *lifecycle.Session, req
 		}
 	}
 	if len(names) != len(i) || slices.Contains(names, "") {
-		ps.Errorf(nil, "Invalid import id", "The id has the form %s, unlike %q. A catalog is not part of it: set that in the provider.",
+		checks.ArgumentValue.Errorf(&ps, nil, "Invalid import id",
+			"The id has the form %s, unlike %q. A catalog is not part of it: set that in the provider.",
 			strings.Join(i, "."), strings.Join(names, "."))
 		return catalog.Key{}, ps
 	}
@@ -78,7 +80,7 @@ func (i Identity) requested(ctx context.Context, session *lifecycle.Session, req
 
 func checkCatalog(ctx context.Context, session *lifecycle.Session, wanted string, ps *problem.List) {
 	if c, ok := session.Connect(ctx, ps); ok && wanted != "" && !catalog.SameName(wanted, c.Catalog) {
-		ps.Errorf(nil, "The identity is of another catalog",
+		checks.OtherCatalog.Errorf(ps, nil, "The identity is of another catalog",
 			"It names the catalog %q, and this provider works in %q. Import it through a provider whose catalog is %[1]q.", wanted, c.Catalog)
 	}
 }

@@ -36,6 +36,8 @@ type Resource[V Attributes] struct {
 	Describe   func() schema.Schema
 	Identity   Identity
 	Operations func(*lifecycle.Session) lifecycle.Operations[V]
+	// InSQL is set for a resource that declares its objects in SQL, so that its remedies are worded for that.
+	InSQL bool
 	// Blank has the fields of V that are not attributes.
 	Blank V
 }
@@ -72,14 +74,14 @@ func (r *Resource[V]) PrivateKeys() []string {
 
 // ValidateConfig makes the checks that need no server.
 func (r *Resource[V]) ValidateConfig(_ context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
-	report.Problems(&resp.Diagnostics, r.decode(req.Config.Raw).Validate())
+	r.report(&resp.Diagnostics, r.decode(req.Config.Raw).Validate())
 }
 
 // ModifyPlan makes the whole plan from the configuration and the state.
 func (r *Resource[V]) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
 	prior := r.load(ctx, req.State, req.Private, &resp.Diagnostics)
 	if req.Config.Raw.IsNull() {
-		report.Problems(&resp.Diagnostics, r.operations().PlanDestroy(ctx, prior))
+		r.report(&resp.Diagnostics, r.operations().PlanDestroy(ctx, prior))
 		return
 	}
 	// The protocol does not say that a plan is an apply's. Terraform offers deferral only there.
@@ -91,7 +93,7 @@ func (r *Resource[V]) ModifyPlan(ctx context.Context, req resource.ModifyPlanReq
 	if proposal.Applying && problems.HasError() {
 		problems.Add(lifecycle.NoLongerHolds())
 	}
-	report.Problems(&resp.Diagnostics, problems)
+	r.report(&resp.Diagnostics, problems)
 	resp.Plan.Raw = encode(planned.Value, proposal.State, req.State.Raw)
 	private.Save(ctx, resp.Private, planned.Memory, &resp.Diagnostics)
 	if planned.ReplacedFor != "" {
@@ -102,7 +104,7 @@ func (r *Resource[V]) ModifyPlan(ctx context.Context, req resource.ModifyPlanReq
 // Create makes the object.
 func (r *Resource[V]) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	created, problems := r.operations().Create(ctx, r.decode(req.Config.Raw), r.decode(req.Plan.Raw))
-	report.Problems(&resp.Diagnostics, problems)
+	r.report(&resp.Diagnostics, problems)
 	if created != nil {
 		resp.State.Raw = encode(created.Value, nil, resp.State.Raw)
 		r.remember(ctx, *created, resp.Identity, resp.Private, &resp.Diagnostics)
@@ -113,7 +115,7 @@ func (r *Resource[V]) Create(ctx context.Context, req resource.CreateRequest, re
 func (r *Resource[V]) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
 	prior := r.load(ctx, req.State, req.Private, &resp.Diagnostics)
 	found, problems := r.operations().Refresh(ctx, prior)
-	report.Problems(&resp.Diagnostics, problems)
+	r.report(&resp.Diagnostics, problems)
 	if found == nil {
 		r.remember(ctx, prior, resp.Identity, resp.Private, &resp.Diagnostics)
 		resp.State.RemoveResource(ctx)
@@ -127,7 +129,7 @@ func (r *Resource[V]) Read(ctx context.Context, req resource.ReadRequest, resp *
 func (r *Resource[V]) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
 	prior := r.load(ctx, req.State, req.Private, &resp.Diagnostics)
 	reached, problems := r.operations().Update(ctx, prior, r.decode(req.Config.Raw), r.decode(req.Plan.Raw))
-	report.Problems(&resp.Diagnostics, problems)
+	r.report(&resp.Diagnostics, problems)
 	resp.State.Raw = encode(reached.Value, &prior.Value, req.State.Raw)
 	r.remember(ctx, reached, resp.Identity, resp.Private, &resp.Diagnostics)
 }
@@ -135,22 +137,30 @@ func (r *Resource[V]) Update(ctx context.Context, req resource.UpdateRequest, re
 // Delete removes the object from the catalog.
 func (r *Resource[V]) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	if prior := r.load(ctx, req.State, req.Private, &resp.Diagnostics); !resp.Diagnostics.HasError() {
-		report.Problems(&resp.Diagnostics, r.operations().Delete(ctx, prior))
+		r.report(&resp.Diagnostics, r.operations().Delete(ctx, prior))
 	}
 }
 
 // ImportState takes an id or an identity.
 func (r *Resource[V]) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
 	key, problems := r.Identity.requested(ctx, r.Session(), req)
-	report.Problems(&resp.Diagnostics, problems)
+	r.report(&resp.Diagnostics, problems)
 	if problems.HasError() {
 		return
 	}
 	imported, problems := r.operations().Import(ctx, key)
-	report.Problems(&resp.Diagnostics, problems)
+	r.report(&resp.Diagnostics, problems)
 	if imported != nil {
 		resp.State.Raw = encode(imported.Value, nil, resp.State.Raw)
 		r.remember(ctx, *imported, resp.Identity, resp.Private, &resp.Diagnostics)
+	}
+}
+
+func (r *Resource[V]) report(diags *diag.Diagnostics, problems problem.List) {
+	if r.InSQL {
+		report.In(problem.Remedy.InSQL, diags, problems)
+	} else {
+		report.Problems(diags, problems)
 	}
 }
 

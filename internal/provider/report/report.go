@@ -10,8 +10,13 @@ import (
 	"terraform-provider-metastore/internal/textcheck"
 )
 
-// Problems adds each problem as an error or a warning at its attribute.
+// Problems adds each problem as an error or a warning at its attribute, with its remedy in terms of attributes.
 func Problems(diags *diag.Diagnostics, problems problem.List) {
+	In(problem.Remedy.InAttributes, diags, problems)
+}
+
+// In is [Problems] with the remedies in the given terms.
+func In(terms problem.Terms, diags *diag.Diagnostics, problems problem.List) {
 	for _, p := range problems {
 		at := path.Empty()
 		for _, step := range p.Path {
@@ -25,7 +30,7 @@ func Problems(diags *diag.Diagnostics, problems problem.List) {
 			}
 		}
 		// It may quote a stored location, or a server that does.
-		message := textcheck.RedactCredentials(p.Message(problem.Remedy.InAttributes))
+		message := textcheck.RedactCredentials(p.Message(terms))
 		var found diag.Diagnostic = diag.NewErrorDiagnostic(p.Summary, message)
 		if p.Warning {
 			found = diag.NewWarningDiagnostic(p.Summary, message)

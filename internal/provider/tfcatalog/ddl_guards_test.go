@@ -75,7 +75,7 @@ func TestAccDDLGuardsForgetAndIsDestroyedWithoutItsFiles(t *testing.T) {
 	s.refuses("Cannot forget", `write "$DB.shout()"`, `write "$DB.trips"`)
 	s.file("a.sql", sqlZones)
 	s.configure(`forget = ["$DB", "$DB.shout()", "$DB.trps"]`)
-	s.Succeeds("plan", s.expanded([]string{"The lake holds no $DB.trps", "does not cover what is in it, so this plan drops $DB.trips."})...)
+	s.Succeeds("plan", s.expanded([]string{"This resource holds no $DB.trps", "does not cover what is in it, so this plan drops $DB.trips."})...)
 
 	s.configure("")
 	s.Must(os.RemoveAll(filepath.Join(s.Workspace.Dir, "sql")))

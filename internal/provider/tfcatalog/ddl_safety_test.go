@@ -48,7 +48,7 @@ func TestAccDDLIsNeverDroppedAsAWholeByAccident(t *testing.T) {
 	s.Want("partitions", s.PartitionNames("trips"), []string{"day=monday"})
 	mark(s.Lake, "zones", "fares")
 
-	s.Fails("plan -replace=metastore_ddl.lake", "A lake is not replaced as a whole")
+	s.Fails("plan -replace=metastore_ddl.lake", "The resource is not replaced as a whole")
 	s.Succeeds("taint metastore_ddl.lake")
 	s.applies("1 added, 0 changed, 1 destroyed")
 	s.Write("main.tf", s.Config(strings.Replace(s.ddlBlock(""), `"lake"`, `"other"`, 1)))

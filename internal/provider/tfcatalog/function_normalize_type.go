@@ -1,8 +1,10 @@
 package tfcatalog
 
 import (
+	"fmt"
 	"github.com/hashicorp/terraform-plugin-framework/function"
 
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/hivetype"
 	"terraform-provider-metastore/internal/provider/textfunc"
 )
@@ -16,6 +18,12 @@ func NewNormalizeTypeFunction() function.Function {
 			"Fails, with the cause and the fix, on a type that Hive or Spark could not read.",
 		Argument: "A type as Hive or Spark DDL spells it.",
 		Returns:  function.StringReturn{},
-		Read:     hivetype.Normalize,
+		Read: func(text string) (string, error) {
+			normal, err := hivetype.Normalize(text)
+			if err != nil {
+				return "", fmt.Errorf("%w. %s", err, checks.ColumnType.Ending())
+			}
+			return normal, nil
+		},
 	}
 }

@@ -1,8 +1,11 @@
 package tfcatalog
 
 import (
+	"errors"
+	"fmt"
 	"github.com/hashicorp/terraform-plugin-framework/function"
 
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/ddl"
 	"terraform-provider-metastore/internal/provider/textfunc"
 )
@@ -18,11 +21,16 @@ func NewParseDDLFunction() function.Function {
 		Returns:  function.ListReturn{ElementType: ddlTableType()},
 		Read: func(text string) ([]ddlTableModel, error) {
 			tables, err := ddl.Parse(text)
+			if wrong, ok := errors.AsType[*ddl.Error](err); ok {
+				return nil, errors.New(wrong.Message())
+			} else if err != nil {
+				return nil, fmt.Errorf("%w. %s", err, checks.SizeLimit.Ending())
+			}
 			models := make([]ddlTableModel, len(tables))
 			for i, table := range tables {
 				models[i] = newDDLTableModel(table)
 			}
-			return models, err
+			return models, nil
 		},
 	}
 }

@@ -13,7 +13,7 @@ import (
 // NewDDLResource returns the resource metastore_ddl.
 func NewDDLResource() resource.Resource {
 	return &managed.Resource[plan.DDL]{
-		Name: "ddl", Describe: ddlSchema, Identity: managed.Identity{"databases"}, Operations: sqlfiles.New,
+		Name: "ddl", Describe: ddlSchema, Identity: managed.Identity{"databases"}, Operations: sqlfiles.New, InSQL: true,
 	}
 }
 
