@@ -170,7 +170,7 @@ func (d *draft) checkStep(ctx context.Context, kinds map[ddl.Kind]objectKind, st
 		d.claim(step)
 	} else {
 		// checkDatabasesExist has reported a missing database.
-		ps := kinds[step.declared.Kind].plan(ctx, d.changeOf(step)).Without(catalog.MissingDatabase(key.Database))
+		ps := kinds[step.declared.Kind].plan(ctx, d.changeOf(step)).Except(checks.NoSuchDatabase)
 		if d.report.about(step.declared, ps) {
 			return
 		}

@@ -8,6 +8,10 @@ import (
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
+
+	"terraform-provider-metastore/internal/checks"
+	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/provider/report"
 )
 
 // State is the framework's store for what a resource remembers outside its attributes.
@@ -38,7 +42,9 @@ func Load[T any](ctx context.Context, store State, diags *diag.Diagnostics) (mem
 			continue
 		}
 		if err := json.Unmarshal(encoded, value.Addr().Interface()); err != nil {
-			diags.AddError("Unreadable state", "The private state "+keyOf(field)+" is damaged: "+err.Error())
+			var ps problem.List
+			checks.UnreadableState.Errorf(&ps, nil, "Unreadable state", "The private state %s is damaged: %v", keyOf(field), err)
+			report.Problems(diags, ps)
 		}
 	}
 	return memory
@@ -52,9 +58,7 @@ func Save(ctx context.Context, store State, memory any, diags *diag.Diagnostics)
 		if !value.IsZero() {
 			encoded, err = json.Marshal(value.Interface())
 		}
-		if err != nil {
-			diags.AddError("Cannot save state", err.Error())
-		}
+		report.Failure(diags, "save state", err)
 		diags.Append(store.SetKey(ctx, keyOf(field), encoded)...)
 	}
 }

@@ -11,7 +11,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/plan"
+	"terraform-provider-metastore/internal/problem"
 	"terraform-provider-metastore/internal/provider/backend"
 	"terraform-provider-metastore/internal/provider/managed"
 	"terraform-provider-metastore/internal/provider/report"
@@ -150,10 +152,17 @@ func (l *catalogList) describe(stored catalog.StoredTable, q query) (plan.Table,
 	}
 	declarable, _ := stored.Declarable()
 	if err := append(stored.CheckKind(stored.IsView()), declarable.Validate()...).Err(); err != nil {
-		q.diags.AddWarning("Left out "+stored.ID(), err.Error())
+		q.leaveOut(stored.ID(), err)
 		return plan.Table{}, false
 	}
 	imported, warnings := plan.ImportTable(stored)
 	report.Problems(q.diags, warnings)
 	return imported.AsConfiguration(), true
+}
+
+// leaveOut warns of an object that a query cannot give.
+func (q query) leaveOut(id string, cause error) {
+	var ps problem.List
+	checks.LeftOut.Warnf(&ps, nil, "Left out "+id, "%v", cause)
+	report.Problems(q.diags, ps)
 }

@@ -36,7 +36,7 @@ func findFunctions(ctx context.Context, q query) iter.Seq[managed.Attributes] {
 					err = imported.Validate().Err()
 				}
 				if err != nil {
-					q.diags.AddWarning("Left out "+database+"."+name, err.Error())
+					q.leaveOut(database+"."+name, err)
 					continue
 				}
 				report.Problems(q.diags, warnings)

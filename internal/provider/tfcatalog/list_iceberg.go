@@ -8,7 +8,6 @@ import (
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/provider/report"
-	"terraform-provider-metastore/internal/textcheck"
 )
 
 const icebergKind = "iceberg_table"
@@ -23,7 +22,7 @@ func (l *catalogList) describeIceberg(ctx context.Context, q query, entry catalo
 	}
 	stored, err := l.Session().Iceberg(q.Writer).Load(ctx, entry)
 	if err != nil {
-		q.diags.AddWarning("Left out "+entry.ID(), textcheck.RedactCredentials(err.Error()))
+		q.leaveOut(entry.ID(), err)
 		return plan.IcebergTable{}, false
 	}
 	imported, secrets := plan.ImportIcebergTable(stored.Describe())

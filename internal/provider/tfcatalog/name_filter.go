@@ -4,7 +4,9 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/hashicorp/terraform-plugin-framework/path"
+	"terraform-provider-metastore/internal/checks"
+	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/provider/report"
 )
 
 const nameRegexDescription = "Keep only the names in which this [regular expression](https://github.com/google/re2/wiki/Syntax) " +
@@ -14,7 +16,10 @@ const nameRegexDescription = "Keep only the names in which this [regular express
 func (q query) matching(names []string) []string {
 	pattern, err := regexp.Compile(q.config.Text("name_regex"))
 	if err != nil {
-		q.diags.AddAttributeError(path.Root("name_regex"), "Invalid regular expression", err.Error()+`. "Anything" is written .* rather than *.`)
+		var ps problem.List
+		checks.ArgumentValue.Errorf(&ps, problem.Path{"name_regex"}, "Invalid regular expression",
+			`%v. "Anything" is written .* rather than *.`, err)
+		report.Problems(q.diags, ps)
 		return nil
 	}
 	return slices.DeleteFunc(names, func(name string) bool { return !pattern.MatchString(name) })
