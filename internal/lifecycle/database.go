@@ -28,7 +28,7 @@ func (d databases) Create(ctx context.Context, config, planned plan.Database) (_
 	key, _ := planned.Key()
 	stored, err := c.CreateDatabase(ctx, planned.Declared())
 	if errors.Is(err, store.ErrExists) {
-		return nil, alreadyExists("database", key, key.Database)
+		return nil, alreadyExists("database", key, "metastore_database."+key.Database)
 	}
 	// A database that may exist goes into state, tainted, and the next refresh finds out whether it does.
 	if ps.Failed("create database "+key.String(), err) && !writer.IsUnconfirmed(err) {

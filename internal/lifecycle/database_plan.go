@@ -55,7 +55,7 @@ func (d databases) planCreate(ctx context.Context, proposal Proposal[plan.Databa
 		return memory
 	}
 	if _, err := live.Database(ctx, key.Database); err == nil {
-		ps.Add(alreadyExists("database", key, key.Database))
+		ps.Add(alreadyExists("database", key, "metastore_database."+key.Database))
 	} else if !errors.Is(err, store.ErrNotFound) {
 		ps.Failed("read database "+key.String(), err)
 	}

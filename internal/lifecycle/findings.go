@@ -7,7 +7,6 @@ import (
 	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/problem"
 	"terraform-provider-metastore/internal/remedy"
-	"terraform-provider-metastore/internal/run"
 	"terraform-provider-metastore/internal/store"
 	"terraform-provider-metastore/internal/writer"
 )

@@ -61,7 +61,7 @@ func (f functions) Create(ctx context.Context, config, planned plan.Function) (_
 	key, _ := planned.Key()
 	stored, err := c.CreateFunction(ctx, planned.Declared())
 	if errors.Is(err, store.ErrExists) {
-		return nil, alreadyExists("function", key, key.Function)
+		return nil, alreadyExists("function", key, "metastore_function."+key.Function)
 	}
 	// A function that may exist goes into state, tainted, and the next refresh finds out whether it does.
 	if ps.Failed("create function "+key.String(), err) && !writer.IsUnconfirmed(err) {

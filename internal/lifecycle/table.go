@@ -53,7 +53,7 @@ func (t tables) Create(ctx context.Context, config, planned plan.Table) (_ *Reco
 	key, _ := planned.Key()
 	stored, err := c.CreateTable(ctx, planned.Declared())
 	if errors.Is(err, store.ErrExists) {
-		return nil, alreadyExists(t.kind(), key, planned.Name.Content)
+		return nil, alreadyExists(t.kind(), key, "metastore_"+t.kind()+"."+planned.Name.Content)
 	}
 	// A table that may exist goes into state, tainted, and the next refresh finds out whether it does.
 	if ps.Failed("create "+t.kind()+" "+key.String(), err) && !writer.IsUnconfirmed(err) {

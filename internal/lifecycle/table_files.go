@@ -52,7 +52,7 @@ func (t tables) checkChangedFiles(ctx context.Context, p plan.TablePlan, found i
 	switch readsAlike := lake.ReadsAlike(before, after); {
 	case before.Location != after.Location:
 		findings := lake.Check(ctx, t.files.Store, after)
-		if !readsAlike && found.hasPartitions && lake.Checkable(after) && !findings.HasError() {
+		if !readsAlike && found.hasPartitions && lake.Checkable(after) && !findings.Stops() {
 			locations, err := samplePartitions(ctx, found.live.Writer, found.stored, after)
 			if !findings.Failed("read the partitions of "+found.stored.ID(), err) {
 				findings.Add(lake.CheckLeftBehind(ctx, t.files.Store, after, locations))

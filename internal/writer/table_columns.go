@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/problem"
 	"terraform-provider-metastore/internal/store"
 )
@@ -20,7 +21,7 @@ func (w *Writer) CheckConstraints(ctx context.Context, change catalog.TableChang
 		return ps
 	}
 	if _, refusals := change.CarryConstraints(current, atRisk, server); !ps.Add(refusals) {
-		ps.Warnf(problem.Path{"columns"}, "Constraints are set again",
+		checks.ConstraintsReset.Warnf(&ps, problem.Path{"columns"}, "Constraints are set again",
 			"%s cannot keep constraints through this change, so the apply drops these and adds them back:%s", server, listed(atRisk))
 	}
 	return ps

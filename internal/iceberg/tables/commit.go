@@ -86,18 +86,19 @@ func checkGuards(table catalog.Key, current, next iceberg.Metadata, server catal
 	case current.IsLockless() && !guards.CompareAndSet:
 		checks.IcebergCommit.Errorf(&ps, nil, unsafeCommit,
 			"%s has %s = false, so engines commit to it without a lock, and this %s server has no working compare-and-set. "+
-				"Use Hive 2.3.10 or 4 with direct SQL on, or stop the writers and remove the property through an engine.", table, iceberg.LockProperty, server)
+				"Use %s with direct SQL on, or stop the writers and remove the property through an engine.",
+			table, iceberg.LockProperty, server, server.Successors.ComparesAndSets)
 	case next.IsLockless() && !guards.CompareAndSet && server.MayCompareAndSet: // On any other server, checkFor has said so.
 		checks.IcebergCommit.Errorf(&ps, nil, unsafeCommit,
 			"With %s = false, commits to %s would undo each other, as this server has no working compare-and-set. "+
-				"Remove the property, or use Hive 2.3.10 or 4 with direct SQL on.", iceberg.LockProperty, table)
+				"Remove the property, or use %s with direct SQL on.", iceberg.LockProperty, table, server.Successors.ComparesAndSets)
 	case current.IsLockless() || guards.Lock:
 	case mode != "":
 		checks.IcebergCommit.Errorf(&ps, nil, unsafeCommit, "%s has %s = true, and %s. See its log.", table, iceberg.LockProperty, noLocks)
 	case !guards.CompareAndSet:
 		checks.IcebergCommit.Errorf(&ps, nil, unsafeCommit,
 			"A change to %s could undo an engine's commit: there is no working compare-and-set on this %s, and %s. "+
-				"Add them, or use Hive 2.3.10 or 4.", table, server, noLocks)
+				"Add them, or use %s.", table, server, noLocks, server.Successors.ComparesAndSets)
 	case !next.IsLockless():
 		checks.IcebergCommit.Errorf(&ps, nil, unsafeCommit,
 			"Engines lock %s by default, and %s. Add them or, if every engine commits without a lock, "+

@@ -143,7 +143,8 @@ func checkFor(t iceberg.Table, server catalog.Server) problem.List {
 	ps := t.CheckEntry(server)
 	if strings.EqualFold(t.Properties[iceberg.LockProperty], "false") && !server.MayCompareAndSet {
 		checks.IcebergCommit.Errorf(&ps, problem.Path{"properties", problem.MapKey(iceberg.LockProperty)}, unsafeCommit,
-			"This %s server has no compare-and-set, so without locks commits would undo each other. Remove the property, or use Hive 2.3.10 or 4.", server)
+			"This %s server has no compare-and-set, so without locks commits would undo each other. Remove the property, or use %s.",
+			server, server.Successors.ComparesAndSets)
 	}
 	return ps
 }

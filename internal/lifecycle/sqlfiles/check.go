@@ -152,10 +152,7 @@ func (d *draft) checkDatabasesExist(ctx context.Context, changed []*objectStep) 
 		}
 		seen[database] = true
 		if _, err := d.server().Database(ctx, database.Database); errors.Is(err, store.ErrNotFound) && !d.Run().Has(database, run.Creates, run.Arrives) {
-			var ps problem.List
-			checks.NoSuchDatabase.Errorf(&ps, nil, "No such database", "The metastore has no database %q.\n"+
-				"Add its CREATE DATABASE to the files or, if a resource creates it, name that in depends_on.", database.Database)
-			d.report.about(step.declared, ps)
+			d.report.about(step.declared, catalog.MissingDatabase(database.Database))
 		}
 	}
 }

@@ -108,7 +108,7 @@ func (d *draft) workOutSteps(ctx context.Context) {
 			d.workOut(ctx, kinds, matcher, step)
 		}
 	})
-	d.report.failed("plan the lake", ctx.Err())
+	d.report.failed("plan the objects", ctx.Err())
 }
 
 // workOut gives a step its statement and its action, unless the statement is not known yet or has an error.
@@ -147,7 +147,7 @@ func (d *draft) workOut(ctx context.Context, kinds map[ddl.Kind]objectKind, matc
 
 // fetch brings objects into the snapshot. It returns false only after an error.
 func (d *draft) fetch(ctx context.Context, read func(context.Context, store.Store, []catalog.Key) error, keys []catalog.Key) bool {
-	return len(keys) == 0 || d.server() == nil || !d.report.failed("read the lake", read(ctx, d.server().Store(), keys))
+	return len(keys) == 0 || d.server() == nil || !d.report.failed("read the objects", read(ctx, d.server().Store(), keys))
 }
 
 func (d *draft) parallelism() int {

@@ -82,7 +82,7 @@ func takeInventory(ctx context.Context, s *lifecycle.Session, databases []string
 	}
 	contents := &inventory{Connection: c, found: map[string]heldObject{}, leftOut: map[string]string{}}
 	keys, err := contents.list(ctx, databases)
-	if ps.Failed("list the databases' objects", err) || ps.Failed("read the lake", snapshot.Read(ctx, c.Store(), keys)) {
+	if ps.Failed("list the databases' objects", err) || ps.Failed("read the objects", snapshot.Read(ctx, c.Store(), keys)) {
 		return nil, ps
 	}
 	matcher := newMatcher(s)

@@ -30,12 +30,12 @@ func New(s *lifecycle.Session) lifecycle.Operations[plan.DDL] { return resource{
 func (r resource) Refresh(ctx context.Context, prior lifecycle.Record[plan.DDL]) (_ *lifecycle.Record[plan.DDL], ps problem.List) {
 	snapshot := new(store.Snapshot)
 	r.Session = r.Through(snapshot)
-	c, ok := r.ConnectForRefresh(ctx, "The lake "+prior.Value.ID.Content, &ps)
+	c, ok := r.ConnectForRefresh(ctx, "The metastore_ddl of "+prior.Value.ID.Content, &ps)
 	if !ok || ps.Add(c.CheckCatalog(heldCatalog(prior))) {
 		return &prior, ps
 	}
 	held := membersOf(prior).sorted()
-	if ps.Failed("read the lake", snapshot.Read(ctx, c.Store(), keysOf(held))) {
+	if ps.Failed("read the objects", snapshot.Read(ctx, c.Store(), keysOf(held))) {
 		return &prior, ps
 	}
 	var mu sync.Mutex
