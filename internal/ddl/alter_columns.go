@@ -123,7 +123,7 @@ func (d *definition) renameReferences(from, to string) {
 		return
 	}
 	if d.object.Kind == Iceberg {
-		d.object.Iceberg.renameColumn(from, to)
+		renameIcebergColumn(d.object.Iceberg, from, to)
 	}
 	rename := func(names []string) {
 		for i, name := range names {

@@ -9,6 +9,7 @@ import (
 
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/hivetype"
+	"terraform-provider-metastore/internal/iceberg"
 	"terraform-provider-metastore/internal/problem"
 )
 
@@ -53,9 +54,6 @@ func (d *definition) typedColumn(name string) catalog.Column {
 // typedColumnLike keeps the comment of an earlier column unless it reads another.
 func (d *definition) typedColumnLike(name string, earlier catalog.Column) catalog.Column {
 	column := catalog.Column{Name: name, Type: d.columnType(), Comment: earlier.Comment}
-	if d.object.Kind == Iceberg {
-		column.Type = d.object.Iceberg.sparkType(column.Type)
-	}
 	for d.peek().kind == word {
 		if d.accept("COMMENT") {
 			column.Comment = d.quoted("the column's comment")
@@ -66,8 +64,16 @@ func (d *definition) typedColumnLike(name string, earlier catalog.Column) catalo
 	return column
 }
 
-// columnType notes a wrong type and reads on, so that every one in a table is reported.
 func (d *definition) columnType() string {
+	text := d.readType()
+	if d.object.Kind == Iceberg { // That is in an ALTER. A CREATE shows its kind only at its end.
+		return d.object.canonicalIcebergType(text)
+	}
+	return text
+}
+
+// readType notes a wrong type and reads on, so that every one in a table is reported.
+func (d *definition) readType() string {
 	first := d.peek()
 	if first.kind != word {
 		d.expected("the column's type")
@@ -75,7 +81,7 @@ func (d *definition) columnType() string {
 	}
 	written := d.text[first.start:d.skipType()]
 	if strings.ContainsAny(written, `'"`) && !d.trino && d.mayBeIceberg() {
-		return d.withFieldComments(first.start, first.start+len(written))
+		return d.icebergType(written, d.place(first.start)) // Unlike a metastore, Iceberg keeps the comments of fields.
 	}
 	if canonical, ok := d.types[written]; ok && !d.trino {
 		return canonical
@@ -90,8 +96,8 @@ func (d *definition) columnType() string {
 	case !isWrong && d.trino:
 	case !isWrong:
 		d.types[written] = canonical
-	case d.mayBeIceberg() && icebergOnlyPattern.MatchString(text):
-		return icebergSpelling(text)
+	case d.mayBeIceberg():
+		return d.icebergType(text, d.place(first.start))
 	case d.trino: // The offset is not one in the text as written.
 		d.noted = append(d.noted, fault{at: d.place(first.start), message: wrong.Message})
 	default:
@@ -164,7 +170,7 @@ func (d *definition) partitionKeys() {
 		key := catalog.Column{Name: d.nameAsWritten("a partition key's name")}
 		if d.sees("(", ".") {
 			d.storage.firstTransform = cmp.Or(d.storage.firstTransform, at)
-			d.storage.transforms = append(d.storage.transforms, d.transformAfter(key.Name))
+			d.storage.transforms = append(d.storage.transforms, d.transformAfter(key.Name, at))
 			return
 		}
 		if !d.sees(",", ")") {
@@ -177,7 +183,7 @@ func (d *definition) partitionKeys() {
 func (d *definition) addPartitionKey(key catalog.Column, at place) {
 	d.object.mark(at, "partition_keys", len(d.table.PartitionKeys))
 	d.table.PartitionKeys = append(d.table.PartitionKeys, key)
-	d.storage.transforms = append(d.storage.transforms, icebergName(key.Name))
+	d.storage.transforms = append(d.storage.transforms, iceberg.QuoteName(key.Name))
 }
 
 func (d *definition) refuseTransforms() {

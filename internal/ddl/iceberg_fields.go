@@ -1,86 +1,56 @@
 package ddl
 
 import (
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/iceberg"
 )
 
-// transformNames gives the one name of each transform that engines have several for.
-var transformNames = map[string]string{
-	"year": "year", "years": "year", "month": "month", "months": "month", "day": "day", "days": "day", "date": "day",
-	"hour": "hour", "hours": "hour", "date_hour": "hour", "bucket": "bucket", "truncate": "truncate", "void": "void", "identity": "identity",
-}
-
-var (
-	bareNamePattern = regexp.MustCompile(`^[A-Za-z_]\w*$`)
-	// sourcePattern finds the column in a partition or sort field.
-	sourcePattern = regexp.MustCompile("^(?:\\w+\\((?:\\d+, )?)?(`(?:[^`]|``)*`|\\w+)")
-)
-
-func icebergName(name string) string {
-	if bareNamePattern.MatchString(name) {
-		return name
-	}
-	return quoteName(name)
-}
-
-// transform reads a column or a transform of one, and returns it with any number first.
+// transform reads a column or a transform of one.
 func (s *scanner) transform() string {
-	return s.transformAfter(s.nameAsWritten("a column or a transform"))
+	at := s.here()
+	return s.transformAfter(s.nameAsWritten("a column or a transform"), at)
 }
 
-func (s *scanner) transformAfter(first string) string {
-	if !s.sees("(") {
-		return s.pathAfter(first)
-	}
-	name := transformNames[strings.ToLower(first)]
-	if name == "" {
-		s.fail("%.40s is not one of Iceberg's transforms: year, month, day, hour, bucket and truncate", first)
-	}
-	var numbers, columns []string
+func (s *scanner) transformAfter(first string, at place) string {
+	return s.canonicalTerm(iceberg.CanonicalPartitionTerm, s.termAfter(first), at)
+}
+
+func (s *scanner) sortField() string {
 	at := s.here()
-	s.list(func() {
-		if _, err := strconv.Atoi(s.peek().text); err == nil {
-			numbers = append(numbers, s.next().text)
-		} else {
-			columns = append(columns, s.pathAfter(s.nameAsWritten("a column's name")))
-		}
-	})
-	switch sized := name == "bucket" || name == "truncate"; {
-	case sized && (len(numbers) != 1 || len(columns) != 1):
-		s.failIn(at, "%s takes a number and a column, as in %[1]s(16, id)", name)
-	case !sized && (len(numbers) != 0 || len(columns) != 1):
-		s.failIn(at, "%s takes one column", name)
-	case name == "identity":
-		return columns[0]
+	text := s.termAfter(s.nameAsWritten("a column or a transform"))
+	for s.sees("ASC", "DESC", "NULLS", "FIRST", "LAST") {
+		text += " " + s.next().text
 	}
-	return name + tuple(append(numbers, columns...))
+	return s.canonicalTerm(iceberg.CanonicalSortTerm, text, at)
+}
+
+// termAfter returns the text of a path and of any arguments, which package iceberg then reads.
+func (s *scanner) termAfter(first string) string {
+	words := []string{s.pathAfter(first)}
+	for open := s.sees("("); open && s.peek().kind != endOfText && !s.sees(";"); {
+		open = !s.sees(")")
+		words = append(words, s.next().text)
+	}
+	return strings.Join(words, " ")
 }
 
 func (s *scanner) pathAfter(first string) string {
-	path := []string{icebergName(first)}
+	path := []string{iceberg.QuoteName(first)}
 	for s.accept(".") {
-		path = append(path, icebergName(s.nameAsWritten("a field's name")))
+		path = append(path, iceberg.QuoteName(s.nameAsWritten("a field's name")))
 	}
 	return strings.Join(path, ".")
 }
 
-func (s *scanner) sortField() string {
-	field, direction, nulls := s.transform(), "ASC", "FIRST"
-	if !s.accept("ASC") && s.accept("DESC") {
-		direction, nulls = "DESC", "LAST"
+func (s *scanner) canonicalTerm(canonical func(string) (string, error), text string, at place) string {
+	term, err := canonical(text)
+	if err != nil {
+		s.failIn(at, "%v", err)
 	}
-	if s.accept("NULLS") {
-		if nulls = "LAST"; !s.accept(nulls) {
-			nulls = "FIRST"
-			s.expect(nulls)
-		}
-	}
-	return field + " " + direction + " NULLS " + nulls
+	return term
 }
 
 // writeOrder reads what follows WRITE.
@@ -147,11 +117,16 @@ func (d *definition) setPartitionSpec() {
 	d.list(d.addPartitionField)
 }
 
+// identifiers reads the paths of columns, or of fields within them.
 func (d *definition) identifiers() []string {
-	var names []string
+	var paths []string
 	d.mark(d.peek().start, "identifier_columns")
-	d.looseList(func() { names = append(names, d.columnNamed(d.columnName()).Name) })
-	return names
+	d.looseList(func() {
+		at := d.here()
+		column := d.columnNamed(d.nameAsWritten("a column's name"), at)
+		paths = append(paths, d.pathAfter(column.Name))
+	})
+	return paths
 }
 
 func (d *definition) setIdentifiers() {
@@ -165,7 +140,8 @@ func (d *definition) dropIdentifiers() {
 	t.IdentifierColumns = slices.DeleteFunc(t.IdentifierColumns, func(name string) bool { return slices.Contains(names, name) })
 }
 
-func (t *IcebergTable) renameColumn(from, to string) {
+// renameIcebergColumn leads each name that the column has had to its new one.
+func renameIcebergColumn(t *iceberg.Table, from, to string) {
 	rename := func(name string) string {
 		if catalog.SameName(name, from) {
 			return to
@@ -176,26 +152,15 @@ func (t *IcebergTable) renameColumn(from, to string) {
 		t.RenamedColumns = map[string]string{}
 	}
 	for old, present := range t.RenamedColumns {
-		t.RenamedColumns[old] = rename(present)
+		t.RenamedColumns[old] = iceberg.QuoteName(rename(iceberg.ColumnOf(present)))
 	}
-	t.RenamedColumns[from] = to
-	delete(t.RenamedColumns, to)
-	t.IdentifierColumns = each(t.IdentifierColumns, rename)
-	t.respell(rename)
+	t.RenamedColumns[iceberg.QuoteName(from)] = iceberg.QuoteName(to)
+	delete(t.RenamedColumns, iceberg.QuoteName(to))
+	respellColumns(t, rename)
 }
 
-// respell changes the name of the column in each partition and sort field.
-func (t *IcebergTable) respell(spell func(name string) string) {
-	respell := func(field string) string {
-		span := sourcePattern.FindStringSubmatchIndex(field)
-		if span == nil {
-			return field
-		}
-		name := field[span[2]:span[3]]
-		if name[0] == '`' {
-			name = unquoteName(name)
-		}
-		return field[:span[2]] + icebergName(spell(name)) + field[span[3]:]
-	}
-	t.PartitionBy, t.SortBy = each(t.PartitionBy, respell), each(t.SortBy, respell)
+// respellColumns changes the name of the column in each partition field, sort field and identifier.
+func respellColumns(t *iceberg.Table, spell func(name string) string) {
+	respell := func(term string) string { return iceberg.WithColumn(term, spell(iceberg.ColumnOf(term))) }
+	t.PartitionBy, t.SortBy, t.IdentifierColumns = each(t.PartitionBy, respell), each(t.SortBy, respell), each(t.IdentifierColumns, respell)
 }

@@ -6,6 +6,7 @@ import (
 
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/ddl/query"
+	"terraform-provider-metastore/internal/iceberg"
 	"terraform-provider-metastore/internal/problem"
 )
 
@@ -27,7 +28,7 @@ type Object struct {
 	Kind     Kind             `json:"Kind"`
 	Database catalog.Database `json:"Database"`
 	Function catalog.Function `json:"Function"`
-	Iceberg  *IcebergTable    `json:"Iceberg"`
+	Iceberg  *iceberg.Table   `json:"Iceberg"`
 	// Table is a table or a view. A view's columns are complete after [Declarations.ResolveViews].
 	Table       catalog.Table        `json:"Table"`
 	Constraints []catalog.Constraint `json:"Constraints"`
@@ -47,7 +48,9 @@ type Object struct {
 	columnPlaces []place
 	query        *query.Query
 	queryPlace   func(offset int) place
-	index        int // among all that the files have created
+	// zoneless marks an Iceberg table in a dialect whose timestamp is Spark's timestamp_ntz: all but Spark's.
+	zoneless bool
+	index    int // among all that the files have created
 }
 
 // ID returns "database" for a database, "database.name()" for a function, and else "database.name".

@@ -122,6 +122,7 @@ const avroSchema = `{"type": "record", "name": "R", "fields": [
 	{"name": "fare", "type": {"type": "bytes", "logicalType": "decimal", "precision": 7, "scale": 2}},
 	{"name": "day", "type": {"type": "int", "logicalType": "date"}},
 	{"name": "seen", "type": {"type": "long", "logicalType": "timestamp-millis"}},
+	{"name": "local", "type": {"type": "long", "logicalType": "local-timestamp-millis"}},
 	{"name": "code", "type": {"type": "string", "logicalType": "char", "maxLength": 3}},
 	{"name": "kind", "type": {"type": "enum", "name": "Kind", "symbols": ["A"]}},
 	{"name": "hash", "type": {"type": "fixed", "name": "Hash", "size": 4}}]}`
@@ -136,6 +137,7 @@ func TestAvroSchemaGivesTheColumns(t *testing.T) {
 				{Name: "fare", Type: "decimal(7,2)"},
 				{Name: "day", Type: "date"},
 				{Name: "seen", Type: "timestamp"},
+				{Name: "local", Type: "bigint"},
 				{Name: "code", Type: "char(3)"},
 				{Name: "kind", Type: "string"},
 				{Name: "hash", Type: "binary"},
@@ -205,7 +207,7 @@ func TestErrors(t *testing.T) {
 		{table + "OPTIONS (a 'b')", "OPTIONS belongs to USING"},
 		{avro(`["int","string"]`), `line 2, column 31: avro.schema.literal: field "f": only a union of null`},
 		{avro(`"R"`), "holds itself"},
-		{avro(`}`), "not a JSON object"},
+		{avro(`}`), "not plain JSON"},
 		{"C\x00R\x00", "not UTF-8"},
 	} {
 		assertRefuses(t, c.text, c.want)
@@ -227,5 +229,5 @@ func TestLimits(t *testing.T) {
 	assertRefuses(t, "CREATE TABLE t (a struct<"+strings.Repeat("a:int,", hivetype.MaxBytes), "longer than the limit")
 	assertRefuses(t, "CREATE TABLE t (a "+strings.Repeat("array<", 1000), "nested more than 100 levels")
 	assertRefuses(t, `CREATE TABLE t STORED AS AVRO TBLPROPERTIES ('avro.schema.literal'='{"type":"record","fields":[`+
-		`{"name":"f","type":{"type":"enum","name":"T0"}}`+doubling.String()+`]}')`, "longer than the limit")
+		`{"name":"f","type":{"type":"enum","name":"T0"}}`+doubling.String()+`]}')`, "more than 50000 columns and nested fields")
 }

@@ -8,7 +8,6 @@ import (
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/ddl/query"
-	"terraform-provider-metastore/internal/iceberg"
 	"terraform-provider-metastore/internal/problem"
 )
 
@@ -56,11 +55,7 @@ func (ds *Declarations) ResolveViews(stored Tables) Findings {
 func (ds *Declarations) columnsOf(id string, stored Tables) ([]catalog.Column, bool) {
 	o := ds.byID[id]
 	if o != nil && o.Kind == Iceberg {
-		var table iceberg.Table
-		for _, c := range o.Iceberg.Columns {
-			table.Columns = append(table.Columns, iceberg.Column(c))
-		}
-		return table.EntryColumns(), true
+		return o.Iceberg.EntryColumns(), true
 	}
 	if o != nil && o.Table.Columns != nil {
 		return slices.Concat(o.Table.Columns, o.Table.PartitionKeys), true

@@ -34,7 +34,7 @@ func (o *Object) render(viewTypes bool) string {
 	case View:
 		create, subject, owner = renderView(o.Table, viewTypes), "VIEW "+qualifiedName(o.Table), o.Table.Owner
 	case Iceberg:
-		create, subject, owner = o.Iceberg.render(), "TABLE "+o.Iceberg.qualifiedName(), o.Iceberg.Owner
+		create, subject, owner = renderIceberg(o.Iceberg), "TABLE "+qualifiedIcebergName(o.Iceberg), o.Iceberg.Owner
 	case Table:
 		create = renderTable(o.Table, slices.SortedFunc(slices.Values(o.Constraints), compareConstraints))
 		subject, owner = "TABLE "+qualifiedName(o.Table), o.Table.Owner

@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/iceberg"
 )
 
 func TestStatementsParseBack(t *testing.T) {
@@ -20,7 +21,7 @@ func TestStatementsParseBack(t *testing.T) {
 			if err != nil {
 				t.Fatalf("%v\n%s", err, want.Statement())
 			}
-			if diff := cmp.Diff(want, got, cmpopts.EquateEmpty(), cmpopts.IgnoreUnexported(Object{}, IcebergTable{})); diff != "" {
+			if diff := cmp.Diff(want, got, cmpopts.EquateEmpty(), cmpopts.IgnoreUnexported(Object{})); diff != "" {
 				t.Fatalf("(-want +got):\n%s\n%s", diff, want.Statement())
 			}
 		}
@@ -87,21 +88,22 @@ func drawView(t *rapid.T) *Object {
 }
 
 func drawIceberg(t *rapid.T) *Object {
-	table := &IcebergTable{
+	table := &iceberg.Table{
 		Database: anyName.Draw(t, "database"), Name: anyName.Draw(t, "name"), Comment: anyText.Draw(t, "comment"), Owner: anyOwner.Draw(t, "owner"),
 		Location: anyLocation.Draw(t, "location"), Properties: anyProperties.Draw(t, "properties"), FormatVersion: rapid.IntRange(0, 3).Draw(t, "version"),
-		Columns: []IcebergColumn{{Name: "seenAt", Type: rapid.SampledFrom([]string{"timestamp", "timestamp_ntz", "map<string,timestamp_ntz>"}).Draw(t, "type")}},
+		Columns: []iceberg.Column{{Name: "seenAt", Type: rapid.SampledFrom(icebergTypes).Draw(t, "type")}},
 	}
 	for _, c := range drawColumns(t, "C", 1, 2) {
-		table.Columns = append(table.Columns, IcebergColumn{c.Name, c.Type, c.Comment, rapid.Bool().Draw(t, "required")})
-		field := strings.Replace(rapid.SampledFrom([]string{"@", "day(@)", "bucket(8, @)"}).Draw(t, "transform"), "@", icebergName(c.Name), 1)
+		columnType := new(Object).canonicalIcebergType(c.Type)
+		table.Columns = append(table.Columns, iceberg.Column{Name: c.Name, Type: columnType, Comment: c.Comment, Required: rapid.Bool().Draw(t, "required")})
+		field := strings.Replace(rapid.SampledFrom([]string{"@", "day(@)", "bucket(8, @)"}).Draw(t, "transform"), "@", iceberg.QuoteName(c.Name), 1)
 		switch rapid.IntRange(0, 3).Draw(t, "role") {
 		case 0:
 			table.PartitionBy = append(table.PartitionBy, field)
 		case 1:
 			table.SortBy = append(table.SortBy, field+" DESC NULLS FIRST")
 		case 2:
-			table.IdentifierColumns = append(table.IdentifierColumns, c.Name)
+			table.IdentifierColumns = append(table.IdentifierColumns, iceberg.QuoteName(c.Name))
 		}
 	}
 	return &Object{Kind: Iceberg, Iceberg: table}

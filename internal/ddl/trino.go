@@ -10,13 +10,13 @@ import (
 
 var (
 	trinoTypeToken = regexp.MustCompile(`"[^"]*"|[\pL\pN_]+|\S`)
-	// trinoTimestamp matches every precision, since a metastore stores none.
-	trinoTimestamp = regexp.MustCompile(`(?i)\btimestamp\s*\(\s*\d+\s*\)`)
+	// trinoPrecision matches every precision, since a metastore stores none.
+	trinoPrecision = regexp.MustCompile(`(?i)\b(timestamp|time)\s*\(\s*\d+\s*\)`)
 )
 
 // hiveTypeOfTrino respells a type. What it does not know it leaves for hivetype to refuse.
 func hiveTypeOfTrino(text string) string {
-	tokens := trinoTypeToken.FindAllString(trinoTimestamp.ReplaceAllString(text, "timestamp"), -1)
+	tokens := trinoTypeToken.FindAllString(trinoPrecision.ReplaceAllString(text, "$1"), -1)
 	var open []string // the word before each parenthesis that is not yet closed
 	spelt := make([]string, len(tokens))
 	for i, t := range tokens {

@@ -1,24 +1,20 @@
 package fileschema
 
 import (
-	"cmp"
 	"encoding/binary"
-	"encoding/json"
+	"errors"
 	"strings"
 
+	"terraform-provider-metastore/internal/avroschema"
 	"terraform-provider-metastore/internal/hivetype"
 )
 
-const (
-	avroMagic = "Obj\x01"
-	// MaxAvroSchemaBytes is the longest Avro schema that is read.
-	MaxAvroSchemaBytes = 1 << 20
-)
+const avroMagic = "Obj\x01"
 
 func readAvro(s *source, head []byte) (_ Schema, err error) {
 	text, found := avroHeaderSchema(head)
 	if !found && s.size > int64(len(head)) {
-		if head, err = s.read(0, min(s.size, MaxAvroSchemaBytes)); err != nil {
+		if head, err = s.read(0, min(s.size, avroschema.MaxBytes)); err != nil {
 			return Schema{}, err
 		}
 		text, found = avroHeaderSchema(head)
@@ -27,7 +23,7 @@ func readAvro(s *source, head []byte) (_ Schema, err error) {
 	case found:
 		return ParseAvro(string(text))
 	case s.size > int64(len(head)):
-		return Schema{}, beyondReader("its first %d MiB hold no whole schema", MaxAvroSchemaBytes>>20)
+		return Schema{}, beyondReader("its first %d MiB hold no whole schema", avroschema.MaxBytes>>20)
 	}
 	return Schema{}, damaged("its header holds no whole schema")
 }
@@ -61,167 +57,80 @@ func avroHeaderSchema(head []byte) (schema []byte, found bool) {
 	return nil, false
 }
 
-// ParseAvro reads the JSON of an Avro schema. Like Avro's own reader of files, it checks neither names nor defaults.
+// ParseAvro reads the JSON of an Avro schema.
 func ParseAvro(text string) (Schema, error) {
-	var root any
-	if len(text) > MaxAvroSchemaBytes {
-		return Schema{}, beyondReader("its schema is larger than %d MiB", MaxAvroSchemaBytes>>20)
+	fields, err := avroschema.Parse(text)
+	switch {
+	case errors.Is(err, avroschema.ErrInvalid):
+		return Schema{}, damaged("%v", err)
+	case err != nil:
+		return Schema{}, beyondReader("%v", err)
 	}
-	if err := json.Unmarshal([]byte(text), &root); err != nil {
-		return Schema{}, beyondReader("its schema is not plain JSON: %v", err)
-	}
-	tree := avroTree{named: map[string]*avroDefinition{}}
-	row := tree.convert(root, "")
-	if tree.err == nil && row.kind != hivetype.Struct {
-		return Schema{}, beyondReader("its rows are not records")
-	}
-	if tree.err != nil {
-		return Schema{}, tree.err
-	}
-	return Schema{Format: Avro, Columns: row.fields, AvroJSON: text}, nil
+	return Schema{Format: Avro, Columns: fieldsOfAvro(fields), AvroJSON: text}, nil
 }
 
-type avroTree struct {
-	budget
-	named map[string]*avroDefinition
+func fieldsOfAvro(from []avroschema.Field) (fields []Field) {
+	for _, field := range from {
+		fields = append(fields, Field{Name: field.Name, Type: typeOfAvro(field.Type), aliases: field.Aliases, hasDefault: field.HasDefault})
+	}
+	return fields
 }
 
-// An avroDefinition is converted anew for each use, so that the budget sees the whole tree.
-type avroDefinition struct {
-	object    map[string]any
-	namespace string
-	open      bool
+var storedInAvro = map[avroschema.Kind]storedAs{
+	avroschema.Int: asInt32, avroschema.Long: asInt64, avroschema.Float: asFloat, avroschema.Double: asDouble,
+	avroschema.Bytes: asBytes, avroschema.String: asBytes, avroschema.Enum: asEnum, avroschema.Fixed: asFixed,
 }
 
-var avroPrimitives = map[string]Type{
-	"null":    {kind: hivetype.Void},
-	"boolean": {kind: hivetype.Boolean},
-	"int":     {kind: hivetype.Int, stored: asInt32},
-	"long":    {kind: hivetype.BigInt, stored: asInt64},
-	"float":   {kind: hivetype.Float, stored: asFloat},
-	"double":  {kind: hivetype.Double, stored: asDouble},
-	"bytes":   {kind: hivetype.Binary, stored: asBytes},
-	"string":  {kind: hivetype.String, stored: asBytes},
+func typeOfAvro(from avroschema.Type) Type {
+	t := Type{kind: from.HiveKind(), fields: fieldsOfAvro(from.Fields), quirk: quirkOfAvro(from)}
+	switch {
+	case from.Kind == avroschema.Union:
+		return unionOfAvro(from.Branches)
+	case t.kind == hivetype.Decimal:
+		t = decimal(from.Precision, from.Scale)
+	case t.kind == hivetype.Char, t.kind == hivetype.Varchar:
+		t = sized(t.kind, from.MaxLength)
+	case t.kind == hivetype.Array:
+		t.element = new(typeOfAvro(*from.Element))
+	case t.kind == hivetype.Map:
+		t.key, t.element = &Type{kind: hivetype.String, stored: asBytes}, new(typeOfAvro(*from.Element))
+	case from.Kind == avroschema.Long && from.Logical == "local-timestamp-millis":
+		t.kind, t.localMillis = hivetype.Timestamp, true
+	}
+	t.stored = storedInAvro[from.Kind]
+	return t
 }
 
-func (tree *avroTree) convert(schema any, namespace string) Type {
-	if !tree.enter() {
-		return Type{}
+func quirkOfAvro(t avroschema.Type) quirk {
+	isLong := t.Kind == avroschema.Long
+	switch {
+	case t.Kind == avroschema.Recursion:
+		return recursive
+	case t.Kind == avroschema.Enum:
+		return enumeration
+	case t.Kind == avroschema.Fixed && t.Logical == "decimal":
+		return fixedDecimal
+	case t.Kind == avroschema.Fixed:
+		return fixedBytes
+	case (isLong || t.Kind == avroschema.Int) && strings.HasPrefix(t.Logical, "time-"):
+		return timeOfDay
+	case isLong && strings.HasSuffix(t.Logical, "timestamp-micros"):
+		return timestampMicros
+	case isLong && strings.HasSuffix(t.Logical, "timestamp-nanos"):
+		return timestampNanos
 	}
-	defer tree.leave()
-	switch schema := schema.(type) {
-	case string:
-		if primitive, ok := avroPrimitives[schema]; ok {
-			return primitive
-		}
-		if definition := cmp.Or(tree.named[namespace+"."+schema], tree.named[schema], tree.named["."+schema]); definition != nil {
-			return tree.convertNamed(definition)
-		}
-		tree.fail(damaged("its schema uses the undefined type %.100q", schema))
-		return Type{}
-	case []any:
-		return tree.convertUnion(schema, namespace)
-	case map[string]any:
-		return tree.convertObject(schema, namespace)
-	}
-	tree.fail(damaged("its schema lacks a type"))
-	return Type{}
+	return ""
 }
 
-func (tree *avroTree) convertUnion(listed []any, namespace string) Type {
-	var branches []Type
-	for _, branch := range listed {
-		if t := tree.convert(branch, namespace); t.kind != hivetype.Void && tree.err == nil {
-			branches = append(branches, t)
-		}
+func unionOfAvro(branches []avroschema.Type) Type {
+	t := Type{quirk: union}
+	for _, branch := range branches {
+		t.branches = append(t.branches, typeOfAvro(branch))
 	}
-	switch len(branches) {
-	case 0:
-		return Type{kind: hivetype.Void}
-	case 1:
-		return branches[0]
-	}
-	t := Type{branches: branches, quirk: union}
 	if len(branches) == 2 {
-		if wider, ok := widerOf(branches[0], branches[1]); ok && wider.kind.IsNumeric() {
+		if wider, ok := widerOf(t.branches[0], t.branches[1]); ok && wider.kind.IsNumeric() {
 			t.kind, t.precision, t.scale = wider.kind, wider.precision, wider.scale
 		}
 	}
 	return t
-}
-
-func (tree *avroTree) convertObject(object map[string]any, namespace string) Type {
-	switch member[string](object, "type") {
-	case "array":
-		return Type{kind: hivetype.Array, element: new(tree.convert(object["items"], namespace))}
-	case "map":
-		return Type{kind: hivetype.Map, key: new(avroPrimitives["string"]), element: new(tree.convert(object["values"], namespace))}
-	case "record", "error", "enum", "fixed":
-		name := member[string](object, "name")
-		if own, stated := object["namespace"].(string); stated {
-			namespace = own
-		}
-		if dot := strings.LastIndexByte(name, '.'); dot >= 0 {
-			namespace, name = name[:dot], name[dot+1:]
-		}
-		definition := &avroDefinition{object: object, namespace: namespace}
-		tree.named[namespace+"."+name] = definition
-		return tree.convertNamed(definition)
-	}
-	return withLogicalType(tree.convert(object["type"], namespace), object)
-}
-
-func (tree *avroTree) convertNamed(definition *avroDefinition) Type {
-	switch object := definition.object; {
-	case object["type"] == "enum":
-		return Type{kind: hivetype.String, stored: asEnum, quirk: enumeration}
-	case object["type"] == "fixed" && object["logicalType"] == "decimal":
-		return Type{kind: hivetype.Binary, stored: asFixed, quirk: fixedDecimal}
-	case object["type"] == "fixed":
-		return Type{kind: hivetype.Binary, stored: asFixed, quirk: fixedBytes}
-	case definition.open:
-		return Type{quirk: recursive}
-	}
-	definition.open = true
-	defer func() { definition.open = false }()
-	record := Type{kind: hivetype.Struct}
-	for _, listed := range member[[]any](definition.object, "fields") {
-		object, _ := listed.(map[string]any)
-		field := Field{Name: member[string](object, "name"), Type: tree.convert(object["type"], definition.namespace), aliases: member[[]any](object, "aliases")}
-		_, field.hasDefault = object["default"]
-		if tree.err != nil {
-			break
-		}
-		record.fields = append(record.fields, field)
-	}
-	return record
-}
-
-// withLogicalType gives a type the meaning that Hive's serde sees in it.
-func withLogicalType(t Type, object map[string]any) Type {
-	logical, stored := member[string](object, "logicalType"), t.stored
-	switch integer := stored == asInt32 || stored == asInt64; {
-	case logical == "decimal" && t.kind == hivetype.Binary && stored == asBytes:
-		t = decimal(int(member[float64](object, "precision")), int(member[float64](object, "scale")))
-	case (logical == "char" || logical == "varchar") && t.kind == hivetype.String:
-		t = sized(hivetype.Kind(logical), int(member[float64](object, "maxLength")))
-	case logical == "date" && stored == asInt32:
-		t.kind = hivetype.Date
-	case strings.HasPrefix(logical, "time-") && integer:
-		t.quirk = timeOfDay
-	case strings.HasSuffix(logical, "timestamp-millis") && stored == asInt64:
-		t.kind = hivetype.Timestamp
-	case strings.HasSuffix(logical, "timestamp-micros") && stored == asInt64:
-		t.quirk = timestampMicros
-	case strings.HasSuffix(logical, "timestamp-nanos") && stored == asInt64:
-		t.quirk = timestampNanos
-	}
-	t.stored = stored
-	return t
-}
-
-// member returns a member of a JSON object, or the zero value if it is missing or of another type.
-func member[T any](object map[string]any, name string) T {
-	value, _ := object[name].(T)
-	return value
 }

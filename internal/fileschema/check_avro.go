@@ -39,6 +39,9 @@ func (d Declaration) checkWithAvroSchema(file Schema) (findings []Finding) {
 
 // checkRaw finds a column that the serde, which goes by the Avro schema, gives another meaning than is declared.
 func checkRaw(path string, t Type, declared hivetype.Type) Finding {
+	if t.localMillis {
+		t.kind, t.quirk = hivetype.BigInt, timestampNTZ
+	}
 	if !t.isRaw() || declared.Kind == "" {
 		return Finding{}
 	}
@@ -47,8 +50,7 @@ func checkRaw(path string, t Type, declared hivetype.Type) Finding {
 
 // resolve finds a field by its exact name or by one of its aliases.
 func (index fieldIndex) resolve(wanted Field) (Field, bool) {
-	for _, listed := range slices.Concat([]any{wanted.Name}, wanted.aliases) {
-		name, _ := listed.(string)
+	for _, name := range slices.Concat([]string{wanted.Name}, wanted.aliases) {
 		for _, field := range index.named(name) {
 			if field.Name == name {
 				return field, true

@@ -65,3 +65,15 @@ func TestCheckWithAvroSchema(t *testing.T) {
 		}
 	}
 }
+
+func TestLocalMillisAreATimestampOnlyWithoutAnAvroSchema(t *testing.T) {
+	file := record(t, `at {"type": "long", "logicalType": "local-timestamp-millis"}`)
+	d := fileschema.Declaration{Columns: []hivetype.Field{{Name: "at", Type: hivetype.Type{Kind: hivetype.Timestamp}}}}
+	if inferred, findings := declared(file), d.Check(file); inferred != "at timestamp" || len(findings) > 0 {
+		t.Errorf("without one: %s, %+v", inferred, findings)
+	}
+	d.AvroSchema = &file
+	if findings := d.Check(file); len(findings) != 1 || findings[0].Verdict != fileschema.WrongValues {
+		t.Errorf("with one, the serde gives a bigint: %+v", findings)
+	}
+}

@@ -37,7 +37,7 @@ type Field struct {
 	Name string
 	Type Type
 	// aliases and hasDefault say how an Avro schema finds this field in a file of another schema.
-	aliases    []any
+	aliases    []string
 	hasDefault bool
 }
 
@@ -53,6 +53,9 @@ type Type struct {
 
 	stored storedAs
 	quirk  quirk
+	// localMillis marks Avro's local-timestamp-millis. A column that is declared as a timestamp reads it,
+	// but a table with an Avro schema of its own goes by that, in which Hive's serde sees a bigint.
+	localMillis bool
 }
 
 // storedAs is the physical type beneath a Parquet or an Avro type.

@@ -17,6 +17,8 @@ const maxTextBytes = 1 << 20
 type scanner struct {
 	rest string
 	err  error
+	// zoneless makes the plain word timestamp mean one without a zone.
+	zoneless bool
 }
 
 // scanAll runs read over a text, all of which it must use.
@@ -102,10 +104,10 @@ func (s *scanner) number() int {
 
 var (
 	quotedName = regexp.MustCompile("^(?:`(?:[^`]|``)+`|\"(?:[^\"]|\"\")+\")")
-	quotedText = regexp.MustCompile(`(?s)^(?:'(?:[^'\\]|\\.|'')*'|"(?:[^"\\]|\\.)*")`)
+	quotedText = regexp.MustCompile(`(?s)^(?:'(?:[^'\\]|\\.|'')*'|"(?:[^"\\]|\\.|"")*")`)
 
 	textEscapes = strings.NewReplacer(`\`, `\\`, `'`, `\'`, "\n", `\n`, "\r", `\r`, "\t", `\t`)
-	textEscape  = regexp.MustCompile(`\\(?:[\\'"nrt]|[01][0-7]{2}|u[[:xdigit:]]{4})|''`)
+	textEscape  = regexp.MustCompile(`\\(?:[\\'"nrt]|[01][0-7]{2}|u[[:xdigit:]]{4})|''|""`)
 )
 
 // name reads a bare name, or one in Spark's back-quotes or Trino's double quotes.
@@ -131,10 +133,10 @@ func (s *scanner) text() string {
 	}
 	s.rest = s.rest[len(quoted):]
 	return textEscape.ReplaceAllStringFunc(quoted[1:len(quoted)-1], func(escape string) string {
-		if escape == "''" && quoted[0] == '\'' || escape == `\"` {
+		if escape == quoted[:1]+quoted[:1] || escape == `\"` {
 			return escape[1:]
 		}
-		if value, _, _, err := strconv.UnquoteChar(escape, '\''); err == nil {
+		if value, _, _, err := strconv.UnquoteChar(escape, '\''); err == nil && escape[0] == '\\' {
 			return string(value)
 		}
 		return escape

@@ -16,28 +16,33 @@ import (
 
 // Table is an Iceberg table as a configuration declares it. A nil list and an empty one are the same.
 type Table struct {
-	Database, Name string
+	Database string `json:"Database"`
+	Name     string `json:"Name"`
 	// Location, Owner and FormatVersion are left to the table, or to their defaults, while unset.
-	Location, Owner string
-	FormatVersion   int
-	Comment         string
-	Columns         []Column
+	Location      string   `json:"Location"`
+	Owner         string   `json:"Owner"`
+	FormatVersion int      `json:"FormatVersion"`
+	Comment       string   `json:"Comment"`
+	Columns       []Column `json:"Columns"`
 	// KeepsColumns leaves the columns of an existing table to the engines. Columns then counts for nothing.
-	KeepsColumns bool
+	KeepsColumns bool `json:"KeepsColumns,omitzero"`
 	// PartitionBy holds texts such as "day(at)" and "bucket(16, id)", and SortBy such as "id DESC NULLS LAST".
-	PartitionBy, SortBy []string
-	IdentifierColumns   []string
+	PartitionBy       []string `json:"PartitionBy"`
+	SortBy            []string `json:"SortBy"`
+	IdentifierColumns []string `json:"IdentifierColumns"`
 	// Properties holds the keys that the configuration owns.
-	Properties map[string]string
+	Properties map[string]string `json:"Properties"`
 	// RenamedColumns maps old paths to new ones. An entry that has been carried out has no further effect.
-	RenamedColumns map[string]string
+	RenamedColumns map[string]string `json:"RenamedColumns"`
 }
 
 // Column has its type in Spark's spelling. A struct's fields take NOT NULL and COMMENT as they do in
 // Spark; an array's element and a map's value take NOT NULL too.
 type Column struct {
-	Name, Type, Comment string
-	Required            bool
+	Name     string `json:"Name"`
+	Type     string `json:"Type"`
+	Comment  string `json:"Comment"`
+	Required bool   `json:"Required"`
 }
 
 // Key names the table.

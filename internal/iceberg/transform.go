@@ -85,14 +85,22 @@ func (s *scanner) term() term {
 	return t
 }
 
+// expression returns the term without its direction.
+func (t term) expression(q Quoting) string {
+	source := strings.Join(convert(t.source, q.Name), ".")
+	name, width := splitTransform(t.transform)
+	switch {
+	case width != "":
+		return name + "(" + width + ", " + source + ")"
+	case name != identity:
+		return name + "(" + source + ")"
+	}
+	return source
+}
+
 // String leaves out what is the default.
 func (t term) String() string {
-	text := t.source.String()
-	if name, width := splitTransform(t.transform); width != "" {
-		text = name + "(" + width + ", " + text + ")"
-	} else if name != identity {
-		text = name + "(" + text + ")"
-	}
+	text := t.expression(declaredQuoting)
 	switch {
 	case t.descending && t.nullsLast:
 		return text + " DESC"

@@ -57,6 +57,9 @@ func (s *scanner) dataType(depth int) dataType {
 	case "":
 		s.expected("a type")
 	default:
+		if word == "timestamp" && s.zoneless {
+			word = "timestamp_ntz"
+		}
 		if name, known := storedNames[word]; known {
 			return dataType{name: name}
 		}
@@ -127,14 +130,16 @@ func (s *scanner) spatial(word string) dataType {
 }
 
 // String returns the type as it is declared.
-func (t dataType) String() string {
+func (t dataType) String() string { return t.spelling(declaredQuoting) }
+
+func (t dataType) spelling(q Quoting) string {
 	switch t.family() {
 	case structType:
-		return "struct<" + strings.Join(convert(t.fields, func(f field) string { return QuoteName(f.name) + ":" + f.spelling() }), ",") + ">"
+		return "struct<" + strings.Join(convert(t.fields, func(f field) string { return q.Name(f.name) + ":" + f.spelling(q) }), ",") + ">"
 	case listType:
-		return "array<" + t.fields[0].spelling() + ">"
+		return "array<" + t.fields[0].spelling(q) + ">"
 	case mapType:
-		return "map<" + t.fields[0].dataType.String() + "," + t.fields[1].spelling() + ">"
+		return "map<" + t.fields[0].dataType.spelling(q) + "," + t.fields[1].spelling(q) + ">"
 	case "decimal":
 		return strings.ReplaceAll(t.name, " ", "")
 	case "fixed":
@@ -146,13 +151,13 @@ func (t dataType) String() string {
 	return t.name
 }
 
-func (f field) spelling() string {
-	text := f.dataType.String()
+func (f field) spelling(q Quoting) string {
+	text := f.dataType.spelling(q)
 	if f.required {
 		text += " NOT NULL"
 	}
 	if f.comment != "" {
-		text += " COMMENT '" + textEscapes.Replace(f.comment) + "'"
+		text += " COMMENT " + q.Comment(f.comment)
 	}
 	return text
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"terraform-provider-metastore/internal/avroschema"
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/fileschema"
@@ -36,7 +37,7 @@ func declarationOf(ctx context.Context, files storage.Reader, table catalog.Tabl
 	}
 	text := avroSetting(table, avroLiteral)
 	if url := avroSetting(table, avroURL); text == "" && url != "" {
-		content, err := storage.ReadFile(ctx, files, url, fileschema.MaxAvroSchemaBytes)
+		content, err := storage.ReadFile(ctx, files, url, avroschema.MaxBytes)
 		text = string(content)
 		if err != nil {
 			return d, err

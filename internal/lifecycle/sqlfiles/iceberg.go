@@ -46,7 +46,7 @@ const ownedRenames = "renamed_columns"
 func (k icebergKind) owns(declared *ddl.Object, previous plan.Ownership) plan.Ownership {
 	var renames []string
 	for from, to := range declared.Iceberg.RenamedColumns {
-		renames = append(renames, from+"\n"+to)
+		renames = append(renames, iceberg.ColumnOf(from)+"\n"+iceberg.ColumnOf(to))
 	}
 	slices.Sort(renames)
 	return k.resourceKind.owns(declared, previous).With(ownedRenames, renames)
@@ -61,7 +61,9 @@ func withAppliedRenames(change objectChange) objectChange {
 	renames, held := change.declared.Iceberg.RenamedColumns, *change.prior.Value.Iceberg
 	held.RenamedColumns = map[string]string{}
 	for _, applied := range change.prior.Memory.Owned[ownedRenames] {
-		if from, to, _ := strings.Cut(applied, "\n"); renames[from] != "" && (renames[from] == to || renames[from] == renames[to]) {
+		oldName, newName, _ := strings.Cut(applied, "\n")
+		from, to := iceberg.QuoteName(oldName), iceberg.QuoteName(newName)
+		if renames[from] != "" && (renames[from] == to || renames[from] == renames[to]) {
 			held.RenamedColumns[from] = renames[from]
 		}
 	}
@@ -85,46 +87,22 @@ type icebergTranslation struct{}
 
 // Configure always gives partition_by, since a statement without the clause is that of a table with no partitions.
 func (icebergTranslation) Configure(o *ddl.Object, with switches) plan.IcebergTable {
-	from := o.Iceberg
-	declared := iceberg.Table{
-		Database: from.Database, Name: from.Name, Comment: from.Comment, Location: from.Location, Owner: from.Owner, FormatVersion: from.FormatVersion,
-		PartitionBy: from.PartitionBy, SortBy: from.SortBy, Properties: from.Properties, IdentifierColumns: slices.Clone(from.IdentifierColumns),
-	}
-	for _, c := range from.Columns {
-		declared.Columns = append(declared.Columns, iceberg.Column(c))
-		if at := slices.Index(from.IdentifierColumns, c.Name); at >= 0 {
-			declared.IdentifierColumns[at] = iceberg.QuoteName(c.Name)
-		}
-	}
-	t := plan.IcebergTableOf(declared)
-	if len(from.SortBy) == 0 {
+	t := plan.IcebergTableOf(*o.Iceberg)
+	if len(o.Iceberg.SortBy) == 0 {
 		t.SortBy = plan.List[string]{}
 	}
-	if len(from.IdentifierColumns) == 0 {
+	if len(o.Iceberg.IdentifierColumns) == 0 {
 		t.IdentifierColumns = plan.List[string]{}
 	}
-	renames := map[string]string{}
-	for old, present := range from.RenamedColumns {
-		renames[iceberg.QuoteName(old)] = iceberg.QuoteName(present)
-	}
-	t.RenamedColumns, t.AllowUnsafe, t.ForceDestroy = plan.TextMap(renames), with.allowUnsafe, with.force
+	t.RenamedColumns, t.AllowUnsafe, t.ForceDestroy = plan.TextMap(o.Iceberg.RenamedColumns), with.allowUnsafe, with.force
 	return t
 }
 
 // Describe spells the table as the reader of SQL does, so that its statement reads back.
 func (i icebergTranslation) Describe(t plan.IcebergTable) *ddl.Object {
-	from := t.Declared()
-	to := &ddl.IcebergTable{
-		Database: from.Database, Name: from.Name, Comment: from.Comment, Location: from.Location, Owner: from.Owner, FormatVersion: from.FormatVersion,
-		PartitionBy: from.PartitionBy, SortBy: from.SortBy, Properties: from.Properties, IdentifierColumns: from.IdentifierColumns,
-	}
-	for _, c := range from.Columns {
-		to.Columns = append(to.Columns, ddl.IcebergColumn(c))
-		if at := slices.Index(from.IdentifierColumns, iceberg.QuoteName(c.Name)); at >= 0 {
-			to.IdentifierColumns[at] = c.Name
-		}
-	}
-	o := &ddl.Object{Kind: ddl.Iceberg, Iceberg: to}
+	table := t.Declared()
+	table.KeepsColumns, table.RenamedColumns = false, nil // No statement holds either.
+	o := &ddl.Object{Kind: ddl.Iceberg, Iceberg: &table}
 	again, err := ddl.ParseStatement(o.Statement())
 	if err != nil || again.Kind != ddl.Iceberg || len(i.Configure(again, switches{}).Declared().Differences(i.Configure(o, switches{}).Declared())) > 0 {
 		return o

@@ -102,7 +102,7 @@ func (m *member) memory() lifecycle.Memory {
 // recall returns the object that the member's statement stands for, or nil with an error.
 func (m *member) recall() (_ *heldObject, ps problem.List) {
 	if m.Object != nil {
-		return &heldObject{Value: m.Object, Memory: m.memory()}, nil
+		return &heldObject{Value: withIdentifierPaths(m.Object), Memory: m.memory()}, nil
 	}
 	o, err := ddl.ParseStatement(m.statement)
 	if err != nil {

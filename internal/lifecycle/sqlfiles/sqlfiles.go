@@ -103,7 +103,7 @@ func (r resource) refreshMember(ctx context.Context, c lifecycle.Connection, kin
 	notes, key := *m.ObjectNotes, ddl.KeyOf(found.Value.ID())
 	found.Value.Constraints = refreshConstraints(ctx, c, key, prior.Value.Constraints, report)
 	found.Value.Partitions, notes.Partitions = r.refreshPartitions(ctx, key, *prior, notes.Partitions, report)
-	return newMember(*found, notes)
+	return keepingSpelling(newMember(*found, notes), m, prior.Value)
 }
 
 // droppable separates the members that may be dropped from those that are only let go of.

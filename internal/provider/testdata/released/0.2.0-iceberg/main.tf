@@ -1,0 +1,3 @@
+resource "metastore_ddl" "lake" {
+  paths = ["${path.cwd}/lake.sql"]
+}
