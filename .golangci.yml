@@ -51,9 +51,11 @@ linters:
               desc: only the provider imports a domain
         plain-values:
           files:
+            - "**/internal/avroschema/**"
             - "**/internal/catalog/**"
             - "**/internal/ddl/**"
             - "**/internal/hivetype/**"
+            - "**/internal/iceberg/*.go"
             - "**/internal/plan/**"
             - "**/internal/run/**"
             - "!$test"
@@ -64,6 +66,22 @@ linters:
               desc: plain values lie below the client and the provider
             - pkg: terraform-provider-metastore/internal/provider
               desc: plain values lie below the client and the provider
+            - pkg: github.com/apache/thrift
+              desc: plain values do no I/O
+            - pkg: github.com/aws
+              desc: plain values do no I/O
+            - pkg: terraform-provider-metastore/internal/fileschema
+              desc: plain values do no I/O
+            - pkg: terraform-provider-metastore/internal/iceberg/tables
+              desc: plain values do no I/O
+            - pkg: terraform-provider-metastore/internal/kerberos
+              desc: plain values do no I/O
+            - pkg: terraform-provider-metastore/internal/storage
+              desc: plain values do no I/O
+            - pkg: terraform-provider-metastore/internal/store
+              desc: plain values do no I/O
+            - pkg: terraform-provider-metastore/internal/writer
+              desc: plain values do no I/O
             - pkg: database/sql
               desc: plain values do no I/O
             - pkg: io/fs
@@ -76,6 +94,18 @@ linters:
               desc: plain values do no I/O
             - pkg: syscall
               desc: plain values do no I/O
+        any-store:
+          files:
+            - "**/internal/iceberg/**"
+            - "**/internal/lifecycle/**"
+            - "**/internal/storage/**"
+            - "**/internal/writer/**"
+            - "!$test"
+          deny:
+            - pkg: terraform-provider-metastore/internal/hmsclient
+              desc: only the provider chooses a store
+            - pkg: terraform-provider-metastore/internal/clientconfig
+              desc: the settings of engines lie above the catalog and its files
         rpc:
           files: ["**/internal/hmsclient/rpc/**"]
           deny:
