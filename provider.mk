@@ -1,3 +1,3 @@
 # The provider's source address and version. Nothing else in the build repeats them.
 ADDRESS := terraform.local/local/metastore
-VERSION := 0.2.0
+VERSION := 0.3.0

@@ -23,6 +23,9 @@ var recordNames = flag.Bool("record-names", false, "record the names of the vers
 // firstNames are those of 0.1.0. Each later version has its own in its folder.
 const firstNames = "testdata/released/names.txt"
 
+// removedOnPurpose are the released names that have gone. CHANGELOG.md must give the upgrade step for each.
+var removedOnPurpose = []string{"list metastore_table.exclude_iceberg"}
+
 // publicAttributes returns every attribute, at any depth, by a name such as "resource metastore_table.columns.type".
 func publicAttributes(t *testing.T) map[string]*tfprotov6.SchemaAttribute {
 	all := providertest.Must(provider.NewServer("test").GetProviderSchema(t.Context(), &tfprotov6.GetProviderSchemaRequest{}))
@@ -152,7 +155,9 @@ func TestReleasedNamesKeepWorking(t *testing.T) {
 	}
 	current, namesFile := publicNames(t), filepath.Join("testdata/released", testenv.BuildSetting(t, "VERSION"), "names.txt")
 	for _, file := range append(providertest.Must(filepath.Glob("testdata/released/*/names.txt")), firstNames) {
-		if found := breaks(read(file), current); len(found) > 0 {
+		released := read(file)
+		maps.DeleteFunc(released, func(name string, _ publicName) bool { return slices.Contains(removedOnPurpose, name) })
+		if found := breaks(released, current); len(found) > 0 {
 			t.Fatalf("configurations written for %s would break:\n%s", file, strings.Join(found, "\n"))
 		}
 	}
@@ -162,6 +167,18 @@ func TestReleasedNamesKeepWorking(t *testing.T) {
 		}
 	} else if diff := cmp.Diff(read(namesFile), current); diff != "" {
 		t.Errorf("these changes are compatible; record them by running this test with -record-names:\n%s", diff)
+	}
+}
+
+func TestTheChangelogHasEachRemovedName(t *testing.T) {
+	current, changelog := publicNames(t), string(providertest.Must(os.ReadFile(filepath.Join(testenv.Root(), "CHANGELOG.md"))))
+	for _, name := range removedOnPurpose {
+		if _, exists := current[name]; exists {
+			t.Errorf("%s is listed as removed, but exists", name)
+		}
+		if attribute := name[strings.LastIndex(name, ".")+1:]; !strings.Contains(changelog, "`"+attribute+"`") {
+			t.Errorf("CHANGELOG.md does not mention %s", attribute)
+		}
 	}
 }
 

@@ -10,15 +10,6 @@ import (
 	"terraform-provider-metastore/internal/testenv"
 )
 
-func TestAccCatalogLakeModule(t *testing.T) {
-	l := providertest.LakeOn(t, testenv.Hive31)
-	w := providertest.NewWorkspace(t, providertest.Factories)
-	w.CopyExample("modules/lake")
-	w.Write("provider.tf", l.Config())
-	w.Succeeds("init")
-	w.Succeeds("test", "6 passed, 0 failed")
-}
-
 func TestAccEMROnEKSModule(t *testing.T) {
 	t.Parallel()
 	account, _ := providertest.NewEMRStandIn(t)

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -186,7 +187,7 @@ func (d *Driver) Plan(ctx context.Context, settings Literal, declared []Declarat
 		if destroy := replaced[block.Address]; destroy != nil {
 			destroy.PlannedPrivate = change.apply.PlannedPrivate
 		}
-		if !tfvalue.SameAttributes(run.Attributes(block.Address, change.apply.PlannedState), run.Attributes(block.Address, prior.Value)) {
+		if !maps.EqualFunc(run.Attributes(block.Address, change.apply.PlannedState), run.Attributes(block.Address, prior.Value), tfvalue.Same) {
 			changes = append(changes, change)
 		}
 	}

@@ -2,8 +2,6 @@ package tfcatalog_test
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -136,19 +134,31 @@ resource "metastore_table" "t" {
 	s.wantEmptyPlan()
 }
 
-// This is the guide's way from the lake module.
-func TestAccDDLTakesOverFromTheLakeModule(t *testing.T) {
+// This is the guide's way from a resource for each table.
+func TestAccDDLTakesOverFromResources(t *testing.T) {
 	s := newSQLLake(providertest.LakeOn(t, testenv.Hive31))
-	s.Must(os.CopyFS(filepath.Join(s.Workspace.Dir, "lake"), os.DirFS(filepath.Join(testenv.Root(), "examples/modules/lake"))))
 	s.file("a.sql", "USE $DB", sqlTrips, sqlZones, `CREATE TABLE logs (line string) ROW FORMAT DELIMITED FIELDS TERMINATED BY '\t'`)
-	versions := s.Read("lake/versions.tf")
-	s.Write("main.tf", versions+s.Config("module \"lake\" {\n source = \"./lake\"\n directory = \"sql\"\n parameters = { tier = \"gold\" }\n}"))
+	const versions = "terraform {\n required_providers {\n metastore = { source = \"hashicorp/metastore\" }\n }\n}\n"
+	s.Write("main.tf", versions+s.Config(providertest.LakeDatabase, `resource "metastore_table" "this" {
+		for_each         = { for table in provider::metastore::parse_ddl(file("sql/a.sql")) : table.name => table }
+		database         = metastore_database.db.name
+		name             = each.key
+		comment          = each.value.comment
+		location         = each.value.location
+		format           = each.value.format
+		columns          = each.value.columns
+		partition_keys   = each.value.partition_keys
+		parameters       = merge({ tier = "gold" }, each.value.parameters)
+		serde_parameters = each.value.serde_parameters
+	}`))
 	s.Succeeds("init")
 	s.applies("4 added")
 	mark(s.Lake, "trips", "zones", "logs")
 
 	s.file("databases.sql", "CREATE DATABASE $DB")
-	s.Write("main.tf", versions+s.Config(s.ddlBlock(""), "removed {\n from = module.lake\n lifecycle { destroy = false }\n}"))
+	s.Write("main.tf", versions+s.Config(s.ddlBlock(""),
+		"removed {\n from = metastore_table.this\n lifecycle { destroy = false }\n}",
+		"removed {\n from = metastore_database.db\n lifecycle { destroy = false }\n}"))
 	s.applies("Objects are taken over", "1 added, 0 changed, 0 destroyed")
 	wantMarked(s.Lake, "trips", "zones", "logs")
 	s.WantParameters("trips", map[string]string{"tier": "gold"})

@@ -9,10 +9,14 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/function"
+	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/ddl"
 	"terraform-provider-metastore/internal/provider/providertest"
+	"terraform-provider-metastore/internal/provider/tfcatalog"
 	"terraform-provider-metastore/internal/testenv"
 )
 
@@ -159,5 +163,33 @@ func assertSparkRunsDDL(t *testing.T, spark *testenv.Spark, statement string) {
 	}
 	if diff := cmp.Diff([]catalog.Table{want}, mustParseDDL(t, spark.SQL(t, show)[0][0])); diff != "" {
 		t.Errorf("%s (-want +Spark):\n%s", statement, diff)
+	}
+}
+
+// To metastore_table, a null and an empty list are different orders.
+func TestParseDDLTellsNullFromEmpty(t *testing.T) {
+	parse := tfcatalog.NewParseDDLFunction()
+	var definition function.DefinitionResponse
+	parse.Definition(t.Context(), function.DefinitionRequest{}, &definition)
+	for statement, parts := range map[string][]string{
+		"": {"[]"},
+		"CREATE TABLE t (a int)": {
+			`"bucketing":<null>`, `"columns":[{"comment":<null>,"name":"a","type":"int"}]`, `"comment":<null>,"database":"default"`,
+			`"location":<null>`, `"parameters":{}`, `"partition_keys":[]`, `"skew":<null>`,
+		},
+		"CREATE TABLE t STORED AS AVRO TBLPROPERTIES ('avro.schema.url'='s3://b/s.avsc')": {`"columns":<null>`},
+		"CREATE TABLE t (a int) ROW FORMAT SERDE 'com.example.Serde'":                     {`"format":<null>`},
+		"CREATE TABLE t (a int) CLUSTERED BY (a) INTO 2 BUCKETS SKEWED BY (a) ON (1)": {
+			`"sort_by":[]`, `"stored_as_directories":false`, `"values":[["1"]]`,
+		},
+	} {
+		result, _ := definition.Definition.Return.NewResultData(t.Context())
+		response := function.RunResponse{Result: result}
+		parse.Run(t.Context(), function.RunRequest{Arguments: function.NewArgumentsData([]attr.Value{types.StringValue(statement)})}, &response)
+		for _, part := range parts {
+			if got := response.Result.Value().String(); response.Error != nil || !strings.Contains(got, part) {
+				t.Errorf("%s: got %s, %v; want %s", statement, got, response.Error, part)
+			}
+		}
 	}
 }

@@ -48,11 +48,6 @@ func (l *catalogList) ListResourceConfigSchema(_ context.Context, _ list.ListRes
 	if l.kind != "database" {
 		attributes["database"] = schema.StringAttribute{Optional: true, MarkdownDescription: "The database to look in. By default, all."}
 	}
-	if l.kind == "table" {
-		attributes["exclude_iceberg"] = schema.BoolAttribute{
-			Optional: true, MarkdownDescription: "Leave Iceberg tables out, for a list of `metastore_iceberg_table` to find. Defaults to `false`.",
-		}
-	}
 	noun := strings.ReplaceAll(l.kind, icebergKind, "Iceberg table")
 	resp.Schema = schema.Schema{MarkdownDescription: "Finds each " + noun + ", to import it.", Attributes: attributes}
 }
@@ -144,11 +139,7 @@ func (l *catalogList) describe(stored catalog.StoredTable, q query) (plan.Table,
 		return plan.Table{}, false
 	}
 	if l.kind == "table" && stored.IcebergMetadataFile() != "" {
-		if q.config.Flag("exclude_iceberg") {
-			return plan.Table{}, false
-		}
-		q.diags.AddWarning("Iceberg tables are listed as metastore_table",
-			"That cannot manage their columns or properties. Set exclude_iceberg = true here, and list them as metastore_iceberg_table.")
+		return plan.Table{}, false // The list of metastore_iceberg_table has it.
 	}
 	declarable, _ := stored.Declarable()
 	if err := append(stored.CheckKind(stored.IsView()), declarable.Validate()...).Err(); err != nil {

@@ -8,7 +8,7 @@ import (
 	"terraform-provider-metastore/internal/testenv"
 )
 
-func TestAccAListOfTablesHasIcebergsUnlessItExcludesThem(t *testing.T) {
+func TestAccAListOfTablesLeavesIcebergTablesOut(t *testing.T) {
 	l := providertest.LakeOn(t, testenv.Hive23)
 	w := l.Workspace(providertest.LakeDatabase, `resource "metastore_iceberg_table" "t" {
 		database   = metastore_database.db.name
@@ -18,10 +18,12 @@ func TestAccAListOfTablesHasIcebergsUnlessItExcludesThem(t *testing.T) {
 	}`)
 	w.Succeeds("apply -auto-approve")
 	l.CreateTable("plain", []string{"id int"})
-	query := func(setting string, wanted ...string) string {
-		w.Write("main.tfquery.hcl", l.Expand("list \"metastore_table\" \"all\" {\n provider = metastore\n config {\n database = \"$DB\"\n"+setting+"\n}\n}"))
-		return w.Succeeds("query", append(wanted, l.DB+".plain")...)
+	for kind, want := range map[string][]bool{"metastore_table": {true, false}, "metastore_iceberg_table": {false, true}} {
+		w.Write("main.tfquery.hcl", l.Expand(`list "`+kind+`" "all" {
+			provider = metastore
+			config { database = "$DB" }
+		}`))
+		found := w.Succeeds("query")
+		l.Want("whether "+kind+" lists each table", []bool{strings.Contains(found, l.DB+".plain"), strings.Contains(found, l.DB+".events")}, want)
 	}
-	query("", l.DB+".events", "Iceberg tables are listed as metastore_table")
-	l.Want("an excluded table is listed", strings.Contains(query("exclude_iceberg = true"), l.DB+".events"), false)
 }

@@ -77,12 +77,6 @@ func (o Object) Value(t tftypes.Type) tftypes.Value {
 	return tftypes.NewValue(t, attributes)
 }
 
-// The types of a list and a map of strings.
-var (
-	TextListType = tftypes.List{ElementType: tftypes.String}
-	TextMapType  = tftypes.Map{ElementType: tftypes.String}
-)
-
 // Null is the null of a type.
 func Null(t tftypes.Type) tftypes.Value { return tftypes.NewValue(t, nil) }
 
@@ -134,12 +128,7 @@ func TextMap(texts map[string]string) tftypes.Value {
 	return Map(tftypes.String, texts, Text)
 }
 
-// SameAttributes is Value.Equal without its cost, which is a path and a lookup from the root for every nested value.
-func SameAttributes(a, b Object) bool {
-	return (a == nil) == (b == nil) && maps.EqualFunc(a, b, Same)
-}
-
-// Same is SameAttributes for any two values of one type.
+// Same is Value.Equal for two values of one type, without its cost, which is a path and a lookup from the root for every nested value.
 func Same(a, b tftypes.Value) bool {
 	if !IsSet(a) || !IsSet(b) {
 		return a.IsKnown() == b.IsKnown() && a.IsNull() == b.IsNull()

@@ -1,6 +1,0 @@
-CREATE EXTERNAL TABLE sales.trips (
-  id   BIGINT,
-  fare DECIMAL(10, 2) COMMENT 'Tip included'
-)
-PARTITIONED BY (day DATE)
-STORED AS PARQUET;

@@ -1,1 +1,0 @@
-CREATE EXTERNAL TABLE lake_test_sales.trips (id BIGINT) STORED AS PARQUET;
