@@ -58,6 +58,9 @@ func (c TableChange) CarryConstraints(current StoredTable, constraints []BoundCo
 		if old.Kind == ForeignKey && server.MatchesKeyTypes && !slices.Equal(childTypes, parentTypes) {
 			carrier.refuse(old, "a foreign key needs the same types on both sides").DependsOn(everyColumn("name"), everyColumn("type"))
 		}
+		if server.RefusesKeysToOwnTable && !server.CanAdd(old) {
+			carrier.refuse(old, "it would have to be added again, and "+server.Name+" gives only a new table a foreign key to itself")
+		}
 		if old.Kind == Check {
 			carrier.checkExpression(old)
 		}

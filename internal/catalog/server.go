@@ -38,11 +38,13 @@ type Server struct {
 
 	// ConstraintKinds are those that the server stores.
 	ConstraintKinds []ConstraintKind
-	// StrandsPrimaryKeys says that an alter with cascade leaves a primary key tied to the table's old columns.
-	// A foreign key that is added to it afterwards is stored, but never listed.
+	// StrandsPrimaryKeys says that a change of a partitioned table's columns may have left its primary key tied to
+	// the old ones. A foreign key that is added to it afterwards is stored, but never listed.
 	StrandsPrimaryKeys bool
 	// MatchesKeyTypes says that a foreign key's columns must have the types of those that it refers to.
 	MatchesKeyTypes bool
+	// RefusesKeysToOwnTable says that a table which exists cannot be given a foreign key to itself.
+	RefusesKeysToOwnTable bool
 
 	Limits Limits
 	// Successors are named in the advice where this server lacks an ability.
@@ -69,6 +71,12 @@ func (s Server) String() string { return s.Name }
 // StoresConstraint reports whether the server has constraints of a kind.
 func (s Server) StoresConstraint(kind ConstraintKind) bool {
 	return slices.Contains(s.ConstraintKinds, kind)
+}
+
+// CanAdd reports whether the server lets a table that exists be given a constraint.
+func (s Server) CanAdd(c BoundConstraint) bool {
+	refersToOwnTable := c.Kind == ForeignKey && c.ParentKey() == c.Table
+	return s.StoresConstraint(c.Kind) && (!refersToOwnTable || !s.RefusesKeysToOwnTable)
 }
 
 // AcceptsTypeChange predicts whether the server lets a column position go from one type to another.

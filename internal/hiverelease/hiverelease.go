@@ -36,9 +36,10 @@ func (r Release) Server() catalog.Server {
 
 		TypeCheck: r.typeCheck(),
 
-		ConstraintKinds:    r.constraintKinds(),
-		StrandsPrimaryKeys: r.Major >= 4,
-		MatchesKeyTypes:    r.Major >= 3,
+		ConstraintKinds:       r.constraintKinds(),
+		StrandsPrimaryKeys:    r.Major >= 2, // From 4.1 on, only as left by an earlier release.
+		MatchesKeyTypes:       r.Major >= 3,
+		RefusesKeysToOwnTable: r.Major >= 3,
 
 		Limits:     r.limits(),
 		Successors: catalog.Successors{AltersDatabases: "Hive 3", HasManagedLocations: "Hive 4", ComparesAndSets: "Hive 2.3.10 or 4"},

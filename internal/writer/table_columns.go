@@ -33,14 +33,16 @@ func (w *Writer) constraintsAtRisk(ctx context.Context, change catalog.TableChan
 	}
 	constraints, err := w.ConstraintsAround(ctx, current.Key())
 	if err == nil && server.StrandsPrimaryKeys {
-		constraints, err = w.withParentKeys(ctx, current.Key(), constraints)
+		constraints, err = w.withParentKeys(ctx, current.Key(), constraints, server)
 	}
 	// One that an earlier alter has cut off from its column cannot be added again.
 	return slices.DeleteFunc(constraints, func(c catalog.BoundConstraint) bool { return c.Columns == nil && c.Kind != catalog.Check }), err
 }
 
 // withParentKeys adds the primary keys that a table's foreign keys refer to, and the other foreign keys that refer to those.
-func (w *Writer) withParentKeys(ctx context.Context, table catalog.Key, constraints []catalog.BoundConstraint) ([]catalog.BoundConstraint, error) {
+func (w *Writer) withParentKeys(
+	ctx context.Context, table catalog.Key, constraints []catalog.BoundConstraint, server catalog.Server,
+) ([]catalog.BoundConstraint, error) {
 	all, seen := slices.Clone(constraints), map[catalog.Key]bool{table: true}
 	for _, key := range constraints {
 		parent := key.ParentKey()
@@ -51,6 +53,10 @@ func (w *Writer) withParentKeys(ctx context.Context, table catalog.Key, constrai
 		around, err := w.ConstraintsAround(ctx, parent)
 		if err != nil {
 			return nil, err
+		}
+		// The parent's key to itself could not be added again, and needs the primary key as it is.
+		if slices.ContainsFunc(around, func(other catalog.BoundConstraint) bool { return !server.CanAdd(other) }) {
+			continue
 		}
 		all = append(all, slices.DeleteFunc(around, func(other catalog.BoundConstraint) bool {
 			return other.Kind != catalog.PrimaryKey && (other.ParentKey() != parent || other.Table == table)

@@ -54,7 +54,9 @@ func refreshConstraints(ctx context.Context, c lifecycle.Connection, table catal
 		stored, err = statedConstraints(ctx, c.Writer, table, recorded)
 	}
 	report.failed("read the constraints of "+table.String(), err)
-	return slices.DeleteFunc(slices.Clone(recorded), func(r catalog.Constraint) bool { return server.StoresConstraint(r.Kind) && !r.IsAmong(stored) })
+	return slices.DeleteFunc(slices.Clone(recorded), func(r catalog.Constraint) bool {
+		return server.CanAdd(catalog.BoundConstraint{Constraint: r, Table: table}) && !r.IsAmong(stored)
+	})
 }
 
 // storedConstraints returns those of a step's table, under its present name, that the step drops and that it leaves.
@@ -87,7 +89,7 @@ func (d *draft) checkConstraints(ctx context.Context, changed []*objectStep) (al
 		ps.Failed("read the constraints of "+step.id, err)
 		for i, c := range step.declared.Constraints {
 			if c.IsAmong(step.constraints.Added) {
-				ps.Nest(problem.Path{"constraints", i}, d.checkNewConstraint(ctx, live, c, left))
+				ps.Nest(problem.Path{"constraints", i}, d.checkNewConstraint(ctx, live, step.key(), c, left))
 			}
 		}
 		d.report.about(step.declared, ps)
@@ -100,7 +102,9 @@ func (d *draft) checkConstraints(ctx context.Context, changed []*objectStep) (al
 	return allDropped
 }
 
-func (d *draft) checkNewConstraint(ctx context.Context, live lifecycle.LiveServer, c catalog.Constraint, stored []catalog.Constraint) (ps problem.List) {
+func (d *draft) checkNewConstraint(
+	ctx context.Context, live lifecycle.LiveServer, table catalog.Key, c catalog.Constraint, stored []catalog.Constraint,
+) (ps problem.List) {
 	rival := slices.IndexFunc(stored, func(other catalog.Constraint) bool { return other.Slot() == c.Slot() })
 	switch {
 	case !live.StoresConstraint(c.Kind):
@@ -108,6 +112,9 @@ func (d *draft) checkNewConstraint(ctx context.Context, live lifecycle.LiveServe
 			"%s has no place for %s, so only the files say it.", live.Server, c.Kind)
 	case c.IsAmong(stored):
 		return nil
+	case !live.CanAdd(catalog.BoundConstraint{Constraint: c, Table: table}):
+		checks.ConstraintNotStored.Warnf(&ps, nil, "Constraints are not stored",
+			"%s cannot add a foreign key from a table to itself, so only the files say it.", live.Server)
 	case rival >= 0:
 		checks.AlreadyExists.Errorf(&ps, nil, differsSummary,
 			"The table has another %s in this place, %s, which the files have never declared.",
@@ -185,7 +192,9 @@ func (a *applier) addConstraints(ctx context.Context, changed []*objectStep) {
 				stored, err = statedConstraints(ctx, a.connection.Writer, step.key(), added)
 			}
 			if err == nil {
-				added = slices.DeleteFunc(added, func(c catalog.Constraint) bool { return !server.StoresConstraint(c.Kind) || c.IsAmong(stored) })
+				added = slices.DeleteFunc(added, func(c catalog.Constraint) bool {
+					return !server.CanAdd(catalog.BoundConstraint{Constraint: c, Table: step.key()}) || c.IsAmong(stored)
+				})
 				err = a.connection.AddConstraints(ctx, step.key(), added)
 			}
 			var ps problem.List

@@ -128,3 +128,18 @@ func testConstraintsSurvive(lake *providertest.Lake) {
 	l.Must(err)
 	l.Want("constraints after the drop", len(left), 0)
 }
+
+func TestAccDDLForeignKeyToItsOwnTable(t *testing.T) {
+	t.Parallel()
+	for version, isStored := range map[testenv.HiveVersion]bool{testenv.Hive23: true, testenv.Hive31: false} {
+		t.Run(string(version), func(t *testing.T) {
+			l := providertest.LakeOn(t, version)
+			s := newSQLLake(l)
+			s.file("a.sql", sqlDatabase, "CREATE TABLE staff (id int, boss int REFERENCES staff (id), PRIMARY KEY (id) DISABLE NOVALIDATE)")
+			l.Want("a warning", strings.Contains(s.applies("1 added"), "Constraints are not stored"), !isStored)
+			keys := providertest.Must(l.Client().Constraints(t.Context(), catalog.TableKey(l.DB, "staff"), catalog.ForeignKey))
+			l.Want("a stored key", len(keys) == 1, isStored)
+			s.wantEmptyPlan()
+		})
+	}
+}
