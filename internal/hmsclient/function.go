@@ -72,8 +72,9 @@ func patchFunction(raw wire.Struct, to catalog.Function) wire.Struct {
 	patchResources(resourceIsJar, from.Jars, to.Jars)
 	patchResources(resourceIsFile, from.Files, to.Files)
 	patchResources(resourceIsArchive, from.Archives, to.Archives)
-	raw = patchText(raw, functionDatabase, to.Database)
-	raw = patchText(raw, functionName, to.Name)
+	// Before Hive 4 a name is stored as it is sent, and is then never found.
+	raw = patchText(raw, functionDatabase, to.Key().Database)
+	raw = patchText(raw, functionName, to.Key().Function)
 	raw = patchText(raw, functionClass, to.Class)
 	return patchText(raw, functionOwner, to.Owner)
 }

@@ -191,7 +191,7 @@ func patchColumns(raw wire.Struct, id int16, columns []catalog.Column) wire.Stru
 		stored[strings.ToLower(column.Text(columnName))] = column
 	}
 	return raw.With(id, wire.ListOf(columns, func(column catalog.Column) wire.Struct {
-		patched := patchText(stored[strings.ToLower(column.Name)], columnName, column.Name)
+		patched := patchText(stored[strings.ToLower(column.Name)], columnName, strings.ToLower(column.Name))
 		return patchText(patchText(patched, columnType, column.Type), columnComment, column.Comment)
 	}))
 }

@@ -14,7 +14,7 @@ type Constraints interface {
 	Constraints(ctx context.Context, table catalog.Key, kind catalog.ConstraintKind) ([]catalog.BoundConstraint, error)
 	// ReferringKeys returns the foreign keys that refer to a table, from any database and from itself.
 	ReferringKeys(ctx context.Context, table catalog.Key) ([]catalog.BoundConstraint, error)
-	// AddConstraint chooses a name for a constraint that has none.
+	// AddConstraint takes those that the server [catalog.Server.CanAdd], and chooses a name for one that has none.
 	AddConstraint(ctx context.Context, constraint catalog.BoundConstraint) error
 	// RemoveConstraint goes by the table and the name.
 	RemoveConstraint(ctx context.Context, constraint catalog.BoundConstraint) error

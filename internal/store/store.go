@@ -89,8 +89,9 @@ type Databases interface {
 	// AddDatabase fails with ErrExists rather than overwrite. The store chooses a location where none is given.
 	AddDatabase(ctx context.Context, fresh catalog.Database) error
 	// PutDatabase keeps the name. Without [catalog.Server.AltersDatabases] it ignores the comment and the location.
+	// It does not clear a comment.
 	PutDatabase(ctx context.Context, was Database, now catalog.Database) error
-	// RemoveDatabase is for a database that was just seen to be empty. It fails with ErrNotFound if there is none.
+	// RemoveDatabase is for a database that was just seen to be empty. It is refused if there is none, or if it has a table.
 	RemoveDatabase(ctx context.Context, name string) error
 }
 
@@ -111,6 +112,8 @@ type Tables interface {
 	//
 	// A store that compares and sets fails with ErrConflict if the table's [catalog.StoredTable.VersionParameter]
 	// is no longer that of was. Every put advances the parameter [catalog.DDLTimeParameter].
+	//
+	// A put that changes the columns of a table with constraints may be refused, or may strand them.
 	PutTable(ctx context.Context, was Table, now catalog.StoredTable, how Put) error
 	// RemoveTable takes the table's partitions and constraints with it. It fails with ErrNotFound if there is none.
 	RemoveTable(ctx context.Context, was Table) error

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/store"
 )
 
 // A constraint points at its tables, and so follows their renames.
@@ -17,6 +18,8 @@ type constraint struct {
 	owner *table
 	// parent is the table that a foreign key refers to.
 	parent *table
+	// generation is that of the table whose primary key this is, or refers to, as of when it was added.
+	generation int
 }
 
 func (c *constraint) bound() catalog.BoundConstraint {
@@ -68,10 +71,30 @@ func (s *server) loseConstraints(lost *table) {
 	}
 }
 
+// constraintsForbidNewColumns is how Hive 2 and 3 fail: they delete the old columns unless a partition keeps them.
+func (s *server) constraintsForbidNewColumns(t *table, how store.Put) bool {
+	return s.release.Major < 4 && len(t.constraints) > 0 && (len(t.partitions) == 0 || how.Cascade)
+}
+
+// strandsKeys reports whether a change of columns leaves the table's keys tied to the old ones.
+func (s *server) strandsKeys(t *table, how store.Put) bool {
+	isHive40 := strings.HasPrefix(s.release.Reported, "4.0.")
+	return len(t.partitions) > 0 && (s.release.Major < 4 || isHive40 && how.Cascade)
+}
+
+// isListed is false for a foreign key that does not meet its parent's primary key.
+func (c *constraint) isListed() bool {
+	if c.parent == nil {
+		return true
+	}
+	key := c.parent.primaryKey()
+	return key != nil && key.generation == c.generation
+}
+
 // listed returns in order those of the constraints that a server shows.
 func listed(constraints []*constraint, matches func(*constraint) bool) (list []catalog.BoundConstraint) {
 	for _, c := range constraints {
-		if matches(c) && (c.parent == nil || c.parent.primaryKey() != nil) {
+		if matches(c) && c.isListed() {
 			list = append(list, c.bound())
 		}
 	}
@@ -138,12 +161,13 @@ func (s *server) addConstraint(fresh catalog.BoundConstraint) error {
 	case fresh.Kind == catalog.PrimaryKey && t.primaryKey() != nil:
 		return refused("%s already has a primary key", fresh.Table)
 	}
-	added := &constraint{Constraint: fresh.Constraint, owner: t}
+	added := &constraint{Constraint: fresh.Constraint, owner: t, generation: t.generation}
 	if fresh.Kind == catalog.ForeignKey {
 		added.parent = s.table(fresh.ParentKey())
 		if err := s.checkForeignKey(added); err != nil {
 			return err
 		}
+		added.generation = added.parent.generation
 	}
 	if added.Name == "" {
 		s.serial++
@@ -157,6 +181,8 @@ func (s *server) checkForeignKey(key *constraint) error {
 	switch parent := key.parent; {
 	case parent == nil:
 		return refused("the parent table %s does not exist", key.Parent)
+	case !s.abilities.CanAdd(key.bound()):
+		return refused("NullPointerException")
 	case len(parent.typesOf(key.ParentColumns)) != len(key.Columns):
 		return refused("%s lacks one of the columns %q", key.Parent, key.ParentColumns)
 	case s.abilities.MatchesKeyTypes && !slices.Equal(key.owner.typesOf(key.Columns), parent.typesOf(key.ParentColumns)):

@@ -104,6 +104,8 @@ func (s *Store) RemoveDatabase(ctx context.Context, name string) error {
 	key := catalog.DatabaseKey(name)
 	return s.write(ctx, Call{Method: "RemoveDatabase", Key: key}, func() error {
 		switch d := s.server.databases[key.Database]; {
+		case d == nil && (s.server.release.Major == 2 || s.server.release.Major == 3):
+			return refused("NullPointerException")
 		case d == nil:
 			return notFound(key)
 		case key.Database == "default":

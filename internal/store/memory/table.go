@@ -17,6 +17,8 @@ type table struct {
 	handle      handle
 	partitions  map[string]*partition
 	constraints []*constraint
+	// generation counts the changes of columns that left the table's keys tied to the old ones.
+	generation int
 }
 
 // table returns nil if there is none.
@@ -139,6 +141,10 @@ func (s *server) putTable(was store.Table, now catalog.StoredTable, how store.Pu
 	if err := cmp.Or(s.checkFits(now), s.checkAlter(t.StoredTable, now)); err != nil {
 		return err
 	}
+	changesColumns := !slices.Equal(t.Columns, now.Columns)
+	if changesColumns && s.constraintsForbidNewColumns(t, how) {
+		return refused("constraints refer to the columns of %s", t.ID())
+	}
 
 	if now.Location != t.Location {
 		now.Location = s.alteredLocation(now.Location)
@@ -149,9 +155,8 @@ func (s *server) putTable(was store.Table, now catalog.StoredTable, how store.Pu
 			return err
 		}
 	}
-	changesColumns := !slices.Equal(t.Columns, now.Columns)
-	if changesColumns {
-		s.loseConstraints(t)
+	if changesColumns && s.strandsKeys(t, how) {
+		t.generation++
 	}
 	if how.Cascade && changesColumns && !renames {
 		for _, p := range t.partitions {
