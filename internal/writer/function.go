@@ -95,10 +95,12 @@ func (w *Writer) remakeFunction(ctx context.Context, old store.Function, wanted 
 	if err == nil || IsUnconfirmed(err) {
 		return stored, err
 	}
-	if _, restore := w.createFunction(ctx, old); restore != nil {
-		err = &UnconfirmedError{Err: fmt.Errorf("%s was dropped to change its resources, and could not be made again: %w", old.Key(), err)}
+	restored, errRestore := w.createFunction(ctx, old)
+	if errRestore != nil {
+		lost := fmt.Errorf("%s was dropped to change its resources, and could not be made again: %w", old.Key(), err)
+		return old.Function, &UnconfirmedError{Err: lost}
 	}
-	return old.Function, err
+	return restored, err
 }
 
 // DropFunction removes a function and leaves its jars and files. A missing one is no error.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/problem"
 )
 
 // PartitionProgress says how far a change of partitions came.
@@ -42,7 +43,7 @@ func (w *Writer) ChangePartitions(ctx context.Context, edit catalog.PartitionEdi
 	}
 	progress.Origin = table.Origin
 	for _, names := range batchesOfOneKind(edit.Changes, size) {
-		batch := editedBatch{changes: edit.Changes, added: map[string]bool{}}
+		batch := editedBatch{edit: edit, added: map[string]bool{}, seen: map[string]bool{}}
 		err := w.reviseBatch(ctx, table, names, spelt, batch.revise)
 		progress.Newest = max(progress.Newest, batch.newest)
 		if err == nil || IsUnconfirmed(err) {
@@ -104,14 +105,28 @@ func batchesOfOneKind(changes map[string]catalog.PartitionChange, size int) [][]
 
 // An editedBatch revises partitions as an edit says, and notes what the progress needs.
 type editedBatch struct {
-	changes map[string]catalog.PartitionChange
-	added   map[string]bool
-	newest  int64
+	edit   catalog.PartitionEdit
+	added  map[string]bool
+	newest int64
+	// seen has the names that the batch has read before, and so may have written.
+	seen map[string]bool
 }
 
 func (b *editedBatch) revise(name string, current *catalog.StoredPartition) (*catalog.StoredPartition, error) {
-	change := b.changes[name]
-	if change.After == nil {
+	change := b.edit.Changes[name]
+	isReadBack := b.seen[name]
+	b.seen[name] = true
+	// A job can make a partition anew while earlier batches, or this one, are written.
+	var stale problem.List
+	if current != nil && !b.added[name] {
+		stale = b.edit.CheckUnchanged(name, current.Partition)
+	}
+	switch {
+	case stale.HasError() && change.After == nil:
+		return current, staleUnlessSent(stale, isReadBack)
+	case stale.HasError():
+		return current, stale.Err()
+	case change.After == nil:
 		return nil, nil
 	}
 	if current == nil {
