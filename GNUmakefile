@@ -111,8 +111,14 @@ race:
 	@CGO_ENABLED=1 $(STAGE) 'quick tests with -race' $(GOTEST) -race -count=1 -timeout=30m -parallel 8 -skip '^TestAcc' $(UNIT)
 
 # A package at times waits for a server, so one more runs than there are processors.
+AT_ONCE = $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)
+
 acceptance: tools
-	@$(STAGE) 'acceptance tests' $(GOTEST) -p $$(($$(getconf _NPROCESSORS_ONLN) + 1)) -count=1 -timeout=60m -run '^TestAcc' $(ACCEPTANCE)
+ifndef METASTORE_TEST_ALL
+	@$(TESTS) -h | sed -n 's/^func \(TestAccSlow[^(]*\).*/Left to make test-all: \1/p'
+endif
+	@$(STAGE) 'acceptance tests' $(GOTEST) -p $(AT_ONCE) -count=1 -timeout=60m \
+		-run '^TestAcc' $(if $(METASTORE_TEST_ALL),,-skip '^TestAccSlow') $(ACCEPTANCE)
 
 # Gives a column of the list of tests that OpenTofu runs.
 opentofu-column = $(sort $(shell awk '/^metastore_/ { print $$$(1) }' tools/opentofu-tests.txt))

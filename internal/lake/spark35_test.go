@@ -33,7 +33,7 @@ func randomTree(random *rand.Rand, keys []catalog.Column, parent string) (paths 
 	return append(paths, parent+pick("_SUCCESS", "_temporary/", "."+name+"=1/", "other=1/", "old/", name+"=file", name+"/"))
 }
 
-func TestAccWalkFindsWhatMSCKFinds(t *testing.T) {
+func TestAccSlowWalkFindsWhatMSCKFinds(t *testing.T) {
 	spark := testenv.SharedSpark35(t)
 	for seed, keys := range []string{
 		"s string", "s string, _t string", "n int, s string", "d date, b boolean, n int", "at timestamp, x decimal(4,2)",
@@ -69,8 +69,9 @@ func testRecorded(t *testing.T, spark *testenv.Spark, version string, recorded f
 	few := []string{"parquet_int32_as_bigint", "parquet_float_as_double", "parquet_string_as_int", "orc_int32_as_bigint"}
 	for _, c := range cases {
 		if *allFiles || slices.Contains(few, c.ID) {
-			spark.SQL(t, createStatement(c.ID, c.table(root)))
-			if _, err := spark.Query(t.Context(), "SELECT * FROM "+c.ID); (err != nil) != (recorded(c) == "error") {
+			name := c.ID + "_spark" + strings.ReplaceAll(version, ".", "") // The Sparks share a metastore.
+			spark.SQL(t, createStatement(name, c.table(root)))
+			if _, err := spark.Query(t.Context(), "SELECT * FROM "+name); (err != nil) != (recorded(c) == "error") {
 				t.Errorf("%s is recorded as %s, but gives %.300v", c.ID, recorded(c), err)
 			}
 		}
@@ -78,10 +79,9 @@ func testRecorded(t *testing.T, spark *testenv.Spark, version string, recorded f
 }
 
 func TestAccSparkThrowsAsRecorded(t *testing.T) {
-	t.Run("3.5", func(t *testing.T) {
-		testRecorded(t, testenv.SharedSpark35(t), "3.5", func(c recordedCase) string { return c.Spark35 })
-	})
-	t.Run("4.1", func(t *testing.T) {
-		testRecorded(t, sparkOnS3AndHDFS(t), "4.1", func(c recordedCase) string { return c.Spark41 })
-	})
+	testRecorded(t, testenv.SharedSpark(t), "4.1", func(c recordedCase) string { return c.Spark41 })
+}
+
+func TestAccSlowSpark35ThrowsAsRecorded(t *testing.T) {
+	testRecorded(t, testenv.SharedSpark35(t), "3.5", func(c recordedCase) string { return c.Spark35 })
 }

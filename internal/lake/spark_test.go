@@ -74,7 +74,7 @@ var awkwardValues = map[string][]string{
 }
 
 func TestAccWalkTakesTheValuesThatSparkCanCast(t *testing.T) {
-	spark := sparkOnS3AndHDFS(t)
+	spark := testenv.SharedSpark(t)
 	for declared, values := range awkwardValues {
 		if declared == "string" {
 			continue
@@ -93,7 +93,7 @@ func TestAccWalkTakesTheValuesThatSparkCanCast(t *testing.T) {
 	}
 }
 
-func TestAccSparkReadsWhatIsInferredOnS3AndHDFS(t *testing.T) {
+func TestAccSlowSparkReadsWhatIsInferredOnS3AndHDFS(t *testing.T) {
 	spark := sparkOnS3AndHDFS(t)
 	s3, hdfs := testenv.SharedS3(t), testenv.SharedHDFS(t)
 	store := storage.New(storage.Config{

@@ -16,7 +16,7 @@ func (f fixture) wantCondition(want Condition) {
 }
 
 func TestAccAutoCreatedSchema(t *testing.T) {
-	onEachEngine(t, func(t *testing.T, server *testenv.SQLServer) {
+	onSampledEngines(t, func(t *testing.T, server *testenv.SQLServer) {
 		for _, recordsVersion := range []bool{false, true} {
 			f := emptyFixture(t, server)
 			f.build(&loadReference(t, f.Engine, "2.3.0-autocreated").catalog)
@@ -40,7 +40,7 @@ func TestAccAutoCreatedSchema(t *testing.T) {
 func TestAccHalfBuiltSchema(t *testing.T) {
 	onEachEngine(t, func(t *testing.T, server *testenv.SQLServer) {
 		// Apache's script for PostgreSQL makes the tables first, and their keys later.
-		for _, tables := range []int{1, 46, 74} {
+		for _, tables := range testenv.FewOrAll([]int{46}, []int{1, 46, 74}) {
 			f := emptyFixture(t, server)
 			half := &catalog{Tables: loadReference(t, f.Engine, "3.1.0").Tables[:tables]}
 			for _, table := range half.Tables {

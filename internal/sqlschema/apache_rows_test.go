@@ -87,7 +87,7 @@ func (f fixture) rowsAfterApachesScripts(u upgrade) (rows map[string][]string) {
 
 func TestAccEveryUpgradeLeavesTheRowsThatApachesScriptsDo(t *testing.T) {
 	leftEmpty := map[string][]string{"2.3.0": {"TXN_COMPONENTS"}} // Apache's script has no value for the column that it adds
-	onEachEngine(t, func(t *testing.T, server *testenv.SQLServer) {
+	onSampledEngines(t, func(t *testing.T, server *testenv.SQLServer) {
 		for _, u := range upgrades {
 			f := fixtureAt(t, server, u.from)
 			f.fillEveryTable(leftEmpty[u.to]...)

@@ -74,7 +74,7 @@ func (f fixture) copy() fixture {
 }
 
 func TestAccReferencesEqualWhatApachesScriptsCreate(t *testing.T) {
-	onEachEngine(t, func(t *testing.T, server *testenv.SQLServer) {
+	onSampledEngines(t, func(t *testing.T, server *testenv.SQLServer) {
 		for _, version := range []string{"1.2.0", "3.1.0", "4.0.0"} { // all that the distribution can create
 			f := emptyFixture(t, server)
 			f.runApacheScript("hive-schema-" + version)
@@ -86,7 +86,7 @@ func TestAccReferencesEqualWhatApachesScriptsCreate(t *testing.T) {
 }
 
 func TestAccApachesUpgradesLeaveNoFindings(t *testing.T) {
-	onEachEngine(t, func(t *testing.T, server *testenv.SQLServer) {
+	onSampledEngines(t, func(t *testing.T, server *testenv.SQLServer) {
 		f := emptyFixture(t, server)
 		f.runApacheScript("hive-schema-1.2.0")
 		direct := f.copy()

@@ -10,7 +10,7 @@ import (
 
 func TestAccCreateEqualsTheReference(t *testing.T) {
 	onEachEngine(t, func(t *testing.T, server *testenv.SQLServer) {
-		for _, version := range versions {
+		for _, version := range testenv.FewOrAll([]string{versions[0], versions[len(versions)-1]}, versions) {
 			f := fixtureAt(t, server, version)
 			want := loadReference(t, f.Engine, version)
 			if f.Engine == MySQL {

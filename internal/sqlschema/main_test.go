@@ -36,6 +36,12 @@ func onEachEngine(t *testing.T, test func(t *testing.T, server *testenv.SQLServe
 	onEngines(t, testenv.SQLEngines, test)
 }
 
+// onSampledEngines is for a long test. MySQL takes several times as long to make a schema, so only `make test-all` runs it there.
+func onSampledEngines(t *testing.T, test func(t *testing.T, server *testenv.SQLServer)) {
+	t.Helper()
+	onEngines(t, testenv.FewOrAll([]string{"postgres"}, testenv.SQLEngines), test)
+}
+
 func onEngines(t *testing.T, engines []string, test func(t *testing.T, server *testenv.SQLServer)) {
 	t.Helper()
 	t.Parallel()

@@ -198,7 +198,7 @@ func (f fixture) wantServedAfterUpgradeBy(t *testing.T, admin fixture, from stri
 }
 
 func TestAccUpgradeServesTheSameObjectsAndMatchesApachesScripts(t *testing.T) {
-	onEngines(t, testenv.FewOrAll([]string{"postgres"}, testenv.SQLEngines), func(t *testing.T, server *testenv.SQLServer) {
+	onSampledEngines(t, func(t *testing.T, server *testenv.SQLServer) {
 		f, owner := ownedFixture(t, server)
 		owner.mustApply(Request{Version: "2.3.0"})
 		var before objects

@@ -44,7 +44,7 @@ func TestAccHiveAnswersOnLoopbackOnly(t *testing.T) {
 	}
 }
 
-func TestAccSparkOutlivesAFailedStatement(t *testing.T) {
+func TestAccSlowSparkOutlivesAFailedStatement(t *testing.T) {
 	spark := testenv.SharedSpark(t)
 	if _, err := spark.Query(t.Context(), "SELECT * FROM absent"); err == nil {
 		t.Error("a query of a missing table succeeded")

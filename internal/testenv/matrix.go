@@ -3,7 +3,7 @@ package testenv
 import "os"
 
 // All reports whether METASTORE_TEST_ALL asks for every repetition of a test, as `make test-all` does.
-// It is the one switch between that and `make test`.
+// It is the one switch between that and `make test`: the makefile reads it too, to run the tests named TestAccSlow as well.
 func All() bool {
 	return os.Getenv("METASTORE_TEST_ALL") != ""
 }

@@ -38,7 +38,7 @@ func assertEqual[T any](t *testing.T, what string, folded, spark T) {
 	}
 }
 
-func TestAccScriptsFoldAsSparkRunsThem(t *testing.T) {
+func TestAccSlowScriptsFoldAsSparkRunsThem(t *testing.T) {
 	hive, spark := testenv.SharedHive(t, testenv.Hive23), testenv.SharedSpark(t)
 	connection := must(hmsclient.New(hmsclient.Config{URIs: []string{hive.URI()}}))(t)
 	client := writer.New(connection)

@@ -74,7 +74,7 @@ func TestAccAddressOfTheSQLDatabase(t *testing.T) {
 	}
 }
 
-func TestAccAddressOfHiveServer2(t *testing.T) {
+func TestAccSlowAddressOfHiveServer2(t *testing.T) {
 	configs := secureConfigs(t)
 	uri := "thrift://" + testenv.NewHiveServer2(t)
 	wantRefusal(t, rpc.Config{}, uri, "HiveServer2, usually on port 10000, answers like this too")

@@ -147,7 +147,7 @@ func TestAccSparkReadsWhatSerdeSettingsSay(t *testing.T) {
 }
 
 // These are the settings of the guide on clients.
-func TestAccSparkReadsHive4WithItsClient(t *testing.T) {
+func TestAccSlowSparkReadsHive4WithItsClient(t *testing.T) {
 	l := providertest.LakeOn(t, testenv.Hive4)
 	l.Plant("t")
 	l.CreateDatabase()

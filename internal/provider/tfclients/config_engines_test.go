@@ -133,7 +133,7 @@ func TestAccClientConfigSparkWithKerberos(t *testing.T) {
 	})
 }
 
-func TestAccClientConfigSparkStraightToPostgreSQL(t *testing.T) {
+func TestAccSlowClientConfigSparkStraightToPostgreSQL(t *testing.T) {
 	server := testenv.SharedSQL(t, "postgres")
 	database := server.NewDatabase(t)
 	w := providertest.NewWorkspace(t, providertest.Factories)

@@ -2,6 +2,8 @@ package tfemr_test
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -9,11 +11,14 @@ import (
 )
 
 func TestAccEMRSparkTableFormats(t *testing.T) {
-	for format, c := range map[string]struct{ parameter, want string }{
+	formats := map[string]struct{ parameter, want string }{
 		"iceberg": {"table_type", "ICEBERG"},
 		"delta":   {"spark.sql.sources.provider", "DELTA"},
-	} {
+	}
+	// TestAccEMRSparkJDBCWithVariable writes an Iceberg table too.
+	for _, format := range testenv.FewOrAll([]string{"delta"}, slices.Sorted(maps.Keys(formats))) {
 		t.Run(format, func(t *testing.T) {
+			c := formats[format]
 			a, _ := newEMRStandIn(t)
 			hive, database := testenv.SharedHive(t, testenv.Hive23), "emr_"+format
 			w := a.applyWithCatalog(t, hive, database, emrTripsTable(t.TempDir(), emrParquet), fmt.Sprintf(`

@@ -74,7 +74,7 @@ func wantSparkRows(t *testing.T, spark *testenv.Spark, statement, want string) {
 	}
 }
 
-func TestAccEMRSparkThrift(t *testing.T) {
+func TestAccSlowEMRSparkThrift(t *testing.T) {
 	a, _ := newEMRStandIn(t)
 	hive := testenv.SharedHive(t, testenv.Hive23)
 	a.applyWithCatalog(t, hive, "emr_thrift", emrTripsTable(t.TempDir(), emrParquet),
@@ -130,7 +130,7 @@ func forwardPort(ctx context.Context, port int, target string) {
 // Spark 3.5 and later do not find a metastore's driver in spark.jars alone. Each of the next two
 // tests takes one of the two documented ways around that, and one of the two forms of the password.
 
-func TestAccEMRSparkJDBCWithCredentialStore(t *testing.T) {
+func TestAccSlowEMRSparkJDBCWithCredentialStore(t *testing.T) {
 	a, _ := newEMRStandIn(t)
 	server, driver := testenv.SharedSQL(t, "postgres"), jdbcDriverJar(t, "postgresql")
 	a.applyOnDatabase(t, server, "3.1.0", testenv.Hive31, driver, fmt.Sprintf("mount_path = %q", writeCredentialStore(t, server.Password)),
@@ -217,7 +217,7 @@ func sparkImage(t *testing.T, jars []string) string {
 	return "SPARK_HOME=" + home
 }
 
-func TestAccEMRSparkHudiSync(t *testing.T) {
+func TestAccSlowEMRSparkHudiSync(t *testing.T) {
 	a, _ := newEMRStandIn(t)
 	hive, location := testenv.SharedHive(t, testenv.Hive23), t.TempDir()
 	table := emrTripsTable(location, `format = "hudi"`+"\n"+`partition_keys = [{ name = "day", type = "string" }]`)

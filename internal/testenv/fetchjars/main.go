@@ -7,10 +7,14 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"syscall"
 
 	"terraform-provider-metastore/internal/testenv"
 )
+
+// slowSets are needed only by the tests named TestAccSlow..., which `make test` leaves out.
+var slowSets = []string{"hive-4-client", "hudi", "spark-3.5", "spark-4.0"}
 
 func main() {
 	if err := fetch(); err != nil {
@@ -28,7 +32,7 @@ func fetch() error {
 	}
 	var sets []string
 	for _, entry := range entries {
-		if entry.IsDir() {
+		if entry.IsDir() && (testenv.All() || !slices.Contains(slowSets, entry.Name())) {
 			sets = append(sets, entry.Name())
 		}
 	}
