@@ -70,6 +70,17 @@ func warnOfLeftLock(ps *problem.List, err error) error {
 	return err
 }
 
+// staleIfOtherKind explains the failure to change or drop an Iceberg table whose name has passed to a table of another kind.
+func staleIfOtherKind(key catalog.Key, err error) error {
+	if !errors.Is(err, icetables.ErrNotIceberg) || writer.IsUnconfirmed(err) {
+		return err
+	}
+	var ps problem.List
+	checks.StalePlan.Errorf(&ps, nil, "The plan is stale",
+		"%s is no longer an Iceberg table, since another client has replaced it. It is left as it is. Plan again, with a refresh.", key)
+	return ps.Err()
+}
+
 // isNoIcebergTable is true also where a table of another kind has the name, which is then someone else's.
 func isNoIcebergTable(err error) bool {
 	return errors.Is(err, store.ErrNotFound) || errors.Is(err, icetables.ErrNotIceberg)
@@ -147,7 +158,7 @@ func (t icebergTables) Update(ctx context.Context, prior Record[plan.IcebergTabl
 			prior.Memory.RenamingTo = to.String()
 		}
 	}
-	failure := warnOfLeftLock(&ps, err)
+	failure := staleIfOtherKind(from, warnOfLeftLock(&ps, err))
 	if FailedToChange(&ps, "update table "+from.String(), from, failure) {
 		return prior, ps
 	}
@@ -169,7 +180,7 @@ func (t icebergTables) Delete(ctx context.Context, prior Record[plan.IcebergTabl
 // dropIceberg drops a table. After a forced drop it says how to register the table again.
 func (s *Session) dropIceberg(ctx context.Context, c Connection, drop icetables.Drop) (ps problem.List) {
 	file, err := s.Iceberg(c.Writer).Drop(ctx, drop)
-	ps.Failed("drop table "+drop.Table.String(), warnOfLeftLock(&ps, err))
+	ps.Failed("drop table "+drop.Table.String(), staleIfOtherKind(drop.Table, warnOfLeftLock(&ps, err)))
 	if file != "" && drop.Force {
 		// Terraform shows only the first of several warnings that have one summary.
 		checks.IcebergUnregistered.Warnf(&ps, nil, "The files of "+drop.Table.String()+" stay", "No file of it was deleted.").

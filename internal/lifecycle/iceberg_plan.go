@@ -2,6 +2,7 @@ package lifecycle
 
 import (
 	"context"
+	"errors"
 
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/checks"
@@ -123,7 +124,7 @@ func (t icebergTables) checkUpdate(ctx context.Context, p plan.IcebergPlan, held
 	from := change.Before.Key()
 	change.UUID = held.UUID
 	found, err := t.Iceberg(live.Writer).CheckUpdate(ctx, change)
-	if FailedToChange(ps, "read table "+from.String(), from, err) {
+	if FailedToChange(ps, "read table "+from.String(), from, staleIfOtherKind(from, err)) {
 		return
 	}
 	ps.Add(p.Proven(found))
@@ -148,8 +149,13 @@ func (t icebergTables) PlanDestroy(ctx context.Context, prior Record[plan.Iceber
 
 func (s *Session) checkIcebergDrop(ctx context.Context, live LiveServer, drop icetables.Drop, ps *problem.List) {
 	found, err := s.Iceberg(live.Writer).CheckDrop(ctx, drop)
+	// The plan of a create can only guess that the table of its name is its own, and tainted. One of another kind is not.
+	if drop.Replaces && errors.Is(err, icetables.ErrNotIceberg) {
+		ps.Add(icebergTableExists(drop.Table, drop.Table.Table))
+		return
+	}
 	ps.Add(found)
-	ps.Failed("read table "+drop.Table.String(), err)
+	ps.Failed("read table "+drop.Table.String(), staleIfOtherKind(drop.Table, err))
 }
 
 // warnOfIgnoredParameters is for a metastore_table that the refresh found to be an Iceberg table.
