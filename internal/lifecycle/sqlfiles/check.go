@@ -69,8 +69,16 @@ func (d *draft) inOrder(steps []*objectStep) (databases, renames, others []*obje
 func (d *draft) claim(step *objectStep) {
 	key := step.key()
 	var ps problem.List
-	// A step whose name passes from one object to another comes here only while its statement is unknown. The apply will claim it.
-	if namePasses := step.isRename() || step.reusesName || step.displaced != nil; !namePasses {
+	// A step whose name passes from one object to another comes here only while its statement is unknown.
+	switch {
+	case step.isRename():
+		ps = d.Run().Rename(step.held.key(), key)
+		if d.stepOf[step.held.id] != nil {
+			d.Run().Vacate(step.held.key())
+		}
+	case step.reusesName || step.displaced != nil:
+		// The apply will claim the name, once it is free.
+	default:
 		role := run.Creates
 		// A database that is taken over counts as kept, since other resources would take a created one to be empty.
 		if step.held != nil || step.isTakeover() && key == key.Parent() {
