@@ -61,7 +61,7 @@ func TestAccDDLIsNeverDroppedAsAWholeByAccident(t *testing.T) {
 	wantMarked(s.Lake, "trips", "zones", "fares")
 	s.Succeeds("plan -out=saved", "no longer declare "+s.Expand("$DB.fares, $DB.zones"))
 	s.DropTable("zones")
-	awaitNextSecond()
+	providertest.AwaitNextSecond()
 	s.CreateTable("zones", []string{"theirs int"})
 	s.Fails("apply saved", "The plan is stale")
 	s.WantColumns("zones", "theirs int")

@@ -23,7 +23,7 @@ func TestAccCatalogASavedPlanSparesWhatWasMadeAnew(t *testing.T) {
 		w.Write("main.tf", l.Config(tables(`comment = "Ours"`), partitionsOf("p", `"parts"`, 3), "locals { days = [] }"))
 		w.Succeeds("plan -out=saved", "0 to add, 2 to change, 1 to destroy")
 
-		awaitNextSecond()
+		providertest.AwaitNextSecond()
 		for _, name := range []string{"altered", "dropped"} {
 			l.DropTable(name)
 			createKeyedTable(l, name)
@@ -48,7 +48,7 @@ func TestAccAStateWithoutAnOriginGainsItOnRefresh(t *testing.T) {
 	w.Write("terraform.tfstate", regexp.MustCompile(`"private": "[^"]*"`).ReplaceAllString(withoutCatalog, `"private": "e30="`))
 	w.Succeeds("plan -destroy -out=saved")
 	l.DropTable("t")
-	awaitNextSecond()
+	providertest.AwaitNextSecond()
 	createKeyedTable(l, "t")
 	w.Fails("apply saved", "The plan is stale")
 	l.Want("tables", l.TableNames(), []string{"t"})

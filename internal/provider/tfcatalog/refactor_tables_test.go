@@ -47,8 +47,8 @@ func TestAccCatalogANameIsUsedAgainByTheRecipe(t *testing.T) {
 	w.Succeeds("apply -auto-approve")
 	archived, located := keyedTable("first", `"archive"`), keyedTable("second", `"trips"`, `location = "file://$DIR/trips_v2"`)
 	w.Write("main.tf", l.Config(archived, located))
-	w.Fails("plan -parallelism=1")
-	w.Fails("plan -parallelism=10")
+	w.Fails("plan -parallelism=1", "A name is given up and used again", l.DB+".trips")
+	w.Fails("plan -parallelism=10", "A name is given up and used again", l.DB+".trips")
 
 	w.Write("main.tf", l.Config(archived))
 	w.Succeeds("apply -auto-approve")

@@ -172,7 +172,7 @@ func TestAccFunctionsAmongOtherResourcesAndWriters(t *testing.T) {
 
 	w.Write("main.tf", l.Config(declaredFunction("mask", `"mask"`, `jars = ["/new.jar"]`)))
 	w.Succeeds("plan -out=saved", "0 to add, 1 to change, 1 to destroy")
-	awaitNextSecond()
+	providertest.AwaitNextSecond()
 	for _, name := range []string{"mask", "theirs"} {
 		l.Call("drop_function", wire.String(l.DB), wire.String(name))
 		l.Call("create_function", theirFunction(l, name, 200))
@@ -217,7 +217,7 @@ func TestAccAFunctionThatWasRemadeUnseenIsFoundUnderItsNewName(t *testing.T) {
 	l := lakeWithDatabase(t, testenv.Hive31)
 	driver, direct := newDriver(), providertest.Literal{"uris": []string{l.Hive.URI()}, "user": "terraform"}
 	l.Must(driver.Apply(t.Context(), direct, drivenFunction(l, "mask", "a.Mask", "/1.jar")))
-	awaitNextSecond()
+	providertest.AwaitNextSecond()
 	var created atomic.Bool
 	link := proxy.New(t, l.Hive)
 	link.Intercept(func(call proxy.Call) proxy.Fault {

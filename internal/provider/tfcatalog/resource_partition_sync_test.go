@@ -170,7 +170,7 @@ func TestAccSyncFollowsItsTable(t *testing.T) {
 
 	l.Plant("u/d=8/h=1")
 	w.Succeeds("plan -out=saved")
-	awaitNextSecond()
+	providertest.AwaitNextSecond()
 	l.DropTable("t")
 	createKeyedTable(l, "t")
 	w.Fails("apply saved", "The plan is stale")
@@ -271,4 +271,19 @@ func TestAccSyncSeesNoDriftInWhatSparkWrites(t *testing.T) {
 	l.Spark("REFRESH TABLE $DB.placeholder", "MSCK REPAIR TABLE $DB.csv")
 	l.WantRows("SELECT * FROM $DB.placeholder ORDER BY Day", "7|1", "7|2")
 	wantInStep(w)
+}
+
+// hiveOnPostgreSQL is for many clients at once, among which Derby deadlocks.
+func hiveOnPostgreSQL(t *testing.T, version testenv.HiveVersion) *testenv.Hive {
+	postgres := testenv.SharedSQL(t, "postgres")
+	return testenv.Shared(t, "Hive on PostgreSQL "+string(version), func() (*testenv.Hive, error) {
+		database := testenv.UniqueSQLName()
+		w := providertest.NewWorkspace(t, providertest.Factories)
+		w.Write("main.tf", fmt.Sprintf("provider \"metastore\" {\n %s\n}\nresource \"metastore_schema\" \"s\" {\n version = \"%.3s.0\"\n create_database = true\n}",
+			postgres.ProviderSetting(database), version))
+		if err := testenv.Run(w.Command("apply -auto-approve")); err != nil {
+			return nil, err
+		}
+		return testenv.StartHive(t.Context(), testenv.HiveOptions{Version: version, Database: postgres.JDBC(database)})
+	})
 }

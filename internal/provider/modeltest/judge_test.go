@@ -1,0 +1,177 @@
+package modeltest
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"terraform-provider-metastore/internal/checks"
+	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/provider/providertest/standin"
+)
+
+// An outcome is a way in which a step may end.
+type outcome string
+
+const (
+	applied     outcome = "applied"
+	nothingToDo outcome = "nothing to do"
+	refused     outcome = "refused by the plan"
+	stale       outcome = "stale, and said so"
+	// A plan cannot judge what it does not know, nor what Terraform shows it later or never.
+	stoppedAtUnknown      outcome = "stopped at a value that the plan did not know"
+	stoppedAsWarned       outcome = "stopped where the plan had warned"
+	stoppedAtCreatesFirst outcome = "stopped at create_before_destroy"
+)
+
+// reports tells whether any diagnostic is a finding of one of the checks.
+func reports(ds standin.Diagnostics, anyOf ...problem.Check) bool {
+	return slices.ContainsFunc(ds, func(d standin.Diagnostic) bool {
+		return slices.ContainsFunc(anyOf, func(c problem.Check) bool { return strings.Contains(d.Detail, c.Ending()) })
+	})
+}
+
+// broke tells whether the provider broke Terraform's rules, or met a failure that none of its checks explains.
+func broke(ds standin.Diagnostics) bool {
+	return slices.ContainsFunc(ds, func(d standin.Diagnostic) bool {
+		// An import may fail, since the model also imports objects that are gone.
+		failedImport := strings.HasPrefix(d.Summary, "Cannot import")
+		unexplained := reports(standin.Diagnostics{d}, checks.OperationFailed, checks.SyncFailed) && !failedImport
+		return unexplained || strings.HasPrefix(d.Summary, "Provider produced") || strings.Contains(d.Detail, "bug in the provider")
+	})
+}
+
+func judgeFailedApply(c configuration, plan, apply standin.Diagnostics, changedSincePlan bool) (outcome, error) {
+	switch {
+	case broke(apply):
+	case changedSincePlan && reports(apply, checks.StalePlan, checks.TableHasData):
+		return stale, nil
+	case reports(plan, checks.NotEmptyYet, checks.NoSuchTable):
+		return stoppedAsWarned, nil
+	case c.unknown != "":
+		return stoppedAtUnknown, nil
+	case c.createsFirst != "" && strings.Contains(apply.String(), "create_before_destroy"):
+		return stoppedAtCreatesFirst, nil
+	}
+	return "", fmt.Errorf("a plan that passed did not apply:\n%s", apply)
+}
+
+// checkNothingLost holds an apply to the marks of what its plan may drop.
+func checkNothingLost(before, after census, doomed []string, c configuration) error {
+	for mark, was := range before {
+		if slices.Contains(doomed, mark) || was.partition != "" && slices.Contains(doomed, was.tableMark) {
+			continue
+		}
+		is, exists := after[mark]
+		asConfigured := c.isInherited(is, after) ||
+			slices.ContainsFunc(c.declared(), func(o objectBlock) bool { return o.id() == is.id && o.location == is.location })
+		if !exists || is.rows != was.rows || is.location != was.location && !asConfigured {
+			return fmt.Errorf("the plan did not show a loss: %+v became %+v", was, is)
+		}
+	}
+	occupants := map[string]string{}
+	for _, table := range after {
+		if table.partition != "" || table.location == "" {
+			continue
+		}
+		if other, taken := occupants[table.location]; taken {
+			return fmt.Errorf("two tables share a directory: %s and %s", table.id, other)
+		}
+		occupants[table.location] = table.id
+	}
+	return nil
+}
+
+// checkHolds looks, without the provider, for what a successful apply is to have left in the catalog.
+func checkHolds(c configuration, seen census) error {
+	for _, o := range c.declared() {
+		if found := seen[seen.markOf(o.id(), "")]; found.kind != o.kind || found.note != o.note {
+			return fmt.Errorf("the catalog lacks what was applied: it has %+v for %+v", found, o)
+		}
+	}
+	for _, p := range c.partitions {
+		for _, day := range p.days {
+			if seen.markOf(c.nameOf(p.table), partitionName(day)) == "" {
+				return fmt.Errorf("the catalog lacks what was applied: %s of %s", partitionName(day), p.address)
+			}
+		}
+	}
+	return checkSynced(c, seen)
+}
+
+// A recordedResource is what the state says of one resource.
+type recordedResource struct {
+	// name is that of its object or table.
+	name       string
+	partitions []string
+	// objects are the ids of those in SQL files, without their database.
+	objects []string
+}
+
+// A recordedState has the resources by address.
+type recordedState map[string]recordedResource
+
+func (s *sequence) recorded() recordedState {
+	state := recordedState{}
+	withoutDatabase := func(id string) string { return strings.TrimPrefix(id, s.other.database+".") }
+	for address, attributes := range s.terraform.state() {
+		r := recordedResource{partitions: keysOf(attributes, "partitions")}
+		if id := attributes.GetAttr("id"); !id.IsNull() {
+			r.name = withoutDatabase(id.AsString())
+		}
+		for _, id := range keysOf(attributes, "objects") {
+			r.objects = append(r.objects, withoutDatabase(id))
+		}
+		state[address] = r
+	}
+	return state
+}
+
+func keysOf(attributes cty.Value, name string) (keys []string) {
+	if !attributes.Type().HasAttribute(name) || attributes.GetAttr(name).IsNull() {
+		return nil
+	}
+	for key := range attributes.GetAttr(name).Elements() {
+		keys = append(keys, key.AsString())
+	}
+	return keys
+}
+
+// shownAsDropped returns the marks of what a plan may drop: what it shows as destroyed, replaced or
+// leaving a map, if the configuration once listed it and no other resource declares it.
+func (s *sequence) shownAsDropped(changes []standin.Change, state recordedState, next configuration, seen census) (doomed []string) {
+	for _, change := range changes {
+		address, action := change.Address, change.Action
+		recorded := state[address]
+		if change.MovedFrom != "" {
+			recorded, s.listed[address] = state[change.MovedFrom], s.listed[change.MovedFrom]
+		}
+		if action != standin.Delete && action != standin.Replace && action != standin.Update {
+			continue
+		}
+		k := kind(typeNameOf(address))
+		if action != standin.Update && slices.Contains([]kind{hiveTable, view, icebergTable, function}, k) {
+			doomed = append(doomed, seen.markOf(k.id(recorded.name), ""))
+		}
+		for _, id := range leavingTheFiles(recorded, next) {
+			doomed = append(doomed, seen.markOf(id, ""))
+		}
+		for _, name := range recorded.partitions {
+			if s.listed[address][name] && (action == standin.Replace || isGivenUp(recorded.name, name, address, state, next)) {
+				doomed = append(doomed, seen.markOf(recorded.name, name))
+			}
+		}
+	}
+	return append(doomed, sweptBySyncs(state, next, seen)...)
+}
+
+// isGivenUp reports whether, as far as the plan could know, no resource goes on listing a partition of the table that has this name now.
+func isGivenUp(table, partition, address string, state recordedState, next configuration) bool {
+	return !slices.ContainsFunc(next.partitions, func(p partitionsBlock) bool {
+		onTable := next.nameOf(p.table) == table || state[p.table].name == table
+		vague := p.address != address && (next.unknown == p.address+".partitions" || next.unknown == p.table+".name")
+		return onTable && !vague && slices.ContainsFunc(p.days, func(day int) bool { return partitionName(day) == partition })
+	})
+}

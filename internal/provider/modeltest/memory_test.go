@@ -1,0 +1,160 @@
+package modeltest
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/zclconf/go-cty/cty"
+
+	"terraform-provider-metastore/internal/hiverelease"
+	"terraform-provider-metastore/internal/provider"
+	"terraform-provider-metastore/internal/provider/providertest/standin"
+	"terraform-provider-metastore/internal/store/memory"
+)
+
+const usualSequences = 500
+
+var (
+	sequences = flag.Int("sequences", usualSequences, "how many sequences run on the store in memory")
+	firstSeed = flag.Int("first-sequence", 1, "the seed of the first sequence")
+)
+
+func TestRefactorsKeepThePromises(t *testing.T) {
+	counted, benches := newTally(), newBenches(t)
+	t.Cleanup(func() {
+		t.Log(counted)
+		// Fewer sequences are for a look at one that fails, and prove nothing by their tally.
+		if counted.sequences < usualSequences {
+			return
+		}
+		for _, err := range []error{counted.checkEnoughApplied(), counted.checkEveryEdit()} {
+			if err != nil {
+				t.Error(err)
+			}
+		}
+	})
+	for seed := *firstSeed; seed < *firstSeed+*sequences; seed++ {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			t.Parallel()
+			runSeed(t, seed, counted, func(steps []step) ([]result, error) { return benches.run(seed, seed, steps) })
+		})
+	}
+}
+
+// A bench is a catalog in memory to which a starting configuration has been applied. That costs as much as
+// several steps, so a bench is put back to that point for each sequence.
+type bench struct {
+	mu      sync.Mutex
+	begun   *sequence
+	state   *standin.Terraform
+	catalog *memory.Store
+	restore func()
+	// copied has the files as they were.
+	copied string
+}
+
+type benchKind struct {
+	start   *start
+	release hiverelease.Release
+	// With stoppedClock, all that one apply makes has one time of creation.
+	stoppedClock bool
+}
+
+// benches makes each kind when it is first used.
+type benches map[benchKind]func() (*bench, error)
+
+func newBenches(t *testing.T) benches {
+	all := benches{}
+	for _, start := range starts {
+		for _, server := range servers {
+			for _, stoppedClock := range []bool{false, true} {
+				kind := benchKind{start, server.release, stoppedClock}
+				all[kind] = sync.OnceValues(func() (*bench, error) { return newBench(t.Context(), t.TempDir(), kind) })
+			}
+		}
+	}
+	return all
+}
+
+func newBench(ctx context.Context, root string, kind benchKind) (*bench, error) {
+	options := []memory.Option{memory.Like(kind.release), memory.OnDisk(root)}
+	if kind.stoppedClock {
+		options = append(options, memory.StoppedClock())
+	}
+	b := &bench{catalog: memory.New(options...), copied: filepath.Join(root, "copy")}
+	// As when Terraform attaches to a test binary, one server is configured anew for each plan and each apply.
+	// That starts a session of its own, and leaves the server only its schemas.
+	server := provider.NewServerOn(b.catalog)
+	b.state = standin.New(schemas().With(func() tfprotov6.ProviderServer { return server }), 0)
+	at := place{
+		store: b.catalog, database: "sales", directory: filepath.Join(root, "sales"),
+		nextSecond: func() { b.catalog.Advance(time.Second) }, terraform: &standIn{Terraform: b.state, ctx: ctx},
+	}
+	var err error
+	if b.begun, err = begin(ctx, at, kind.start.config); err != nil {
+		return nil, err
+	}
+	b.restore = b.catalog.Checkpoint()
+	return b, os.CopyFS(b.copied, os.DirFS(at.directory))
+}
+
+// run takes steps from the start of a seed. The variant decides the clock, and the orders that Terraform leaves free.
+func (all benches) run(seed, variant int, steps []step) ([]result, error) {
+	b, err := all[benchKind{startOf(seed), serverOf(seed).release, variant/len(servers)%2 == 0}]()
+	if err != nil {
+		return nil, err
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.reset(variant).run(steps)
+}
+
+// reset returns a sequence that has taken no step yet.
+func (b *bench) reset(orders int) *sequence {
+	other := *b.begun.other
+	b.restore()
+	b.catalog.ForgetCalls()
+	check(os.RemoveAll(other.directory))
+	check(os.CopyFS(other.directory, os.DirFS(b.copied)))
+	s := &sequence{
+		terraform: &standIn{Terraform: b.state.Fork(uint64(orders)), ctx: other.ctx},
+		other:     &other, config: b.begun.config, listed: map[string]map[string]bool{},
+	}
+	s.noteListed(s.config)
+	return s
+}
+
+var schemas = sync.OnceValue(func() *standin.Provider {
+	return must(standin.NewProvider(context.Background(), func() tfprotov6.ProviderServer { return provider.NewServer("test") }))
+})
+
+// standIn gives each block a file of its own, so that one which stays as it is need not be parsed again.
+type standIn struct {
+	*standin.Terraform
+	ctx    context.Context
+	blocks []string
+	saved  *standin.Plan
+}
+
+func (s *standIn) configure(blocks []string, _ int) { s.blocks = blocks }
+
+func (s *standIn) plan(options standin.Options) (report planReport) {
+	s.saved, report.diagnostics = s.Plan(s.ctx, options, s.blocks...)
+	if s.saved != nil {
+		report.changes = s.saved.Changes
+	}
+	return report
+}
+
+func (s *standIn) apply() standin.Diagnostics { return s.Apply(s.ctx, s.saved) }
+
+func (s *standIn) taint(address string) { s.Taint(address) }
+
+func (s *standIn) state() map[string]cty.Value { return s.State() }
