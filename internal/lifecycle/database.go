@@ -26,7 +26,7 @@ func (d databases) Create(ctx context.Context, config, planned plan.Database) (_
 		return nil, ps
 	}
 	key, _ := planned.Key()
-	stored, err := c.CreateDatabase(ctx, planned.Declared())
+	stored, err := c.Waiving(plan.Waivers(planned)).CreateDatabase(ctx, planned.Declared())
 	if errors.Is(err, store.ErrExists) {
 		return nil, alreadyExists("database", key, "metastore_database."+key.Database)
 	}
@@ -66,7 +66,7 @@ func (d databases) Update(ctx context.Context, prior Record[plan.Database], conf
 	}
 	change, _ := prior.Value.ChangeTo(planned, prior.Memory.Owned)
 	change.Origin = prior.Memory.heldAs(key).Origin
-	stored, err := c.UpdateDatabase(ctx, change)
+	stored, err := c.Waiving(plan.Waivers(planned)).UpdateDatabase(ctx, change)
 	if FailedToChange(&ps, "update database "+key.String(), key, err) {
 		return prior, ps
 	}

@@ -131,7 +131,7 @@ func (t icebergTables) Refresh(ctx context.Context, prior Record[plan.IcebergTab
 	state := prior.Value.Refreshed(stored.Describe(), memory.Owned)
 	if memory.Moved {
 		imported, warnings := plan.ImportIcebergTable(stored.Describe())
-		imported.AllowUnsafe, imported.ForceDestroy = state.AllowUnsafe, state.ForceDestroy
+		imported.AllowUnsafe, imported.ForceDestroy, imported.WarnOnly = state.AllowUnsafe, state.ForceDestroy, state.WarnOnly
 		state, ps = imported, append(ps, warnings...)
 	}
 	return &Record[plan.IcebergTable]{state, Memory{Owned: memory.Owned, Held: held, Unfinished: memory.Unfinished && stored.EntryLacksColumns()}}, ps

@@ -53,6 +53,7 @@ func (p partitions) Create(ctx context.Context, _, planned plan.Partitions) (_ *
 	}
 	key, _ := planned.Key()
 	change := plan.Partitions{}.ChangeTo(planned, false)
+	c.Writer = c.Waiving(plan.Waivers(planned))
 	progress, err := p.write(ctx, c, Held{Key: key}, change)
 	if errors.Is(err, store.ErrNotFound) && len(progress.Added) == 0 {
 		return nil, append(NoSuchTable(key), NoLongerHolds()...)
@@ -125,6 +126,7 @@ func (p partitions) Update(ctx context.Context, prior Record[plan.Partitions], _
 	}
 	table.Key = to
 	change := prior.Value.ChangeTo(planned, prior.Memory.Unconfirmed)
+	c.Writer = c.Waiving(plan.Waivers(planned))
 	progress, err := p.write(ctx, c, table, change)
 	if FailedToChange(&ps, "change the partitions of "+to.String(), to, err) {
 		if progress.Origin == (catalog.Origin{}) {

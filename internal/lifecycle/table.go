@@ -51,7 +51,7 @@ func (t tables) Create(ctx context.Context, config, planned plan.Table) (_ *Reco
 		return nil, ps
 	}
 	key, _ := planned.Key()
-	stored, err := c.CreateTable(ctx, planned.Declared())
+	stored, err := c.Waiving(plan.Waivers(planned)).CreateTable(ctx, planned.Declared())
 	if errors.Is(err, store.ErrExists) {
 		return nil, alreadyExists(t.kind(), key, "metastore_"+t.kind()+"."+planned.Name.Content)
 	}
@@ -105,7 +105,7 @@ func (t tables) Update(ctx context.Context, prior Record[plan.Table], config, pl
 	}
 	change := prior.Value.ChangeTo(planned, prior.Memory.Owned)
 	change.Origin = prior.Memory.heldAs(from).Origin
-	stored, err := c.UpdateTable(ctx, change)
+	stored, err := c.Waiving(plan.Waivers(planned)).UpdateTable(ctx, change)
 	if writer.IsUnconfirmed(err) && change.Renames() {
 		prior.Memory.RenamingTo = change.After.ID()
 	}

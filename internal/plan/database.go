@@ -14,6 +14,8 @@ type Database struct {
 	ManagedLocation Text        `attribute:"managed_location"`
 	Owner           Text        `attribute:"owner"`
 	Parameters      Map[string] `attribute:"parameters"`
+
+	WarnOnly List[string] `attribute:"warn_only"`
 }
 
 var databaseRules = rules[Database]{
@@ -85,6 +87,7 @@ func (d Database) Validate() problem.List {
 	checkNotEmpty(&ps, problem.Path{"location"}, d.Location)
 	checkNotEmpty(&ps, problem.Path{"managed_location"}, d.ManagedLocation)
 	checkNotEmpty(&ps, problem.Path{"owner"}, d.Owner)
+	checkWarnOnly(&ps, d.WarnOnly)
 	return append(ps, CheckNoNulls(d)...)
 }
 

@@ -27,6 +27,7 @@ type DDL struct {
 	AllowUnsafe  List[string] `attribute:"allow_unsafe_column_changes"`
 	ForceDestroy List[string] `attribute:"force_destroy"`
 	Forget       List[string] `attribute:"forget"`
+	WarnOnly     List[string] `attribute:"warn_only"`
 
 	// Objects has each object's canonical statement, by id.
 	Objects Map[string] `attribute:"objects"`
@@ -57,7 +58,7 @@ func (d DDL) Key() (catalog.Key, bool) {
 	return catalog.DatabaseKey(d.ID.Content), d.ID.IsSet()
 }
 
-// WithDefaults leaves no argument null, since only then may a plan keep the recorded one.
+// WithDefaults leaves no argument null but warn_only, since only then may a plan keep the recorded one.
 func (d DDL) WithDefaults() DDL {
 	d.Paths, d.Variables, d.Renamed = d.Paths.Or([]Text{}), d.Variables.Or(map[string]Text{}), d.Renamed.Or(map[string]Text{})
 	d.Database, d.SkipUnsupported, d.Cascade = d.Database.Or("default"), d.SkipUnsupported.Or(false), d.Cascade.Or(false)
@@ -76,9 +77,10 @@ func (d DDL) WithObjects(objects map[string]Text) DDL {
 	return d
 }
 
-// DestroysAlike reports whether two values agree on the arguments that a destroy takes from the state.
-func (d DDL) DestroysAlike(other DDL) bool {
-	return Equal(d.ForceDestroy, other.ForceDestroy) && Equal(d.Forget, other.Forget)
+// MayKeep reports whether a plan that changes no object may keep the recorded arguments. It must record those that a destroy
+// takes from the state, and warn_only, since Terraform lets no plan keep a value where the configuration or the state has none.
+func (d DDL) MayKeep(recorded DDL) bool {
+	return Equal(d.ForceDestroy, recorded.ForceDestroy) && Equal(d.Forget, recorded.Forget) && Equal(d.WarnOnly, recorded.WarnOnly)
 }
 
 // UnknownScope names the first unknown argument without which no plan can say what is dropped, or returns "".
@@ -168,5 +170,6 @@ func (d DDL) Validate() (ps problem.List) {
 		checkID(at, Set(from), tableIDPattern, tableForm)
 		checkID(at, d.Renamed.Content[from], tableIDPattern, tableForm)
 	}
+	checkWaivers(&ps, d.WarnOnly, true)
 	return append(ps, CheckNoNulls(d)...)
 }

@@ -17,6 +17,8 @@ type Function struct {
 	Jars     List[string] `attribute:"jars"`
 	Files    List[string] `attribute:"files"`
 	Archives List[string] `attribute:"archives"`
+
+	WarnOnly List[string] `attribute:"warn_only"`
 }
 
 var functionRules = rules[Function]{
@@ -100,6 +102,7 @@ func (f Function) Owns(previous Ownership) Ownership {
 func (f Function) Validate() problem.List {
 	ps := f.Declared().Validate().Proven(Unknowns(f))
 	checkNotEmpty(&ps, problem.Path{"owner"}, f.Owner)
+	checkWarnOnly(&ps, f.WarnOnly)
 	return append(ps, CheckNoNulls(f)...)
 }
 

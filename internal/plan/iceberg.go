@@ -26,10 +26,11 @@ type IcebergTable struct {
 	Properties        Map[string]         `attribute:"properties"`
 
 	// These steer the provider, and are not stored with the table.
-	RenamedColumns Map[string] `attribute:"renamed_columns"`
-	RegisterFrom   Text        `attribute:"register_from"`
-	AllowUnsafe    Flag        `attribute:"allow_unsafe_column_changes"`
-	ForceDestroy   Flag        `attribute:"force_destroy"`
+	RenamedColumns Map[string]  `attribute:"renamed_columns"`
+	RegisterFrom   Text         `attribute:"register_from"`
+	AllowUnsafe    Flag         `attribute:"allow_unsafe_column_changes"`
+	ForceDestroy   Flag         `attribute:"force_destroy"`
+	WarnOnly       List[string] `attribute:"warn_only"`
 }
 
 // IcebergColumn is a column of an Iceberg table.
@@ -109,7 +110,7 @@ func ImportIcebergTable(stored iceberg.Table) (IcebergTable, problem.List) {
 
 // AsIcebergTable returns the state in which a table moves to the other type of resource. A refresh must complete it.
 func (t Table) AsIcebergTable() IcebergTable {
-	return IcebergTable{Database: t.Database, Name: t.Name, AllowUnsafe: t.AllowUnsafe, ForceDestroy: t.ForceDestroy}.withDefaults()
+	return IcebergTable{Database: t.Database, Name: t.Name, AllowUnsafe: t.AllowUnsafe, ForceDestroy: t.ForceDestroy, WarnOnly: t.WarnOnly}.withDefaults()
 }
 
 func (t IcebergTable) withDefaults() IcebergTable {
@@ -185,5 +186,6 @@ func (t IcebergTable) Validate() problem.List {
 	checkNotEmpty(&ps, problem.Path{"location"}, t.Location)
 	checkNotEmpty(&ps, problem.Path{"owner"}, t.Owner)
 	checkNotEmpty(&ps, problem.Path{"register_from"}, t.RegisterFrom)
+	checkWarnOnly(&ps, t.WarnOnly)
 	return append(ps, CheckNoNulls(t)...)
 }

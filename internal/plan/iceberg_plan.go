@@ -87,7 +87,7 @@ func (p IcebergPlan) DefaultsLocation() bool { return p.config.Location.IsNull()
 
 // Registration returns how a table with register_from comes to be.
 func (t IcebergTable) Registration() iceberg.Registration {
-	return iceberg.Registration{Table: t.Declared(), MetadataFile: t.RegisterFrom.Content, AllowUnsafeColumnChanges: Maybe(t.AllowUnsafe)}
+	return iceberg.Registration{Table: t.Declared(), MetadataFile: t.RegisterFrom.Content, AllowUnsafeColumnChanges: t.mayDropColumns()}
 }
 
 // CheckCreate finds what is wrong with a new table, beyond what [IcebergTable.Validate] finds, and with no server.
@@ -131,7 +131,7 @@ func (p IcebergPlan) Change() (_ iceberg.Change, writes bool) {
 	}
 	after.Owner, after.FormatVersion = ifConfigured(after.Owner, p.config.Owner), ifConfigured(after.FormatVersion, p.config.FormatVersion)
 	after.Columns = ifConfigured(after.Columns, p.config.Columns)
-	c := iceberg.Change{Before: before.Declared(), After: after.Declared(), AllowUnsafeColumnChanges: Maybe(p.Planned.AllowUnsafe)}
+	c := iceberg.Change{Before: before.Declared(), After: after.Declared(), AllowUnsafeColumnChanges: p.Planned.mayDropColumns()}
 	for key, value := range c.After.Properties {
 		if old, had := c.Before.Properties[key]; had && old == value && !hasKey(p.config.Properties.Content, key) {
 			delete(c.Before.Properties, key)
@@ -182,4 +182,10 @@ func (p IcebergPlan) Proven(found problem.List) problem.List {
 		}
 	}
 	return found.Proven(Unknowns(p.config))
+}
+
+// mayDropColumns takes a waiver for the switch, since the change must then be worked out as if it were allowed.
+func (t IcebergTable) mayDropColumns() bool {
+	waivers := Waivers(t)
+	return Maybe(t.AllowUnsafe) || waivers.Unknown || waivers.Waives(checks.IcebergColumnDrop)
 }

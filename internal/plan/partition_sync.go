@@ -17,6 +17,8 @@ type PartitionSync struct {
 	MaxDrop     Integer      `attribute:"max_drop"`
 	Inherit     List[string] `attribute:"inherit"`
 	Drift       List[string] `attribute:"drift"`
+
+	WarnOnly List[string] `attribute:"warn_only"`
 }
 
 var partitionSyncRules = rules[PartitionSync]{
@@ -68,6 +70,7 @@ func (s PartitionSync) Validate() problem.List {
 		checks.ArgumentValue.Errorf(&ps, problem.Path{"max_drop"}, "Invalid max_drop",
 			"It is a number of partitions, and cannot be %d.", s.MaxDrop.Content)
 	}
+	checkWarnOnly(&ps, s.WarnOnly)
 	return append(ps, CheckNoNulls(s)...)
 }
 
@@ -94,11 +97,10 @@ func ForPartitionSync(config PartitionSync, state *PartitionSync, tableChanges b
 	}
 	planned = partitionSyncRules.plan(planned, *state, nil)
 	planned.ID = idOf(planned.Key())
-	same := Equal(planned, *state)
-	// Only a difference makes Terraform call Update. Settings that are unknown may yet prove to make none.
-	if same && tableChanges || len(Unknowns(config)) > 0 {
+	// Only a difference beyond warn_only leads to an Update. Settings that are unknown may yet prove to make none.
+	if tableChanges && sameButForWaivers(planned, *state) || len(Unknowns(config)) > 0 {
 		planned.Drift = Unknown[[]Text]()
-	} else if same {
+	} else if Equal(planned, *state) {
 		return planned, Nothing
 	}
 	return planned, Update

@@ -14,6 +14,8 @@ type Partitions struct {
 	Database Text           `attribute:"database"`
 	Table    Text           `attribute:"table"`
 	Entries  Map[Partition] `attribute:"partitions"`
+
+	WarnOnly List[string] `attribute:"warn_only"`
 }
 
 // Partition is the settings of one partition.
@@ -105,6 +107,7 @@ func (p Partitions) Validate() problem.List {
 	for spelling, entry := range p.Entries.Content {
 		checkNotEmpty(&ps, problem.Path{"partitions", problem.MapKey(spelling), "location"}, entry.Content.Location)
 	}
+	checkWarnOnly(&ps, p.WarnOnly)
 	return append(ps, CheckNoNulls(p)...)
 }
 

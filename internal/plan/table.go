@@ -35,9 +35,10 @@ type Table struct {
 	RunAsInvoker    Flag             `attribute:"run_as_invoker"`
 
 	// The switches steer the provider, and are not stored in the metastore.
-	Cascade      Flag `attribute:"cascade"`
-	AllowUnsafe  Flag `attribute:"allow_unsafe_column_changes"`
-	ForceDestroy Flag `attribute:"force_destroy"`
+	Cascade      Flag         `attribute:"cascade"`
+	AllowUnsafe  Flag         `attribute:"allow_unsafe_column_changes"`
+	ForceDestroy Flag         `attribute:"force_destroy"`
+	WarnOnly     List[string] `attribute:"warn_only"`
 }
 
 var sharedRules = rules[Table]{
@@ -213,5 +214,6 @@ func (t Table) Validate() problem.List {
 	checkNotEmpty(&ps, problem.Path{"input_format"}, t.InputFormat)
 	checkNotEmpty(&ps, problem.Path{"output_format"}, t.OutputFormat)
 	t.checkDialect(&ps)
+	checkWarnOnly(&ps, t.WarnOnly)
 	return append(ps, CheckNoNulls(t)...)
 }

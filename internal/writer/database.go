@@ -31,7 +31,7 @@ func (w *Writer) CreateDatabase(ctx context.Context, declared catalog.Database) 
 func (w *Writer) createDatabase(ctx context.Context, declared catalog.Database) (stored catalog.Database, _ error) {
 	defer w.lockName(declared.Key())()
 	server, err := w.Server(ctx)
-	if err := cmp.Or(err, declared.CheckCreate(server).Err()); err != nil {
+	if err := cmp.Or(err, w.refusal(declared.CheckCreate(server))); err != nil {
 		return stored, err
 	}
 	change := catalog.DatabaseChange{After: declared}
@@ -71,7 +71,7 @@ func (w *Writer) UpdateDatabase(ctx context.Context, change catalog.DatabaseChan
 			return nil, nil
 		}
 		put := func(ctx context.Context) error { return w.store.PutDatabase(ctx, found, wanted) }
-		return &pendingWrite{differences: differences, send: put, content: wanted}, change.Check(stored, server).Err()
+		return &pendingWrite{differences: differences, send: put, content: wanted}, w.refusal(change.Check(stored, server))
 	})
 	return stored, err
 }

@@ -70,7 +70,7 @@ func (w *Writer) checkEdit(ctx context.Context, table catalog.StoredTable, edit 
 	}
 	if len(added) > 0 {
 		server, err := w.Server(ctx)
-		if err := cmp.Or(err, added.CheckAgainst(table.PartitionKeys, server).Err()); err != nil {
+		if err := cmp.Or(err, w.refusal(added.CheckAgainst(table.PartitionKeys, server))); err != nil {
 			return err
 		}
 	}

@@ -18,7 +18,7 @@ func (w *Writer) CreateTable(ctx context.Context, declared catalog.Table) (store
 	if err != nil {
 		return stored, err
 	}
-	if err := declared.CheckCreate(server).Err(); err != nil {
+	if err := w.refusal(declared.CheckCreate(server)); err != nil {
 		return stored, err
 	}
 	owned := declared
@@ -94,7 +94,7 @@ func (w *Writer) alterTable(ctx context.Context, change catalog.TableChange, ser
 		if len(differences) == 0 {
 			return nil, nil
 		}
-		if err := change.Check(stored, server).Err(); err != nil {
+		if err := w.refusal(change.Check(stored, server)); err != nil {
 			return nil, err
 		}
 		put := func(ctx context.Context) error { return w.putTable(ctx, found, wanted, change.Cascades()) }

@@ -72,7 +72,7 @@ func (w *Writer) alterColumns(ctx context.Context, change catalog.TableChange, s
 		return catalog.StoredTable{}, err
 	}
 	current := table.StoredTable
-	if err := append(change.Origin.CheckUnchanged(current.ID(), current.Origin), change.Check(current, server)...).Err(); err != nil {
+	if err := w.refusal(append(change.Origin.CheckUnchanged(current.ID(), current.Origin), change.Check(current, server)...)); err != nil {
 		return current, err
 	}
 	alter := func() (catalog.StoredTable, error) {

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/problem"
 	"terraform-provider-metastore/internal/store"
 )
 
@@ -16,6 +17,8 @@ type Writer struct {
 	store store.Store
 	// reads serves Database and Table. What is about to be written is always read from the store itself.
 	reads store.Store
+	// waivers hold for the checks that come before a write.
+	waivers problem.Waivers
 	*mutexes
 }
 
@@ -37,7 +40,21 @@ func (w *Writer) Store() store.Store { return w.store }
 
 // Through returns a writer whose Database and Table answer from a snapshot, as far as that can.
 func (w *Writer) Through(snapshot *store.Snapshot) *Writer {
-	return &Writer{store: w.store, reads: snapshot.Over(w.store), mutexes: w.mutexes}
+	through := *w
+	through.reads = snapshot.Over(w.store)
+	return &through
+}
+
+// Waiving returns a writer that goes ahead in spite of the errors which the plan has shown as warnings.
+func (w *Writer) Waiving(waivers problem.Waivers) *Writer {
+	waiving := *w
+	waiving.waivers = waivers
+	return &waiving
+}
+
+// refusal returns the errors that are not waived, or nil.
+func (w *Writer) refusal(found problem.List) error {
+	return w.waivers.Apply(found).Err()
 }
 
 // lockName keeps two writes to one name from being in flight at once. Of two racing creates,

@@ -56,7 +56,7 @@ func (r resource) Update(ctx context.Context, prior lifecycle.Record[plan.DDL], 
 		return prior, ps
 	}
 	planned.LastChanges = changes
-	a.report = new(reporter) // The plan has given the warnings.
+	a.report = newReporter(planned) // The plan has given the warnings.
 	a.update(ctx)
 	return a.reached.record(planned, a.connection.Catalog), a.report.problems()
 }
@@ -102,7 +102,7 @@ func (r resource) beginApply(ctx context.Context, prior lifecycle.Record[plan.DD
 	if !ok {
 		return nil, ps
 	}
-	d := r.newDraft(arguments, membersOf(prior), func() *writer.Writer { return c.Writer }, new(reporter))
+	d := r.newDraft(arguments, membersOf(prior), func() *writer.Writer { return c.Writer }, newReporter(arguments))
 	return &applier{draft: d, Session: r.Session, connection: c, kinds: kindsOf(r.Session, nil), reached: maps.Clone(d.held)}, ps
 }
 

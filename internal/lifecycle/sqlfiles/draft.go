@@ -74,8 +74,12 @@ func (r resource) newDraft(arguments plan.DDL, held members, connect func() *wri
 	}
 }
 
+// switchesFor takes an object's id, and then its old one if it is renamed.
 func (d *draft) switchesFor(ids ...string) switches {
-	return switches{cascade: d.arguments.Cascade, allowUnsafe: d.allowUnsafe.Has(ids...), force: d.force.Has(ids...)}
+	return switches{
+		cascade: d.arguments.Cascade, allowUnsafe: d.allowUnsafe.Has(ids...), force: d.force.Has(ids...),
+		warnOnly: plan.WarnOnlyFor(d.report.waivers, ids[0]),
+	}
 }
 
 func (d *draft) changeOf(step *objectStep) objectChange {

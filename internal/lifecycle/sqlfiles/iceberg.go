@@ -95,6 +95,7 @@ func (icebergTranslation) Configure(o *ddl.Object, with switches) plan.IcebergTa
 		t.IdentifierColumns = plan.List[string]{}
 	}
 	t.RenamedColumns, t.AllowUnsafe, t.ForceDestroy = plan.TextMap(o.Iceberg.RenamedColumns), with.allowUnsafe, with.force
+	t.WarnOnly = with.warnOnly
 	return t
 }
 

@@ -41,6 +41,7 @@ type objectChange struct {
 // switches are what the resource's arguments say about one object.
 type switches struct {
 	cascade, allowUnsafe, force plan.Flag
+	warnOnly                    plan.List[string]
 }
 
 // kindsOf takes a batch only for the plan of an update.

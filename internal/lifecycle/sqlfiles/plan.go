@@ -33,7 +33,7 @@ func (r resource) Plan(ctx context.Context, proposal lifecycle.Proposal[plan.DDL
 	if argument := config.UnknownScope(); argument != "" {
 		return planned, cannotSayWhatIsDropped(held, problem.Path{argument}, argument+" is")
 	}
-	report := new(reporter)
+	report := newReporter(config)
 	d := r.newDraft(config, held, r.serverOnDemand(ctx, report), report)
 	if !d.read() {
 		return planned, report.problems()
@@ -49,7 +49,7 @@ func (r resource) Plan(ctx context.Context, proposal lifecycle.Proposal[plan.DDL
 	planned.Value = config.WithObjects(d.objects())
 	planned.Value.LastChanges = d.lastChanges(recorded)
 	// An apply plans again without a refresh, and must then keep to the arguments that the first plan showed.
-	if proposal.State != nil && r.HasRefreshed() && d.isEmpty() && config.DestroysAlike(*proposal.State) {
+	if proposal.State != nil && r.HasRefreshed() && d.isEmpty() && config.MayKeep(*proposal.State) {
 		planned.Value = *proposal.State
 	} else {
 		d.explain()

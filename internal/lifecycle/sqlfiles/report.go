@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"terraform-provider-metastore/internal/ddl"
+	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
 )
 
@@ -24,6 +25,10 @@ type reporter struct {
 	lines  []reportLine
 	others problem.List
 	errors bool
+}
+
+func newReporter(arguments plan.DDL) *reporter {
+	return &reporter{waivers: plan.Waivers(arguments)}
 }
 
 type reportLine struct {

@@ -9,8 +9,10 @@ import (
 
 type databaseTranslation struct{}
 
-func (databaseTranslation) Configure(o *ddl.Object, _ switches) plan.Database {
-	return plan.DatabaseOf(o.Database)
+func (databaseTranslation) Configure(o *ddl.Object, with switches) plan.Database {
+	d := plan.DatabaseOf(o.Database)
+	d.WarnOnly = with.warnOnly
+	return d
 }
 
 func (databaseTranslation) Describe(d plan.Database) *ddl.Object {
@@ -26,6 +28,7 @@ type tableTranslation struct{}
 
 func (tableTranslation) Configure(o *ddl.Object, with switches) plan.Table {
 	t := plan.TableOf(o.Table)
+	t.WarnOnly = with.warnOnly
 	if o.Table.Columns == nil {
 		t.Columns = plan.List[plan.Column]{}
 	}

@@ -74,7 +74,8 @@ func (r *Resource[V]) PrivateKeys() []string {
 
 // ValidateConfig makes the checks that need no server.
 func (r *Resource[V]) ValidateConfig(_ context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
-	r.report(&resp.Diagnostics, r.decode(req.Config.Raw).Validate())
+	config := r.decode(req.Config.Raw)
+	r.report(&resp.Diagnostics, plan.Waivers(config).Apply(config.Validate()))
 }
 
 // ModifyPlan makes the whole plan from the configuration and the state.
@@ -90,6 +91,7 @@ func (r *Resource[V]) ModifyPlan(ctx context.Context, req resource.ModifyPlanReq
 		proposal.State = &prior.Value
 	}
 	planned, problems := r.operations().Plan(ctx, proposal)
+	problems = plan.Waivers(proposal.Config).Apply(problems)
 	if proposal.Applying && problems.HasError() {
 		problems.Add(lifecycle.NoLongerHolds())
 	}
@@ -128,10 +130,18 @@ func (r *Resource[V]) Read(ctx context.Context, req resource.ReadRequest, resp *
 // Update changes the object in place.
 func (r *Resource[V]) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
 	prior := r.load(ctx, req.State, req.Private, &resp.Diagnostics)
-	reached, problems := r.operations().Update(ctx, prior, r.decode(req.Config.Raw), r.decode(req.Plan.Raw))
+	reached, problems := r.update(ctx, prior, r.decode(req.Config.Raw), r.decode(req.Plan.Raw))
 	r.report(&resp.Diagnostics, problems)
 	resp.State.Raw = encode(reached.Value, &prior.Value, req.State.Raw)
 	r.remember(ctx, reached, resp.Identity, resp.Private, &resp.Diagnostics)
+}
+
+// update only records a new warn_only, if that is all. No operation runs, so not even a sync writes.
+func (r *Resource[V]) update(ctx context.Context, prior lifecycle.Record[V], config, planned V) (lifecycle.Record[V], problem.List) {
+	if plan.OnlyWaiversDiffer(prior.Value, planned) {
+		return lifecycle.Record[V]{Value: planned, Memory: prior.Memory.Applied()}, nil
+	}
+	return r.operations().Update(ctx, prior, config, planned)
 }
 
 // Delete removes the object from the catalog.

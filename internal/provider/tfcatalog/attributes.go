@@ -33,3 +33,12 @@ func computedFlag(description string) schema.BoolAttribute {
 func computedInteger(description string) schema.Int64Attribute {
 	return schema.Int64Attribute{Computed: true, MarkdownDescription: description}
 }
+
+// warnOnly is the same on every resource, but for what one adds about the form of an entry.
+func warnOnly(entries string) schema.ListAttribute {
+	return schema.ListAttribute{
+		Optional: true, ElementType: types.StringType,
+		MarkdownDescription: "The [checks](../guides/catalog-checks.md) whose errors become warnings, by the name that ends each message. " +
+			entries + "By default there are none. A change by itself writes nothing.",
+	}
+}

@@ -35,6 +35,7 @@ func databaseSchema() schema.Schema {
 			"owner": ownableText("The owner. By default, the provider's `user` at creation. Changes in place."),
 			"parameters": ownableTextMap("Properties. Only the keys listed here are managed, and by default none is. " +
 				"Changes in place."),
+			"warn_only": warnOnly(""),
 		},
 	}
 }

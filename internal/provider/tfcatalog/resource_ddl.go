@@ -60,6 +60,7 @@ func ddlSchema() schema.Schema {
 					"taken_over": computedTextMap("The kind of each object that is new in the files and in the metastore already, by its id."),
 				},
 			},
+			"warn_only": warnOnly("An entry such as `typed_csv:sales.t` holds only for that id, in which `*` stands for a part or for all of it. "),
 		},
 	}
 }

@@ -73,6 +73,7 @@ var icebergTableSchema = sync.OnceValue(func() schema.Schema {
 				"By default a new table is empty. It counts only when the table is created, so a change by itself writes nothing."),
 			"allow_unsafe_column_changes": tableSwitch("Permit dropping a column or a field, whose values cannot be brought back by adding it again."),
 			"force_destroy":               tableSwitch("Permit a destroy or replacement of a table that has snapshots. Files stay in any case."),
+			"warn_only":                   warnOnly(""),
 		},
 	}
 })

@@ -39,7 +39,8 @@ func partitionSyncSchema() schema.Schema {
 				Optional: true, Computed: true, ElementType: types.StringType,
 				MarkdownDescription: "What existing partitions take from the table: any of `columns`, `format` and `location`. The default is none. Changes in place.",
 			},
-			"drift": computedTextList("What an apply would do, as a few findings with counts and examples. Empty when the partitions are in step."),
+			"drift":     computedTextList("What an apply would do, as a few findings with counts and examples. Empty when the partitions are in step."),
+			"warn_only": warnOnly(""),
 		},
 	}
 }

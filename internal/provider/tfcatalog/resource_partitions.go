@@ -36,6 +36,7 @@ func partitionsSchema() schema.Schema {
 					"parameters": attribute.OptionalTextMap("Properties. Only the keys listed here are managed, and by default none is. Changes in place."),
 				}},
 			},
+			"warn_only": warnOnly(""),
 		},
 	}
 }

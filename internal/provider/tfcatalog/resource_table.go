@@ -62,6 +62,7 @@ var tableSchema = sync.OnceValue(func() schema.Schema {
 				"existing files may be misread, such as a rename in Parquet."),
 			"force_destroy": tableSwitch("Permit a destroy or replacement that drops partitions, or the entry of an Iceberg " +
 				"or transactional table. Files stay in any case."),
+			"warn_only": warnOnly(""),
 		},
 	}
 })

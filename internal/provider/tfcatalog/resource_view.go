@@ -47,6 +47,7 @@ var viewSchema = sync.OnceValue(func() schema.Schema {
 					"so give each expression an alias. In Trino's dialect the order must match too, and types may be Trino's. Changes in place.",
 			},
 			"parameters": ownableTextMap("Properties. Only the keys listed here are managed, and by default none is. Changes in place."),
+			"warn_only":  warnOnly(""),
 		},
 	}
 })
