@@ -150,7 +150,7 @@ var icebergTables = subject[plan.IcebergTable]{
 		},
 		{
 			summary: "Unsafe column change", make: func(c *plan.IcebergTable) { c.Columns = icebergColumns("id bigint") },
-			proof: []at{{"columns", 0, "name"}, {"renamed_columns"}, {"format_version"}, {"allow_unsafe_column_changes"}},
+			proof: []at{{"columns", 0, "name"}, {"renamed_columns"}, {"format_version"}, {"allow_unsafe_column_changes"}, {"warn_only"}},
 		},
 	},
 }

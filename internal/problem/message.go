@@ -60,8 +60,6 @@ func joined(first, separator, second string) string {
 func (p Problem) Message(in Terms) string {
 	ending := p.Check.Ending()
 	switch {
-	case p.Check.Name == "":
-		ending = ""
 	case p.Waiver.Used:
 		ending = fmt.Sprintf("Check: %s, which is in %s.", p.Check.Name, WarnOnly)
 	case p.Waiver.Offer != "" && !p.Warning:

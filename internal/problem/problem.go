@@ -71,18 +71,6 @@ func (p Problem) SameAs(other Problem) bool { return p.identity() == other.ident
 // List collects what checks find.
 type List []Problem
 
-// Errorf adds a mistake that would make something fail or go wrong, and returns it.
-func (l *List) Errorf(at Path, summary, format string, args ...any) *Problem {
-	return Check{}.Errorf(l, at, summary, format, args...)
-}
-
-// Warnf adds something that is probably a mistake, or worth knowing, and returns it.
-func (l *List) Warnf(at Path, summary, format string, args ...any) *Problem {
-	added := l.Errorf(at, summary, format, args...)
-	added.Warning = true
-	return added
-}
-
 // Failed adds the failure of an operation, such as "create table sales.trips", and reports whether there was one.
 func (l *List) Failed(operation string, err error) bool {
 	if refusal, ok := errors.AsType[*Error](err); ok {

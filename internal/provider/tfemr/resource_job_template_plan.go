@@ -108,9 +108,10 @@ func (r *jobTemplateResource) planProviderDefaults(ctx context.Context, m, prior
 			m.Region = types.StringValue(region)
 		}
 		if len(all) > len(m.Tags) {
-			problems := emr.CheckTags(problem.Path{"tags_all"}, all)
-			for i, found := range problems {
-				problems[i].Path, problems[i].Detail = problem.Path{"tags"}, "Together with the provider's default_tags: "+found.Detail
+			var problems problem.List
+			for _, found := range emr.CheckTags(problem.Path{"tags_all"}, all) {
+				together := found.Check.Errorf(&problems, problem.Path{"tags"}, found.Summary, "Together with the provider's default_tags: %s", found.Detail)
+				together.Warning = found.Warning
 			}
 			m.WarnOnly.Report(diags, problems)
 		}
