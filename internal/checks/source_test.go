@@ -178,13 +178,26 @@ func TestEveryCheckIsUsedAsItsKindSays(t *testing.T) {
 	}
 }
 
+func makesFindingOrCheck(literal *ast.CompositeLit) bool {
+	switch types.ExprString(literal.Type) {
+	case "problem.Problem", "problem.Check":
+		return len(literal.Elts) > 0
+	case "problem.List":
+		return slices.ContainsFunc(literal.Elts, func(element ast.Expr) bool {
+			_, isLiteral := element.(*ast.CompositeLit)
+			return isLiteral
+		})
+	}
+	return false
+}
+
 func TestEveryFindingIsMadeByACheck(t *testing.T) {
 	s := readSource(t)
 	ownDiagnostic := regexp.MustCompile(`\.(Add(Attribute)?(Error|Warning)|New(Attribute)?(Error|Warning)Diagnostic)$`)
 	s.each(func(folder string, _ ast.Decl, node ast.Node) {
 		switch n := node.(type) {
 		case *ast.CompositeLit:
-			if n.Type != nil && len(n.Elts) > 0 && slices.Contains([]string{"problem.Problem", "problem.List", "problem.Check"}, types.ExprString(n.Type)) {
+			if n.Type != nil && makesFindingOrCheck(n) {
 				t.Errorf("%s: make a finding with its check's Errorf or Warnf, and a check in a registry", s.positions.Position(n.Pos()))
 			}
 		case *ast.CallExpr:

@@ -97,7 +97,7 @@ func adviceForSuffix(t Type, word string) string {
 	case word == "unsigned":
 		return "Hive has no unsigned types: use a wider signed type, or decimal(20,0)"
 	case word == "comment":
-		return "a column's comment goes in its comment attribute, not in its type"
+		return "a column's comment is no part of its type: give it to the column itself"
 	case t.Kind == Timestamp && (word == "with" || word == "without"):
 		return "Hive and Spark share no timestamp with a time zone clause: write timestamp"
 	}

@@ -96,7 +96,7 @@ func TestErrorsSuggestTheFix(t *testing.T) {
 		"int(11)":                        "int takes no size",
 		"bigint unsigned":                "no unsigned types",
 		"struct<a:int not null>":         "no NULL or NOT NULL",
-		"int comment 'x'":                "goes in its comment attribute",
+		"int comment 'x'":                "give it to the column itself",
 		"timestamp with local time zone": "write timestamp",
 		"uniontype<int,string>":          "Spark cannot read a uniontype",
 		"decimal(39,0)":                  "precision is 1 to 38, not 39",

@@ -42,6 +42,8 @@ var wordings = map[string]struct {
 	"RegroupPartitions":   {remedy.RegroupPartitions, "a removed block", "their table in forget"},
 	"DeclareOnce":         {remedy.DeclareOnce, "a removed block", "list it in forget"},
 	"KeepDatabase":        {remedy.KeepDatabase, "the metastore_database that it belongs in", "list the database in forget"},
+	"SyncAfterList":       {remedy.SyncAfterList, "the metastore_partitions in", "the metastore_ddl in"},
+	"OneLocation":         {remedy.OneLocation, "the entries' location", "LOCATION of their ADD PARTITION"},
 	"HandToSync":          {remedy.HandToSync, "a removed block", "ADD PARTITION"},
 	"SkipUnsupported":     {remedy.SkipUnsupported, "", "set skip_unsupported"},
 	"DestroyWithoutFiles": {remedy.DestroyWithoutFiles, "", "terraform destroy -refresh=false"},

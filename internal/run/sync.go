@@ -88,14 +88,14 @@ func (c *partitionClaims) clashWithSync(table catalog.Key, located map[string]st
 	}
 	if len(touched) > 0 {
 		checks.SyncConflict.Errorf(&ps, nil, "A sync would change listed partitions",
-			"A metastore_partitions lists %s of %s, but the table's metastore_partition_sync was planned before it, and would drop or "+
-				"register them by their directories. Name the metastore_partitions in the sync's depends_on, so that it leaves them alone.",
-			catalog.Sample(touched), table)
+			"A resource lists %s of %s, but the table's metastore_partition_sync was planned before it, and would drop or "+
+				"register them by their directories.",
+			catalog.Sample(touched), table).Advise(remedy.SyncAfterList)
 	}
 	if len(moved) > 0 {
 		checks.SyncConflict.Errorf(&ps, nil, "Two locations for one partition",
-			"A metastore_partitions gives %s of %s a location, while the table's metastore_partition_sync would move them to the directories "+
-				`of those names in the table's location. Remove the entries' location, or "location" from inherit.`, catalog.Sample(moved), table)
+			"A resource gives %s of %s a location, while the table's metastore_partition_sync would move them to the directories "+
+				`of those names in the table's location.`, catalog.Sample(moved), table).Advise(remedy.OneLocation)
 	}
 	return ps
 }

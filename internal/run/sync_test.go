@@ -7,6 +7,7 @@ import (
 
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/remedy"
 	"terraform-provider-metastore/internal/run"
 )
 
@@ -20,7 +21,7 @@ func TestDroppingWhatASyncWantsWarnsInEitherOrder(t *testing.T) {
 			"last":  slices.Concat(syncLast.DropPartitions(from, dropped), syncLast.Rename(from, to), syncLast.WantPartitions(to, hasDirectory)),
 		} {
 			if len(ps) != len(dropped)-1 || ps.HasError() || slices.ContainsFunc(ps, func(p problem.Problem) bool {
-				return strings.Contains(p.Detail, "d=1") || !strings.Contains(p.Detail, "d=2") || !strings.Contains(p.Detail, "destroy = false")
+				return strings.Contains(p.Detail, "d=1") || !strings.Contains(p.Detail, "d=2") || !slices.Contains(p.Alternatives, remedy.HandToSync)
 			}) {
 				t.Errorf("dropping %v, with the sync %s: %+v", dropped, order, ps)
 			}

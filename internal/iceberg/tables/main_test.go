@@ -41,7 +41,7 @@ func wantError(t testing.TB, err error, part string) {
 func wantProblem(t testing.TB, ps problem.List, want string) {
 	t.Helper()
 	at, words, _ := strings.Cut(want, ": ")
-	if want == "" && len(ps) == 0 || want != "" && len(ps) == 1 && ps[0].Path.String() == at && strings.Contains(ps[0].Summary+ps[0].Detail, words) {
+	if want == "" && len(ps) == 0 || want != "" && len(ps) == 1 && ps[0].Path.String() == at && strings.Contains(ps[0].Summary+ps[0].Explanation(problem.Remedy.InAttributes), words) {
 		return
 	}
 	t.Errorf("got %+v, want %q", ps, want)

@@ -139,7 +139,7 @@ func TestAccSparkReadsWhatSerdeSettingsSay(t *testing.T) {
 	write("9", three, `(\S+) (\S+) (\S+)`, false)
 	w.Fails("plan", "Existing partitions could not be read", "Set cascade")
 	write("9", three, `(\S+) (\S+) (\S+)`, true)
-	if output := w.Succeeds("apply -auto-approve", "1 changed"); strings.Contains(output, "do not follow") {
+	if output := w.Succeeds("apply -auto-approve", "1 changed"); strings.Contains(output, "Check: partitions_keep_") {
 		t.Errorf("the partitions do follow: %s", output)
 	}
 	l.WantRows("SELECT * FROM $DB.logs", "a|b|c|1")
