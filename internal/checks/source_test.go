@@ -28,7 +28,10 @@ type source struct {
 func readSource(t *testing.T) source {
 	t.Helper()
 	s := source{token.NewFileSet(), map[string][]*ast.File{}}
-	err := filepath.WalkDir("..", func(path string, _ fs.DirEntry, err error) error {
+	err := filepath.WalkDir("..", func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() && strings.HasSuffix(path, "test") { // It holds what tests share.
+			return fs.SkipDir
+		}
 		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
 			return err
 		}
@@ -212,7 +215,7 @@ func TestEveryFindingIsMadeByACheck(t *testing.T) {
 func TestNoCodeMatchesOrRewritesAMessage(t *testing.T) {
 	s := readSource(t)
 	matcher := regexp.MustCompile(`\.(Contains|Cut|EqualFold|Find|Has|Index|Match|Replace|Split)\w*$`)
-	s.each(func(folder string, _ ast.Decl, node ast.Node) {
+	s.each(func(_ string, _ ast.Decl, node ast.Node) {
 		var operands []ast.Expr
 		switch n := node.(type) {
 		case *ast.BinaryExpr:
@@ -230,7 +233,7 @@ func TestNoCodeMatchesOrRewritesAMessage(t *testing.T) {
 		}
 		for _, operand := range operands {
 			field, ok := operand.(*ast.SelectorExpr)
-			if ok && (field.Sel.Name == "Summary" || field.Sel.Name == "Detail") && !strings.HasPrefix(folder, "provider/providertest") {
+			if ok && (field.Sel.Name == "Summary" || field.Sel.Name == "Detail") {
 				t.Errorf("%s: go by the finding's check and fields, not by its words", s.positions.Position(field.Pos()))
 			}
 		}
