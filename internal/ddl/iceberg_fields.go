@@ -61,11 +61,13 @@ func (d *definition) writeOrder() {
 	t := d.iceberg()
 	d.mark(d.peek().start, "sort_by")
 	if d.accept("DISTRIBUTED BY PARTITION") {
-		if d.table.Parameters["write.distribution-mode"] = "hash"; d.atStatementEnd() {
+		d.table.Parameters["write.distribution-mode"] = "hash"
+		if d.atStatementEnd() {
 			return
 		}
 	}
-	if t.SortBy = nil; d.accept("UNORDERED") {
+	t.SortBy = nil
+	if d.accept("UNORDERED") {
 		return
 	}
 	d.accept("LOCALLY")

@@ -28,7 +28,8 @@ func scanAll[T any](text string, read func(*scanner) T) (T, error) {
 		s.fail("it is longer than the limit of %d MiB", maxTextBytes>>20)
 	}
 	value := read(s)
-	if s.skipSpace(); s.rest != "" {
+	s.skipSpace()
+	if s.rest != "" {
 		s.expected("the end")
 	}
 	return value, s.err
@@ -41,7 +42,8 @@ func (s *scanner) fail(format string, args ...any) {
 }
 
 func (s *scanner) expected(what string) {
-	if s.skipSpace(); s.rest == "" {
+	s.skipSpace()
+	if s.rest == "" {
 		s.fail("expected %s, but the text ends", what)
 	}
 	s.fail("expected %s, found %.20q", what, s.rest)

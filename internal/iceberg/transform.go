@@ -70,7 +70,8 @@ func (s *scanner) term() term {
 		if first {
 			s.require(",")
 		}
-		if t.source = s.path(); !first {
+		t.source = s.path()
+		if !first {
 			s.require(",")
 			width = s.number()
 		}

@@ -98,7 +98,8 @@ func (s *scanner) field(name string, depth int) field {
 func (s *scanner) decimal() dataType {
 	precision, scale := 10, 0
 	if s.accept("(") {
-		if precision = s.number(); s.accept(",") {
+		precision = s.number()
+		if s.accept(",") {
 			scale = s.number()
 		}
 		s.require(")")
@@ -112,7 +113,8 @@ func (s *scanner) decimal() dataType {
 func (s *scanner) length() int {
 	s.require("(")
 	length := s.number()
-	if s.require(")"); length < 1 {
+	s.require(")")
+	if length < 1 {
 		s.fail("a length is at least 1")
 	}
 	return length

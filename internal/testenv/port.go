@@ -17,9 +17,9 @@ const (
 	portCount = 10000
 )
 
-// claims keeps, for each port handed out, a listener on the port portCount above it. That keeps
+// reservations keeps, for each port handed out, a listener on the port portCount above it. That keeps
 // other test binaries from choosing the same one for as long as this one lives.
-var claims struct {
+var reservations struct {
 	sync.Mutex
 	listeners []net.Listener
 }
@@ -30,19 +30,19 @@ func FreePort() (int, error) {
 	var lastErr error
 	for range 100 {
 		port := firstPort + rand.IntN(portCount)
-		claim, err := listen.Listen(context.Background(), "tcp", LoopbackAddress(port+portCount))
+		reservation, err := listen.Listen(context.Background(), "tcp", LoopbackAddress(port+portCount))
 		if err != nil {
 			lastErr = err
 			continue
 		}
 		probe, err := listen.Listen(context.Background(), "tcp", LoopbackAddress(port))
 		if err != nil {
-			lastErr = errors.Join(err, claim.Close())
+			lastErr = errors.Join(err, reservation.Close())
 			continue
 		}
-		claims.Lock()
-		claims.listeners = append(claims.listeners, claim)
-		claims.Unlock()
+		reservations.Lock()
+		reservations.listeners = append(reservations.listeners, reservation)
+		reservations.Unlock()
 		return port, probe.Close()
 	}
 	return 0, fmt.Errorf("no free port: %w", lastErr)
