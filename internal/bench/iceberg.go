@@ -29,8 +29,8 @@ func (b *bench) icebergTables(ctx context.Context) error {
 		return err
 	}
 
-	floor, floorErr := b.terraform(ctx, "200 Iceberg tables, terraform_data", m, lake{tables: count}.withTerraformData())
-	many, manyErr := b.provider(ctx, "200 Iceberg tables, provider", m, lake{"iceberg", b.dir, count}.withIcebergTables())
+	floor, floorErr := b.terraform(ctx, "200 Iceberg tables, terraform_data", m, workload{tables: count}.withTerraformData())
+	many, manyErr := b.provider(ctx, "200 Iceberg tables, provider", m, workload{"iceberg", b.dir, count}.withIcebergTables())
 	long, longErr := b.provider(ctx, fmt.Sprintf("10,000 snapshots in %d MB, provider", size/1e6), m, registeredWithMoreColumns(file))
 	if err := errors.Join(floorErr, manyErr, longErr); err != nil {
 		return err
@@ -50,7 +50,7 @@ func (b *bench) icebergTables(ctx context.Context) error {
 // A metastore that has made its own tables has no locks.
 const withoutLocks = `properties = { "engine.hive.lock-enabled" = "false" }`
 
-func (l lake) withIcebergTables() string {
+func (l workload) withIcebergTables() string {
 	return l.locals() + fmt.Sprintf(`
 resource "metastore_database" "lake" {
   name = %q

@@ -8,9 +8,9 @@ import (
 	"terraform-provider-metastore/internal/testenv"
 )
 
-// withTables measures steps on a lake of that size that the provider manages.
+// withTables measures steps on a workload of that size that the provider manages.
 func (b *bench) withTables(ctx context.Context, m metastore, count int, steps ...step) (subject, map[step]cost, error) {
-	l := lake{fmt.Sprint("lake_", count), b.dir, count}
+	l := workload{fmt.Sprint("lake_", count), b.dir, count}
 	s, err := b.provider(ctx, fmt.Sprint(count, " tables, provider"), m, l.withProvider())
 	if err != nil {
 		return s, nil, err
@@ -29,19 +29,19 @@ func (b *bench) tables(ctx context.Context) error {
 	defer m.stop()
 
 	// A fresh JVM is slow, which would count against whichever subject came first.
-	warmUp, err := b.provider(ctx, "Warming the metastore up", m, lake{"warm_up", b.dir, count}.withProvider())
+	warmUp, err := b.provider(ctx, "Warming the metastore up", m, workload{"warm_up", b.dir, count}.withProvider())
 	if err != nil {
 		return err
 	}
-	floor, err := b.terraform(ctx, "200 tables, terraform_data", m, lake{tables: count}.withTerraformData())
+	floor, err := b.terraform(ctx, "200 tables, terraform_data", m, workload{tables: count}.withTerraformData())
 	if err != nil {
 		return err
 	}
-	ours, err := b.provider(ctx, "200 tables, provider", m, lake{"provider", b.dir, count}.withProvider())
+	ours, err := b.provider(ctx, "200 tables, provider", m, workload{"provider", b.dir, count}.withProvider())
 	if err != nil {
 		return err
 	}
-	script, err := b.spark("200 tables, spark-sql", m, lake{"spark", b.dir, count})
+	script, err := b.spark("200 tables, spark-sql", m, workload{"spark", b.dir, count})
 	if err != nil {
 		return err
 	}

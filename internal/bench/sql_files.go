@@ -13,8 +13,8 @@ import (
 	"terraform-provider-metastore/internal/testenv"
 )
 
-// writeFiles writes the lake's script into a folder, with a file for each statement.
-func (l lake) writeFiles(folder string) error {
+// writeFiles writes the workload's script into a folder, with a file for each statement.
+func (l workload) writeFiles(folder string) error {
 	for i, statement := range strings.Split(l.createScript(), ";\n") {
 		if err := os.WriteFile(filepath.Join(folder, fmt.Sprint(i, ".sql")), []byte(statement), 0o644); err != nil {
 			return err
@@ -23,11 +23,11 @@ func (l lake) writeFiles(folder string) error {
 	return nil
 }
 
-// asFiles prepares a lake of that size as one metastore_ddl, and returns its folder too.
+// asFiles prepares a workload of that size as one metastore_ddl, and returns its folder too.
 func (b *bench) asFiles(ctx context.Context, m metastore, database string, count int) (subject, string, error) {
 	folder, err := os.MkdirTemp(b.dir, "sql-")
 	if err == nil {
-		err = lake{database, b.dir, count}.writeFiles(folder)
+		err = workload{database, b.dir, count}.writeFiles(folder)
 	}
 	if err != nil {
 		return subject{}, "", err
@@ -57,15 +57,15 @@ func (b *bench) onPostgreSQL(ctx context.Context, work func(metastore, *testenv.
 
 const sqlTables = 2000
 
-// sqlFiles holds a lake of SQL files against terraform_data and spark-sql, and against itself over a slow link.
+// sqlFiles holds a workload of SQL files against terraform_data and spark-sql, and against itself over a slow link.
 func (b *bench) sqlFiles(ctx context.Context) error {
 	return b.onPostgreSQL(ctx, func(m metastore, _ *testenv.SQLServer) error {
 		// A fresh JVM is slow, which would count against whichever subject came first.
 		warmUp, _, errWarmUp := b.asFiles(ctx, m, "warm_up", sqlTables/10)
 		warmUp.name = "Warming the metastore up"
-		floor, errFloor := b.terraform(ctx, "200 tables, terraform_data", m, lake{tables: 200}.withTerraformData())
+		floor, errFloor := b.terraform(ctx, "200 tables, terraform_data", m, workload{tables: 200}.withTerraformData())
 		ours, folder, errOurs := b.asFiles(ctx, m, "provider", sqlTables)
-		script, errScript := b.spark("2000 tables, spark-sql", m, lake{"spark", b.dir, sqlTables})
+		script, errScript := b.spark("2000 tables, spark-sql", m, workload{"spark", b.dir, sqlTables})
 		err := errors.Join(errWarmUp, errFloor, errOurs, errScript)
 		take := func(s subject, what step) (c cost) {
 			if err == nil {
@@ -92,7 +92,7 @@ func (b *bench) sqlFiles(ctx context.Context) error {
 	})
 }
 
-// manySQLFiles plans a lake, and again once it has grown to five times the size.
+// manySQLFiles plans a workload, and again once it has grown to five times the size.
 func (b *bench) manySQLFiles(ctx context.Context) error {
 	return b.onPostgreSQL(ctx, func(m metastore, postgres *testenv.SQLServer) error {
 		s, folder, err := b.asFiles(ctx, m, "growing", 1)
@@ -104,7 +104,7 @@ func (b *bench) manySQLFiles(ctx context.Context) error {
 		}
 		grow := func(from, to int) (cost, error) {
 			s.name = fmt.Sprint(to, " tables, metastore_ddl")
-			err := errors.Join(postgres.Exec(ctx, "metastore", copiesOfTheFirstTable(from, to)...), lake{"growing", b.dir, to}.writeFiles(folder))
+			err := errors.Join(postgres.Exec(ctx, "metastore", copiesOfTheFirstTable(from, to)...), workload{"growing", b.dir, to}.writeFiles(folder))
 			if err != nil {
 				return cost{}, err
 			}

@@ -34,7 +34,7 @@ func (m metastore) stop() {
 	m.hive.Stop()
 }
 
-// A step is what a user does to a lake.
+// A step is what a user does to a workload.
 type step string
 
 const (
@@ -44,7 +44,7 @@ const (
 	destroy  step = "destroy"
 )
 
-// A subject is one way to manage a lake.
+// A subject is one way to manage a workload.
 type subject struct {
 	name    string
 	link    *proxy.Proxy
@@ -165,7 +165,7 @@ resource "metastore_schema" "this" {
 	return postgres.JDBC("metastore"), testenv.Run(s.command(ctx, create))
 }
 
-func (b *bench) spark(name string, m metastore, l lake) (subject, error) {
+func (b *bench) spark(name string, m metastore, l workload) (subject, error) {
 	return b.sparkScripts(name, m, map[step]string{create: l.createScript(), check: l.checkScript(), destroy: l.dropScript()})
 }
 

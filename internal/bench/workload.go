@@ -25,25 +25,25 @@ func columns(format string) string {
 	})
 }
 
-// A lake is a database of Parquet tables, written in each of the languages under comparison.
-type lake struct {
+// A workload is a database of Parquet tables, written in each of the languages under comparison.
+type workload struct {
 	database, dir string
 	tables        int
 }
 
-func (l lake) eachTable(line func(name, location string) string) string {
+func (l workload) eachTable(line func(name, location string) string) string {
 	return repeated(l.tables, "\n", func(i int) string {
 		name := fmt.Sprintf("table_%04d", i)
 		return line(name, "file:"+l.dir+"/"+l.database+"/"+name)
 	})
 }
 
-func (l lake) locals() string {
+func (l workload) locals() string {
 	tables := l.eachTable(func(name, location string) string { return fmt.Sprintf("%s = %q", name, location) })
 	return fmt.Sprintf("locals {\ncolumns = [%s]\ntables = {\n%s\n}\n}\n", columns("{ name = %q, type = %q, comment = %q }"), tables)
 }
 
-func (l lake) withProvider() string {
+func (l workload) withProvider() string {
 	return l.locals() + fmt.Sprintf(`
 resource "metastore_database" "lake" {
   name = %q
@@ -59,7 +59,7 @@ resource "metastore_table" "all" {
 `, l.database)
 }
 
-func (l lake) withTerraformData() string {
+func (l workload) withTerraformData() string {
 	return l.locals() + `
 resource "terraform_data" "all" {
   for_each = local.tables
@@ -68,18 +68,18 @@ resource "terraform_data" "all" {
 `
 }
 
-func (l lake) createScript() string {
+func (l workload) createScript() string {
 	return "CREATE DATABASE " + l.database + ";\n" + l.eachTable(func(name, location string) string {
 		return fmt.Sprintf("CREATE EXTERNAL TABLE %s.%s (%s) STORED AS PARQUET LOCATION '%s';",
 			l.database, name, columns("%s %s COMMENT '%s'"), location)
 	})
 }
 
-func (l lake) checkScript() string {
+func (l workload) checkScript() string {
 	return l.eachTable(func(name, _ string) string { return "SHOW CREATE TABLE " + l.database + "." + name + ";" })
 }
 
-func (l lake) dropScript() string {
+func (l workload) dropScript() string {
 	drops := l.eachTable(func(name, _ string) string { return "DROP TABLE " + l.database + "." + name + ";" })
 	return drops + "\nDROP DATABASE " + l.database + ";"
 }

@@ -36,9 +36,9 @@ func TestAlter(t *testing.T) {
 		"ADD PARTITION (p=1), PARTITION (p=2)|DROP PARTITION (p=1)|PARTITION (p=2) RENAME TO PARTITION (p=3)|PARTITION (p=3) SET LOCATION '/3'": plain +
 			add + "PARTITION (p = '3') LOCATION '/3'",
 	} {
-		assertLake(t, want, create, "ALTER TABLE t "+strings.ReplaceAll(changes, "|", ";\nalter table default.T "))
+		assertDeclares(t, want, create, "ALTER TABLE t "+strings.ReplaceAll(changes, "|", ";\nalter table default.T "))
 	}
-	assertLake(t, "t (a int, b int COMMENT 'x') COMMENT 'y'"+keys, create, "COMMENT ON COLUMN t.a IS NULL; COMMENT ON COLUMN default.t.b IS 'x'; COMMENT ON TABLE t IS 'y'")
+	assertDeclares(t, "t (a int, b int COMMENT 'x') COMMENT 'y'"+keys, create, "COMMENT ON COLUMN t.a IS NULL; COMMENT ON COLUMN default.t.b IS 'x'; COMMENT ON TABLE t IS 'y'")
 
 	renamed := mustRead(t, create, "ALTER TABLE t RENAME TO u; ALTER TABLE u RENAME TO v; ALTER TABLE v SET SERDE 'a.B' WITH SERDEPROPERTIES (k=1)").Object("default.v")
 	if !cmp.Equal(renamed.FormerIDs, []string{"default.t", "default.u"}) || renamed.Table.Storage.Serde != "a.B" || renamed.Table.SerdeParameters["k"] != "1" {

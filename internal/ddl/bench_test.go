@@ -6,8 +6,8 @@ import (
 	"testing"
 )
 
-// largeLake has 10,000 tables of 20 columns, each in a file of its own with variables.
-func largeLake() []File {
+// manyTables has 10,000 tables of 20 columns, each in a file of its own with variables.
+func manyTables() []File {
 	types := []string{"bigint", "STRING", "decimal(12,2)", "timestamp", "string COMMENT 'as the source gives it'", "int", "array<string>"}
 	files := make([]File, 10_000)
 	for i := range files {
@@ -22,13 +22,13 @@ func largeLake() []File {
 }
 
 func BenchmarkRead(b *testing.B) {
-	files := largeLake()
+	files := manyTables()
 	for name, deferred := range map[string]bool{"checked": false, "deferred": true} {
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
-				lake, findings := Read(files, Options{Variables: testOptions.Variables, DeferTableChecks: deferred})
-				if len(findings) > 0 || len(lake.Objects) != len(files) {
+				declarations, findings := Read(files, Options{Variables: testOptions.Variables, DeferTableChecks: deferred})
+				if len(findings) > 0 || len(declarations.Objects) != len(files) {
 					b.Fatal(findings)
 				}
 			}
@@ -37,10 +37,10 @@ func BenchmarkRead(b *testing.B) {
 }
 
 func BenchmarkStatements(b *testing.B) {
-	lake, _ := Read(largeLake(), testOptions)
+	declarations, _ := Read(manyTables(), testOptions)
 	b.ReportAllocs()
 	for b.Loop() {
-		for _, o := range lake.Objects {
+		for _, o := range declarations.Objects {
 			o.Statement()
 		}
 	}

@@ -23,23 +23,23 @@ func filesOf(texts ...string) []File {
 }
 
 func readResolved(options Options, stored Tables, texts ...string) (*Declarations, Findings) {
-	lake, findings := Read(filesOf(texts...), options)
-	return lake, append(findings, lake.ResolveViews(stored)...)
+	declarations, findings := Read(filesOf(texts...), options)
+	return declarations, append(findings, declarations.ResolveViews(stored)...)
 }
 
 func mustRead(t *testing.T, texts ...string) *Declarations {
 	t.Helper()
-	lake, findings := readResolved(testOptions, nil, texts...)
+	declarations, findings := readResolved(testOptions, nil, texts...)
 	if len(findings) > 0 {
 		t.Fatalf("%s\n%s", findings, texts)
 	}
-	return lake
+	return declarations
 }
 
-// summary is the lake's statements on one line, without back-quotes. Each must parse back.
-func summary(t *testing.T, lake *Declarations) string {
+// summary is the declared statements on one line, without back-quotes. Each must parse back.
+func summary(t *testing.T, declarations *Declarations) string {
 	t.Helper()
-	statements := each(lake.Objects, (*Object).Statement)
+	statements := each(declarations.Objects, (*Object).Statement)
 	for _, statement := range statements {
 		if again, err := ParseStatement(statement); err != nil || again.Statement() != statement {
 			t.Errorf("%s\nparses to %+v, %v", statement, again, err)
@@ -49,7 +49,7 @@ func summary(t *testing.T, lake *Declarations) string {
 	return strings.NewReplacer("( ", "(", ", )", ")", " )", ")", "CREATE EXTERNAL TABLE ", "", "`default`.", "", " STORED AS TEXTFILE", "", "`", "").Replace(text)
 }
 
-func assertLake(t *testing.T, want string, texts ...string) {
+func assertDeclares(t *testing.T, want string, texts ...string) {
 	t.Helper()
 	if got := summary(t, mustRead(t, texts...)); got != want {
 		t.Errorf("%s\n got: %s\nwant: %s", strings.Join(texts, "\n"), got, want)
@@ -111,27 +111,27 @@ func TestScriptsAsPeopleKeepThem(t *testing.T) {
 			" c int REFERENCES z, CONSTRAINT k UNIQUE (A, b) NOT ENFORCED)": "z (id int, PRIMARY KEY (id) DISABLE NOVALIDATE RELY); t (a int NOT NULL DEFAULT -1 COMMENT 'c', " +
 			"b date DEFAULT current_date(), c int, CONSTRAINT k UNIQUE (a, b) DISABLE NOVALIDATE, FOREIGN KEY (c) REFERENCES z (id) DISABLE NOVALIDATE, CHECK (b > DATE '2020-01-01'))",
 	} {
-		assertLake(t, want, script)
-		assertLake(t, want, "\ufeff"+strings.ReplaceAll(script, "\n", "\r\n")+";\r\n")
+		assertDeclares(t, want, script)
+		assertDeclares(t, want, "\ufeff"+strings.ReplaceAll(script, "\n", "\r\n")+";\r\n")
 	}
 }
 
 func TestWhatCarriesOverBetweenFiles(t *testing.T) {
-	assertLake(t, "x (a int)", "USE d; SET hive.default.fileformat=ORC; SET hivevar:n=x; SET hivevar:env=dev", "CREATE TABLE ${n} (a int)")
-	assertLake(t, "prod (a int)", "SET hivevar:env=dev", "CREATE TABLE ${env} (a int)")
+	assertDeclares(t, "x (a int)", "USE d; SET hive.default.fileformat=ORC; SET hivevar:n=x; SET hivevar:env=dev", "CREATE TABLE ${n} (a int)")
+	assertDeclares(t, "prod (a int)", "SET hivevar:env=dev", "CREATE TABLE ${env} (a int)")
 	_, findings := readResolved(testOptions, nil, "SET hivevar:n=x", "SET hivevar:n=y", "CREATE TABLE ${n} (a int)")
 	assertFindings(t, findings, "3.sql:1:14: ${n} has no value")
 
-	lake, _ := Read(filesOf("CREATE TABLE t (a int)", "SELECT 1"), Options{Database: "Sales"})
-	if lake.Object("sales.t") == nil || !cmp.Equal(lake.Idle, []string{"2.sql"}) {
-		t.Errorf("got %+v", lake)
+	declarations, _ := Read(filesOf("CREATE TABLE t (a int)", "SELECT 1"), Options{Database: "Sales"})
+	if declarations.Object("sales.t") == nil || !cmp.Equal(declarations.Idle, []string{"2.sql"}) {
+		t.Errorf("got %+v", declarations)
 	}
 }
 
 func TestDropsAcrossFiles(t *testing.T) {
-	lake, findings := Read(filesOf("CREATE TABLE d.t (a int); CREATE TABLE d.u (a int)", "DROP DATABASE d;\nDROP DATABASE d CASCADE; CREATE TABLE d.u (a int)"), Options{})
+	declarations, findings := Read(filesOf("CREATE TABLE d.t (a int); CREATE TABLE d.u (a int)", "DROP DATABASE d;\nDROP DATABASE d CASCADE; CREATE TABLE d.u (a int)"), Options{})
 	assertFindings(t, findings, "2.sql:1:1: d still holds d.t, from 1.sql:1:14", "2.sql:2:1: this also removes what earlier files create in d")
-	if got := fmt.Sprint(lake.Dropped); got != "map[d.t:2.sql:2:1]" {
+	if got := fmt.Sprint(declarations.Dropped); got != "map[d.t:2.sql:2:1]" {
 		t.Errorf("dropped %s", got)
 	}
 }
@@ -142,14 +142,14 @@ func TestOrderOfFilesIsNoDifference(t *testing.T) {
 		"ALTER TABLE d.c ADD PARTITION (p = 1)", "CREATE TABLE d.c LIKE d.e; ALTER TABLE d.c ADD COLUMNS (y int)",
 		"CREATE TABLE d.e LIKE d.g", "CREATE TABLE d.g (x int) PARTITIONED BY (p int)", "CREATE FUNCTION d.f AS 'F'", "CREATE DATABASE d",
 	}
-	lake := mustRead(t, texts...)
-	stages := each(lake.Stages(), func(stage []*Object) string { return strings.Join(each(stage, (*Object).ID), " ") })
+	declarations := mustRead(t, texts...)
+	stages := each(declarations.Stages(), func(stage []*Object) string { return strings.Join(each(stage, (*Object).ID), " ") })
 	if want := []string{"d", "d.c d.e d.f() d.g", "d.b", "d.a"}; !cmp.Equal(stages, want) {
 		t.Errorf("got %q, want %q", stages, want)
 	}
 	for range texts {
 		texts = append(texts[1:], texts[0])
-		assertLake(t, summary(t, lake), texts...)
+		assertDeclares(t, summary(t, declarations), texts...)
 	}
 }
 
@@ -197,7 +197,7 @@ ALTER TABLE t ADD COLUMNS (b int, s.f int); GRANT ALL ON t TO USER x;
 CREATE VIEW "q" AS SELECT 1; CREATE TABLE c (a) WITH (format = 'ORC') AS SELECT 1;
 CREATE TABLE gone AS SELECT 1; DROP TABLE gone; CREATE TABLE u (a int)`
 	for _, skip := range []bool{false, true} {
-		lake, findings := Read(filesOf(script), Options{SkipUnsupported: skip})
+		declarations, findings := Read(filesOf(script), Options{SkipUnsupported: skip})
 		for _, f := range findings {
 			if f.Check != checks.NeedsEngine || f.Warning != skip {
 				t.Errorf("with skipping %t: %+v", skip, f)
@@ -209,7 +209,7 @@ CREATE TABLE gone AS SELECT 1; DROP TABLE gone; CREATE TABLE u (a int)`
 		assertFindings(t, findings, "1.sql:2:19: a table made from a query", "1.sql:3:13: default.best is left out", "1.sql:4:24: a storage handler",
 			"1.sql:4:60: LIKE copies", "1.sql:5:42: an external table cannot", "1.sql:5:90: only Spark", "1.sql:6:35: a change to a field",
 			"1.sql:6:45: roles", "1.sql:7:13: double quotes", "1.sql:7:46: a table made", "1.sql:8:19: a table made")
-		got, skipped := summary(t, lake), strings.ReplaceAll(strings.Join(lake.Skipped, " "), "default.", "")
+		got, skipped := summary(t, declarations), strings.ReplaceAll(strings.Join(declarations.Skipped, " "), "default.", "")
 		if got != "t (a int); u (a int)" || skipped != "acid best c d h l q" {
 			t.Errorf("got %s, and skipped %s", got, skipped)
 		}
@@ -217,11 +217,11 @@ CREATE TABLE gone AS SELECT 1; DROP TABLE gone; CREATE TABLE u (a int)`
 }
 
 func TestDeferredChecks(t *testing.T) {
-	lake, findings := Read(filesOf("CREATE TABLE t (a int, a int) LOCATION '/t/'; CREATE TABLE u (a int) LOCATION '/a*/../u'"), Options{DeferTableChecks: true})
+	declarations, findings := Read(filesOf("CREATE TABLE t (a int, a int) LOCATION '/t/'; CREATE TABLE u (a int) LOCATION '/a*/../u'"), Options{DeferTableChecks: true})
 	assertFindings(t, findings)
-	o := lake.Object("default.t")
+	o := declarations.Object("default.t")
 	assertFindings(t, o.Findings(o.Table.Validate()), "1.sql:1:24: duplicate column")
-	if got := o.Table.Location + lake.Object("default.u").Table.Location; got != "/t/u" {
+	if got := o.Table.Location + declarations.Object("default.u").Table.Location; got != "/t/u" {
 		t.Errorf("the locations are %s", got)
 	}
 }
@@ -240,7 +240,7 @@ func TestPositionsOfAttributes(t *testing.T) {
 	}
 }
 
-func TestLakeLimits(t *testing.T) {
+func TestLimitsOfAllFilesTogether(t *testing.T) {
 	_, findings := Read(filesOf("SET hivevar:a=x;"+strings.Repeat("SET hivevar:a=${a}${a};", 40)), Options{})
 	if len(findings) != 1 || !strings.Contains(findings[0].Detail, "limit of 64 MiB") {
 		t.Errorf("got %s", findings)
@@ -259,14 +259,14 @@ func FuzzRead(f *testing.F) {
 	f.Add("CREATE TABLE e (a int, t timestamp) USING iceberg PARTITIONED BY (day(t)); ALTER TABLE e RENAME COLUMN t TO u; ALTER TABLE e WRITE ORDERED BY a")
 	f.Add("CREATE DATABASE d COMMENT 'c'; CREATE FUNCTION d.f AS 'F' USING JAR '/j'; CREATE TABLE t (a row(b varchar)) WITH (format='ORC')")
 	f.Fuzz(func(t *testing.T, text string) {
-		lake, findings := readResolved(testOptions, nil, text)
+		declarations, findings := readResolved(testOptions, nil, text)
 		for _, finding := range findings {
 			if finding.Line < 1 || finding.Column < 1 {
 				t.Fatalf("no place: %s", finding)
 			}
 		}
 		if findings.Err() == nil {
-			summary(t, lake)
+			summary(t, declarations)
 		}
 	})
 }

@@ -26,16 +26,16 @@ func TestIcebergDialects(t *testing.T) {
 		"CREATE TABLE d.e (Id bigint NOT NULL, at timestamp(6) COMMENT 'when', area varchar) COMMENT 'c'" +
 			" WITH (format = 'ORC', format_version = 2, location = 's3://b/e', partitioning = ARRAY['area', 'day(at)', 'bucket(id, 16)'])",
 	} {
-		lake := mustRead(t, statement)
-		summary(t, lake)
-		if got := lake.Object("d.e").Iceberg; fmt.Sprintf("%+v", got) != fmt.Sprintf("%+v", want) {
+		declarations := mustRead(t, statement)
+		summary(t, declarations)
+		if got := declarations.Object("d.e").Iceberg; fmt.Sprintf("%+v", got) != fmt.Sprintf("%+v", want) {
 			t.Errorf("%s\n got: %+v\nwant: %+v", statement, got, want)
 		}
 	}
 }
 
 func TestIcebergMigrations(t *testing.T) {
-	lake := mustRead(t, `CREATE TABLE e (id int NOT NULL, at timestamp, s STRUCT<Tag: STRING NOT NULL>) USING iceberg PARTITIONED BY (months(at), id);
+	declarations := mustRead(t, `CREATE TABLE e (id int NOT NULL, at timestamp, s STRUCT<Tag: STRING NOT NULL>) USING iceberg PARTITIONED BY (months(at), id);
 		ALTER TABLE e REPLACE PARTITION FIELD month(at) WITH hours(at); ALTER TABLE e DROP PARTITION FIELD id;
 		ALTER TABLE e ADD PARTITION FIELD truncate(s.Tag, 2); ALTER TABLE e WRITE ORDERED BY id DESC, at NULLS LAST;
 		ALTER TABLE e SET IDENTIFIER FIELDS id; ALTER TABLE e RENAME COLUMN at TO seen; ALTER TABLE e RENAME COLUMN seen TO seenAt;
@@ -43,19 +43,19 @@ func TestIcebergMigrations(t *testing.T) {
 	const want = "CREATE TABLE e (id bigint NOT NULL, seenAt timestamp, s struct<Tag:string NOT NULL>) USING iceberg PARTITIONED BY (hour(seenAt), truncate(2, s.Tag)); " +
 		"ALTER TABLE e WRITE ORDERED BY id DESC NULLS LAST, seenAt ASC NULLS LAST; ALTER TABLE e SET IDENTIFIER FIELDS id; " +
 		"CREATE VIEW v (seenat /* timestamp */) AS SELECT seenat FROM e"
-	if got := summary(t, lake); got != want {
+	if got := summary(t, declarations); got != want {
 		t.Errorf(" got: %s\nwant: %s", got, want)
 	}
-	if got := lake.Object("default.e").Iceberg.RenamedColumns; !cmp.Equal(got, map[string]string{"at": "seenAt", "seen": "seenAt"}) {
+	if got := declarations.Object("default.e").Iceberg.RenamedColumns; !cmp.Equal(got, map[string]string{"at": "seenAt", "seen": "seenAt"}) {
 		t.Errorf("renamed %v", got)
 	}
 }
 
 func TestIcebergKeepsFieldCommentsAndReadsSparksPrintedOrder(t *testing.T) {
-	lake := mustRead(t, `CREATE TABLE e (id int NOT NULL, s STRUCT<Tag: DECIMAL(5, 2) NOT NULL COMMENT 'It\'s; A  timestamp', at: TIMESTAMP COMMENT "">)
+	declarations := mustRead(t, `CREATE TABLE e (id int NOT NULL, s STRUCT<Tag: DECIMAL(5, 2) NOT NULL COMMENT 'It\'s; A  timestamp', at: TIMESTAMP COMMENT "">)
 		TBLPROPERTIES ('table_type' = 'ICEBERG', 'sort-order' = 'id DESC NULLS LAST, bucket(4, id) ASC NULLS FIRST', 'identifier-fields' = '[id]')`)
-	summary(t, lake)
-	got := lake.Object("default.e").Iceberg
+	summary(t, declarations)
+	got := declarations.Object("default.e").Iceberg
 	if diff := cmp.Diff(
 		[]any{`struct<Tag:decimal(5,2) NOT NULL COMMENT 'It\'s; A  timestamp',at:timestamp_ntz>`, []string{"id DESC", "bucket(4, id)"}, []string{"id"}, 0},
 		[]any{got.Columns[1].Type, got.SortBy, got.IdentifierColumns, len(got.Properties)}); diff != "" {

@@ -15,11 +15,11 @@ func TestViewsAgainstTheServer(t *testing.T) {
 			Columns: []catalog.Column{{Name: "a", Type: "smallint"}, {Name: "n", Type: "bigint"}, {Name: "_c2", Type: "int"}}},
 	}
 	const view = "USE d; CREATE VIEW v AS SELECT a, count(*) AS n, max(a) FROM t GROUP BY a"
-	lake, findings := readResolved(Options{}, stored, view)
+	declarations, findings := readResolved(Options{}, stored, view)
 	assertFindings(t, findings)
-	o := lake.Object("d.v")
+	o := declarations.Object("d.v")
 	want := []catalog.Column{{Name: "a", Type: "int"}, {Name: "n", Type: "bigint"}, {Name: "_c2", Type: "int"}}
-	if !cmp.Equal(o.Table.Columns, want) || !cmp.Equal(lake.Lookups(), []string{"d.t", "d.v"}) || !cmp.Equal(o.Uses, map[string][]string{"d.t": {"a"}}) {
+	if !cmp.Equal(o.Table.Columns, want) || !cmp.Equal(declarations.Lookups(), []string{"d.t", "d.v"}) || !cmp.Equal(o.Uses, map[string][]string{"d.t": {"a"}}) {
 		t.Errorf("got %+v", o)
 	}
 	_, findings = readResolved(Options{}, stored, view+", 1")

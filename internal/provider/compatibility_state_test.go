@@ -27,7 +27,7 @@ func TestAccReleasedStatesPlanEmpty(t *testing.T) {
 	var allStates strings.Builder
 	for _, configuration := range providertest.Must(filepath.Glob("testdata/released/*/main.tf")) {
 		savedState := filepath.Join(filepath.Dir(configuration), "state.json")
-		l, sqlDatabase := providertest.NewLake(t, testenv.SharedHive(t, testenv.Hive31)), testenv.UniqueSQLName()
+		l, sqlDatabase := providertest.NewLab(t, testenv.SharedHive(t, testenv.Hive31)), testenv.UniqueSQLName()
 		account, _ := providertest.NewEMRStandIn(t)
 		w := providertest.NewWorkspace(t, account.Factories)
 		w.Write("provider.tf", fmt.Sprintf("provider \"metastore\" {\n  uris = [%q]\n  user = \"terraform\"\n  %s\n  aws = {%s\n  }\n}\n",

@@ -65,8 +65,8 @@ func TestAccExamplesAreValid(t *testing.T) {
 	}
 }
 
-// exampleIn returns the matching files of examples/, moved from their bucket and database into the lake's.
-func exampleIn(l *providertest.Lake, pattern string) (text string) {
+// exampleIn returns the matching files of examples/, moved from their bucket and database into the lab's.
+func exampleIn(l *providertest.Lab, pattern string) (text string) {
 	for _, name := range exampleFiles(pattern) {
 		text += string(providertest.Must(fs.ReadFile(examples, name))) + "\n"
 	}
@@ -77,7 +77,7 @@ func TestAccExamplesOfResourcesApplyAndImport(t *testing.T) {
 	t.Parallel()
 	for kind, label := range map[string]string{"database": "$DB", "table": "trips", "view": "takings", "function": "mask", "partitions": "trips", "partition_sync": "trips"} {
 		t.Run(kind, func(t *testing.T) {
-			l, folder := providertest.LakeOn(t, testenv.Hive31), "resources/metastore_"+kind
+			l, folder := providertest.LabOn(t, testenv.Hive31), "resources/metastore_"+kind
 			w := l.Workspace(exampleIn(l, folder+"/resource*.tf"))
 			if output := w.Succeeds("apply -auto-approve"); strings.Contains(output, "Warning:") {
 				t.Error(output)
@@ -96,7 +96,7 @@ func TestAccExamplesOfResourcesApplyAndImport(t *testing.T) {
 }
 
 func TestAccExampleOfSQLFilesAppliesAndImports(t *testing.T) {
-	l, folder := providertest.LakeOn(t, testenv.Hive31), "resources/metastore_ddl/"
+	l, folder := providertest.LabOn(t, testenv.Hive31), "resources/metastore_ddl/"
 	w := l.Workspace()
 	w.Write("sales.sql", exampleIn(l, folder+"sql/sales.sql"))
 	// The provider of a test does not run in the workspace.
@@ -113,7 +113,7 @@ func TestAccExampleOfSQLFilesAppliesAndImports(t *testing.T) {
 }
 
 func TestAccExamplesOfDataSourcesAndQueriesRun(t *testing.T) {
-	l := providertest.LakeOn(t, testenv.Hive31)
+	l := providertest.LabOn(t, testenv.Hive31)
 	w := l.Workspace(exampleIn(l, "resources/metastore_view/resource.tf"))
 	w.Succeeds("apply -auto-approve")
 	l.AddPartition("trips", "2026-01-05")
@@ -133,7 +133,7 @@ func TestAccExamplesOfDataSourcesAndQueriesRun(t *testing.T) {
 }
 
 func TestAccExampleOfParseDDLApplies(t *testing.T) {
-	l := providertest.LakeOn(t, testenv.Hive31)
+	l := providertest.LabOn(t, testenv.Hive31)
 	w := providertest.NewWorkspace(t, providertest.Factories)
 	w.CopyExample("functions/parse_ddl")
 	w.Write("provider.tf", l.Config())
@@ -144,7 +144,7 @@ func TestAccExampleOfParseDDLApplies(t *testing.T) {
 }
 
 func TestAccReadmeShowsThePlanThatItsConfigurationGives(t *testing.T) {
-	l := providertest.LakeOn(t, testenv.Hive31)
+	l := providertest.LabOn(t, testenv.Hive31)
 	readme := string(providertest.Must(os.ReadFile(filepath.Join(testenv.Root(), "README.md"))))
 	block := func(language string) string {
 		return regexp.MustCompile("(?s)```" + language + "\n(.*?)```").FindStringSubmatch(readme)[1]

@@ -38,12 +38,12 @@ func TestFilesAreReadOnceInPathOrder(t *testing.T) {
 	})
 	link(t, "../shared", "sql/linked")
 	link(t, "..", "sql/V10/up")
-	lake, findings, err := Read([]string{"first.txt", "sql", "./sql/V2__x.ddl"}, ddl.Options{})
+	declarations, findings, err := Read([]string{"first.txt", "sql", "./sql/V2__x.ddl"}, ddl.Options{})
 	if err != nil || len(findings) > 0 {
 		t.Fatal(err, findings)
 	}
 	var names []string
-	for _, column := range lake.Object("default.t").Table.Columns {
+	for _, column := range declarations.Object("default.t").Table.Columns {
 		names = append(names, column.Name)
 	}
 	if strings.Join(names, "") != "abcdef" {

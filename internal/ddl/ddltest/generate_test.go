@@ -11,23 +11,23 @@ import (
 	"terraform-provider-metastore/internal/sqlfolder"
 )
 
-func statements(t *testing.T, lake *ddl.Declarations, findings ddl.Findings) []string {
+func statements(t *testing.T, declarations *ddl.Declarations, findings ddl.Findings) []string {
 	t.Helper()
-	if findings = append(findings, lake.ResolveViews(ddl.Tables{})...); len(findings) > 0 {
+	if findings = append(findings, declarations.ResolveViews(ddl.Tables{})...); len(findings) > 0 {
 		t.Fatal(findings)
 	}
 	var all []string
-	for _, o := range lake.Objects {
+	for _, o := range declarations.Objects {
 		all = append(all, o.Statement())
 	}
 	return all
 }
 
-func TestGeneratedLakesSurviveBeingWrittenOut(t *testing.T) {
+func TestGeneratedScriptsSurviveBeingWrittenOut(t *testing.T) {
 	for seed := range uint64(20) {
 		generated := ddltest.Generate(ddltest.Options{Seed: seed, Prefix: "dev", Root: "s3://lake", Steps: 30})
-		lake, findings := ddl.Read(generated.Files(), ddl.Options{Variables: generated.Variables})
-		want := statements(t, lake, findings)
+		declarations, findings := ddl.Read(generated.Files(), ddl.Options{Variables: generated.Variables})
+		want := statements(t, declarations, findings)
 		for _, statement := range want {
 			if again := must(ddl.ParseStatement(statement))(t).Statement(); again != statement {
 				t.Errorf("seed %d:\n%s\nparses to\n%s", seed, statement, again)
@@ -35,14 +35,14 @@ func TestGeneratedLakesSurviveBeingWrittenOut(t *testing.T) {
 		}
 
 		written := filepath.Join(t.TempDir(), "sql")
-		if err := sqlfolder.Write(written, lake.Objects); err != nil {
+		if err := sqlfolder.Write(written, declarations.Objects); err != nil {
 			t.Fatal(err)
 		}
-		lake, findings, err := sqlfolder.Read([]string{written}, ddl.Options{})
+		declarations, findings, err := sqlfolder.Read([]string{written}, ddl.Options{})
 		if err != nil {
 			t.Fatal(err)
 		}
-		if diff := cmp.Diff(want, statements(t, lake, findings)); diff != "" {
+		if diff := cmp.Diff(want, statements(t, declarations, findings)); diff != "" {
 			t.Errorf("seed %d (-migrations +folder):\n%s", seed, diff)
 		}
 	}

@@ -45,8 +45,8 @@ func TestAccSlowScriptsFoldAsSparkRunsThem(t *testing.T) {
 	defer connection.Close()
 
 	generated := ddltest.Generate(ddltest.Options{Seed: 1, Prefix: "folded", Root: "file:" + t.TempDir(), Steps: 48})
-	lake, findings := ddl.Read(generated.Files(), ddl.Options{Variables: generated.Variables})
-	if findings = append(findings, lake.ResolveViews(ddl.Tables{})...); len(findings) > 0 {
+	declarations, findings := ddl.Read(generated.Files(), ddl.Options{Variables: generated.Variables})
+	if findings = append(findings, declarations.ResolveViews(ddl.Tables{})...); len(findings) > 0 {
 		t.Fatal(findings)
 	}
 	for _, statement := range generated.ForSpark() {
@@ -54,7 +54,7 @@ func TestAccSlowScriptsFoldAsSparkRunsThem(t *testing.T) {
 	}
 
 	var declared, stored []string
-	for _, o := range lake.Objects {
+	for _, o := range declarations.Objects {
 		switch o.Kind {
 		case ddl.Database:
 			assertDatabase(t, client, o.Database)
@@ -74,7 +74,7 @@ func TestAccSlowScriptsFoldAsSparkRunsThem(t *testing.T) {
 	assertEqual(t, "tables and views", slices.Sorted(slices.Values(declared)), slices.Sorted(slices.Values(stored)))
 
 	// The canonical text must mean to Spark what the written one does, from any current database.
-	for _, o := range lake.Objects {
+	for _, o := range declarations.Objects {
 		if o.Kind == ddl.View {
 			want := spark.SQL(t, "DESCRIBE QUERY SELECT * FROM "+o.ID())
 			got := spark.SQL(t, "DESCRIBE QUERY "+cmp.Or(o.ExpandedSQL, o.Table.SQL))

@@ -24,7 +24,7 @@ import (
 
 // A project is a database, and a provider that reaches it through a proxy.
 type project struct {
-	*providertest.Lake
+	*providertest.Lab
 	proxy    *proxy.Proxy
 	settings providertest.Literal
 	driver   providertest.Driver
@@ -37,7 +37,7 @@ func newProject(t *testing.T, hive *testenv.Hive) *project {
 	t.Helper()
 	client := providertest.Must(hmsclient.New(hmsclient.Config{URIs: []string{hive.URI()}}))
 	t.Cleanup(client.Close)
-	p := &project{Lake: providertest.NewLake(t, hive), proxy: proxy.New(t, hive), client: client, direct: tables.Tables{Metastore: writer.New(client), Files: storage.New(storage.Config{})}}
+	p := &project{Lab: providertest.NewLab(t, hive), proxy: proxy.New(t, hive), client: client, direct: tables.Tables{Metastore: writer.New(client), Files: storage.New(storage.Config{})}}
 	p.settings = providertest.Literal{"uris": []string{p.proxy.URI()}, "user": "terraform"}
 	p.driver.NewServer = func() tfprotov6.ProviderServer { return provider.NewServer("test") }
 	p.CreateDatabase()

@@ -11,7 +11,7 @@ import (
 )
 
 func readsEveryFormat(t *testing.T, s stack) {
-	l := s.newLake(t)
+	l := s.newLab(t)
 	nested := slices.DeleteFunc(catalog.FormatNames(), func(format string) bool { return format == "csv" || format == "hudi" })
 	w := l.applied(fmt.Sprintf(`
 resource "metastore_table" "nested" {
@@ -64,7 +64,7 @@ resource "metastore_table" "regex" {
 }
 
 func readsSyncedPartitions(t *testing.T, s stack) {
-	l := s.newLake(t)
+	l := s.newLab(t)
 	table := fmt.Sprintf(`
 resource "metastore_table" "trips" {
   database       = metastore_database.db.name

@@ -110,16 +110,16 @@ output "result" {
 	return s
 }
 
-// A lake is one test's database, whose directory is on S3.
-type lake struct {
-	*providertest.Lake
+// A lab is one test's database, whose directory is on S3.
+type lab struct {
+	*providertest.Lab
 	stack stack
 }
 
-func (s stack) newLake(t *testing.T) lake { return lake{providertest.NewLake(t, s.hive), s} }
+func (s stack) newLab(t *testing.T) lab { return lab{providertest.NewLab(t, s.hive), s} }
 
 // config has the provider, the database as metastore_database.db, and the parts.
-func (l lake) config(parts ...string) string {
+func (l lab) config(parts ...string) string {
 	return l.Expand(fmt.Sprintf(`
 provider "metastore" {
   uris    = [%q]
@@ -135,7 +135,7 @@ resource "metastore_database" "db" {
 }
 
 // applied returns a workspace in which the parts have been applied.
-func (l lake) applied(parts ...string) *providertest.Workspace {
+func (l lab) applied(parts ...string) *providertest.Workspace {
 	l.T.Helper()
 	w := providertest.NewWorkspace(l.T, providertest.Factories)
 	w.Write("main.tf", l.config(parts...))
@@ -143,18 +143,18 @@ func (l lake) applied(parts ...string) *providertest.Workspace {
 	return w
 }
 
-func (l lake) inSpark(statement string) {
+func (l lab) inSpark(statement string) {
 	l.T.Helper()
 	l.stack.spark.SQL(l.T, l.Expand(statement))
 }
 
-func (l lake) inTrino(statement string) {
+func (l lab) inTrino(statement string) {
 	l.T.Helper()
 	l.stack.trino.SQL(l.T, l.Expand(statement))
 }
 
 // trinoAnswers checks the rows of a statement, with | between the columns.
-func (l lake) trinoAnswers(statement string, want ...string) {
+func (l lab) trinoAnswers(statement string, want ...string) {
 	l.T.Helper()
 	rows, err := l.stack.trino.Query(l.T.Context(), l.Expand(statement))
 	var got []string
@@ -165,7 +165,7 @@ func (l lake) trinoAnswers(statement string, want ...string) {
 	l.Want("an error", err != nil, false)
 }
 
-func (l lake) trinoRefuses(statement, phrase string) {
+func (l lab) trinoRefuses(statement, phrase string) {
 	l.T.Helper()
 	if rows, err := l.stack.trino.Query(l.T.Context(), l.Expand(statement)); err == nil || !strings.Contains(err.Error(), phrase) {
 		l.T.Errorf("%s: got %v and the error %v, want %q", statement, rows, err, phrase)
@@ -173,7 +173,7 @@ func (l lake) trinoRefuses(statement, phrase string) {
 }
 
 func logsInWithKerberos(t *testing.T, s stack) {
-	l := s.newLake(t)
+	l := s.newLab(t)
 	l.inTrino("CREATE SCHEMA secure.$DB WITH (location = '" + s.hdfs.Location("$DB") + "')")
 	l.inTrino("CREATE TABLE secure.$DB.t AS SELECT 7 a")
 	l.trinoAnswers(`SELECT a, starts_with("$path", '`+s.hdfs.Location("$DB")+`') FROM secure.$DB.t`, "7|true")

@@ -26,7 +26,7 @@ func view(label, name, sql string, rest ...string) string {
 }
 
 func readsAViewThroughItsChanges(t *testing.T, s stack) {
-	l := s.newLake(t)
+	l := s.newLab(t)
 	const inTrino = `dialect = "trino"`
 	first := view("v", "v", "SELECT a, 'é\\' AS \"The b\" FROM lake.$DB.t; -- done", inTrino, `comment = "Ours"`, `parameters = { team = "rides" }`,
 		`columns = [{ name = "a", type = "INT", comment = "First" }, { name = "The b", type = "string" }]`)
@@ -73,7 +73,7 @@ func readsAViewThroughItsChanges(t *testing.T, s stack) {
 }
 
 func hasItsOwnViewsImported(t *testing.T, s stack) {
-	l := s.newLake(t)
+	l := s.newLab(t)
 	const sql = `SELECT 1 a, '\' b, CAST(null AS ROW(x int, "Y z" array(varchar))) c, CAST(null AS map(char, decimal)) d, ` +
 		`CAST(null AS timestamp with time zone) e, CAST(null AS real) f, INTERVAL '1' DAY g`
 	columns := "columns = [for name, type in { a = \"int\", b = \"varchar(1)\", c = \"struct<x:int,`Y z`:array<string>>\", d = \"map(char, decimal)\", " +
@@ -119,7 +119,7 @@ output "result" { value = "${data.metastore_table.v.dialect} ${data.metastore_ta
 }
 
 func readsTheViewsThatTheDocsSay(t *testing.T, s stack) {
-	l := s.newLake(t)
+	l := s.newLab(t)
 	l.applied(baseTable,
 		view("hive", "hive", "SELECT a FROM $DB.t", oneColumn),
 		view("sparks_function", "sparks_function", "SELECT try_add(a, 0) AS a FROM $DB.t", oneColumn),

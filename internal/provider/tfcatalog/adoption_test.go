@@ -15,9 +15,9 @@ import (
 	"terraform-provider-metastore/internal/testenv/proxy"
 )
 
-// recordedStatements returns the recorded DDL that Spark accepts, moved into the lake. It leaves
+// recordedStatements returns the recorded DDL that Spark accepts, moved into the lab. It leaves
 // out the tables whose classes Spark does not ship.
-func recordedStatements(l *providertest.Lake) []string {
+func recordedStatements(l *providertest.Lab) []string {
 	content, err := os.ReadFile("../../ddl/testdata/ddl.jsonl")
 	l.Must(err)
 	tableName := regexp.MustCompile("(?is)(CREATE\\s+(?:EXTERNAL\\s+)?TABLE\\s+(?:IF\\s+NOT\\s+EXISTS\\s+)?)[\\w.`]+")
@@ -60,7 +60,7 @@ func sparkStatements() []string {
 }
 
 func TestAccAdoptALakeThatSparkMade(t *testing.T) {
-	l := sparkLake(t)
+	l := sparkLab(t)
 	l.CreateDatabase()
 	l.Spark(append(recordedStatements(l), sparkStatements()...)...)
 	l.CreateTable("malformed", []string{"a array<int"})
@@ -121,7 +121,7 @@ list "metastore_view" "all" {
 
 // This is the recipe for OpenTofu, which has no query command.
 func TestAccCatalogImportEveryTable(t *testing.T) {
-	providertest.OnEveryHive(t, func(_ *testing.T, l *providertest.Lake) {
+	providertest.OnEveryHive(t, func(_ *testing.T, l *providertest.Lab) {
 		l.CreateDatabase()
 		l.CreateTable("good", []string{"id int -- key"}, providertest.SetParameters(map[string]string{"team": "maps"}))
 		l.CreateTable("malformed", []string{"a array<int"})
@@ -151,7 +151,7 @@ output "imports" {
 }
 
 func TestAccCatalogImportLeadsToNoRemoval(t *testing.T) {
-	l := providertest.LakeOn(t, testenv.Hive31)
+	l := providertest.LabOn(t, testenv.Hive31)
 	l.CreateDatabase()
 	l.CreateTable("t", []string{"id int"}, providertest.SetParameters(map[string]string{"team": "maps", "foreign": "kept", "comment": "Theirs"}),
 		providertest.SetField(providertest.RawColumns("day date"), 8))
@@ -177,9 +177,9 @@ func TestAccCatalogImportLeadsToNoRemoval(t *testing.T) {
 }
 
 func TestAccCatalogEngineOwnedColumns(t *testing.T) {
-	l := providertest.LakeOn(t, testenv.Hive31)
+	l := providertest.LabOn(t, testenv.Hive31)
 	table := func(body string) string {
-		return providertest.LakeDatabase + "\nresource \"metastore_table\" \"t\" {\n database = metastore_database.db.name\n name = \"t\"\n format = \"hudi\"\n" +
+		return providertest.LabDatabase + "\nresource \"metastore_table\" \"t\" {\n database = metastore_database.db.name\n name = \"t\"\n format = \"hudi\"\n" +
 			"partition_keys = [{ name = \"day\", type = \"string\" }]\n" + body + "\n}"
 	}
 	w := l.Workspace(table(`columns = [{ name = "id", type = "int" }]`))

@@ -10,9 +10,9 @@ import (
 	"terraform-provider-metastore/internal/testenv"
 )
 
-// lakeWithDatabase is for tests of tables in a database that Terraform does not manage.
-func lakeWithDatabase(t *testing.T, version testenv.HiveVersion) *providertest.Lake {
-	l := providertest.LakeOn(t, version)
+// labWithDatabase is for tests of tables in a database that Terraform does not manage.
+func labWithDatabase(t *testing.T, version testenv.HiveVersion) *providertest.Lab {
+	l := providertest.LabOn(t, version)
 	l.CreateDatabase()
 	return l
 }
@@ -53,7 +53,7 @@ func unknownUntilApply(label, value string) string {
 }
 
 // createKeyedTable makes, as another client, what keyedTable declares, with some partitions.
-func createKeyedTable(l *providertest.Lake, name string, days ...string) {
+func createKeyedTable(l *providertest.Lab, name string, days ...string) {
 	l.CreateTable(name, []string{"id int"}, providertest.SetField(providertest.RawColumns("d int"), 8))
 	for _, day := range days {
 		l.AddPartition(name, day)
@@ -61,7 +61,7 @@ func createKeyedTable(l *providertest.Lake, name string, days ...string) {
 }
 
 // analyse gives partitions of the table t the statistic that wantAnalysed looks for.
-func analyse(l *providertest.Lake, days ...string) {
+func analyse(l *providertest.Lab, days ...string) {
 	const table = "t"
 	for _, day := range days {
 		partition := l.RawPartition(table, day)
@@ -71,7 +71,7 @@ func analyse(l *providertest.Lake, days ...string) {
 	}
 }
 
-func wantAnalysed(l *providertest.Lake, table string, days ...string) {
+func wantAnalysed(l *providertest.Lab, table string, days ...string) {
 	l.T.Helper()
 	for _, day := range days {
 		l.Want("the rows of partition "+day, l.RawPartition(table, day).Map(7).Strings()["numRows"], "7")

@@ -14,14 +14,14 @@ import (
 	"terraform-provider-metastore/internal/writer"
 )
 
-// constrainedLake has the tables trips and stops, and a foreign key from the second to the first.
-type constrainedLake struct {
-	*providertest.Lake
+// constrainedLab has the tables trips and stops, and a foreign key from the second to the first.
+type constrainedLab struct {
+	*providertest.Lab
 	client *writer.Writer
 }
 
 // constraints returns those of trips that the server can store. Before Hive 4 a name is unique in the whole metastore.
-func (l constrainedLake) constraints(id, city string) []catalog.Constraint {
+func (l constrainedLab) constraints(id, city string) []catalog.Constraint {
 	all := []catalog.Constraint{
 		{Kind: catalog.PrimaryKey, Name: l.DB + "_pk", Columns: []string{"zone", id}, Rely: true},
 		{Kind: catalog.Unique, Name: l.DB + "_unique", Columns: []string{city, "day"}},
@@ -36,13 +36,13 @@ func (l constrainedLake) constraints(id, city string) []catalog.Constraint {
 	return all
 }
 
-func (l constrainedLake) foreignKey(table, id string) []catalog.Constraint {
+func (l constrainedLab) foreignKey(table, id string) []catalog.Constraint {
 	return []catalog.Constraint{{
 		Kind: catalog.ForeignKey, Name: l.DB + "_fk", Columns: []string{"zone", "trip"}, Parent: l.DB + "." + table, ParentColumns: []string{"zone", id},
 	}}
 }
 
-func (l constrainedLake) wantConstraints(table, id, city string) {
+func (l constrainedLab) wantConstraints(table, id, city string) {
 	l.T.Helper()
 	for name, want := range map[string][]catalog.Constraint{table: l.constraints(id, city), "stops": l.foreignKey(table, id)} {
 		got, err := l.client.Constraints(l.T.Context(), catalog.TableKey(l.DB, name))
@@ -70,13 +70,13 @@ func columnList(spec string) string {
 func TestAccConstraintsSurviveColumnChanges(t *testing.T) {
 	t.Parallel()
 	for _, version := range []testenv.HiveVersion{testenv.Hive23, testenv.Hive31, testenv.Hive4} {
-		t.Run(string(version), func(t *testing.T) { testConstraintsSurvive(providertest.LakeOn(t, version)) })
+		t.Run(string(version), func(t *testing.T) { testConstraintsSurvive(providertest.LabOn(t, version)) })
 	}
 }
 
-func testConstraintsSurvive(lake *providertest.Lake) {
+func testConstraintsSurvive(lake *providertest.Lab) {
 	client := lake.Client()
-	l, ctx := constrainedLake{lake, client}, lake.T.Context()
+	l, ctx := constrainedLab{lake, client}, lake.T.Context()
 	l.CreateDatabase()
 	l.CreateTable("trips", []string{"id int", "zone int", "city string", "fare int"}, providertest.SetField(providertest.RawColumns("day string"), 8))
 	l.CreateTable("stops", []string{"trip int", "zone int"})

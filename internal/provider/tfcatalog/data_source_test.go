@@ -11,7 +11,7 @@ import (
 )
 
 func TestAccCatalogDataSources(t *testing.T) {
-	providertest.OnEveryHive(t, func(_ *testing.T, l *providertest.Lake) {
+	providertest.OnEveryHive(t, func(_ *testing.T, l *providertest.Lab) {
 		l.CreateDatabase()
 		l.CreateTable("t", []string{"id int -- key"}, providertest.SetParameters(map[string]string{"comment": "Trips"}), providertest.SetField(providertest.RawColumns("day date"), 8))
 		l.CreateTable("other", []string{"id int"})

@@ -14,10 +14,10 @@ import (
 	"terraform-provider-metastore/internal/testenv"
 )
 
-func tableKey(l *providertest.Lake, name string) catalog.Key { return catalog.TableKey(l.DB, name) }
+func tableKey(l *providertest.Lab, name string) catalog.Key { return catalog.TableKey(l.DB, name) }
 
 // exportAndImport runs the command, and imports its files with the configuration that it prints. It returns its messages.
-func exportAndImport(l *providertest.Lake, uri string) (*providertest.Workspace, string) {
+func exportAndImport(l *providertest.Lab, uri string) (*providertest.Workspace, string) {
 	l.T.Helper()
 	w := providertest.NewWorkspace(l.T, providertest.Factories)
 	var config, messages strings.Builder
@@ -29,7 +29,7 @@ func exportAndImport(l *providertest.Lake, uri string) (*providertest.Workspace,
 }
 
 func TestAccExportLeavesOutWhatNoFileCanSay(t *testing.T) {
-	l := providertest.LakeOn(t, testenv.Hive31)
+	l := providertest.LabOn(t, testenv.Hive31)
 	l.CreateDatabase()
 	view := func(name, sql string, parameters map[string]string, columns ...string) {
 		l.CreateTable(name, columns, providertest.SetField(wire.String("VIRTUAL_VIEW"), 12), providertest.SetField(wire.String(sql), 10),

@@ -13,19 +13,19 @@ import (
 	"terraform-provider-metastore/internal/testenv"
 )
 
-// secondLake declares a metastore_ddl over one file beside the folder.
-func (s sqlLake) secondLake(arguments string, statements ...string) string {
+// secondFolder declares a metastore_ddl over one file beside the folder.
+func (s sqlLab) secondFolder(arguments string, statements ...string) string {
 	s.Write("second.sql", s.Expand(strings.Join(statements, ";\n")))
 	return fmt.Sprintf("resource \"metastore_ddl\" \"second\" {\n paths = [%q]\n database = \"$DB\"\n%s\n}\n", filepath.Join(s.Workspace.Dir, "second.sql"), arguments)
 }
 
 func TestAccDDLKeepsToItsSavedPlan(t *testing.T) {
-	s := newSQLLake(providertest.LakeOn(t, testenv.Hive31))
+	s := newSQLLab(providertest.LabOn(t, testenv.Hive31))
 	const old, stays = "CREATE TABLE old (id int)", "CREATE TABLE stays (id int)"
 	s.configure("skip_unsupported = true")
 	s.file("a.sql", sqlDatabase, old, stays)
 	s.applies("1 added")
-	mark(s.Lake, "old", "stays")
+	mark(s.Lab, "old", "stays")
 	stops := func() { s.Fails("apply saved", "inconsistent final plan", "last_changes") }
 
 	s.file("a.sql", sqlDatabase, old, stays, "ALTER TABLE old RENAME TO moved")
@@ -37,11 +37,11 @@ func TestAccDDLKeepsToItsSavedPlan(t *testing.T) {
 	s.Succeeds("plan -out=saved", "Objects stay in the metastore", s.Expand(`forgotten = { + "$DB.old" = "table" }`))
 	s.file("a.sql", sqlDatabase, stays)
 	stops()
-	wantMarked(s.Lake, "old", "stays")
+	wantMarked(s.Lab, "old", "stays")
 
 	s.file("a.sql", sqlDatabase, old, stays, "CREATE TABLE theirs (id int)")
 	s.Succeeds("plan -out=saved")
-	other := newSQLLake(s.Lake)
+	other := newSQLLab(s.Lab)
 	other.file("a.sql", "CREATE TABLE theirs (id int)")
 	other.applies("1 added")
 	stops()
@@ -53,7 +53,7 @@ func TestAccDDLKeepsToItsSavedPlan(t *testing.T) {
 }
 
 func TestAccDDLPrintsNoSecret(t *testing.T) {
-	s := newSQLLake(providertest.LakeOn(t, testenv.Hive31))
+	s := newSQLLab(providertest.LabOn(t, testenv.Hive31))
 	s.configure("variables = { pw = var.pw }", "variable \"pw\" {\n sensitive = true\n}")
 	s.Write("terraform.tfvars", `pw = "hunter2"`)
 	s.file("a.sql", "CREATE DATABASE $DB WITH DBPROPERTIES ('db.password' = '${pw}')",
@@ -66,7 +66,7 @@ func TestAccDDLPrintsNoSecret(t *testing.T) {
 }
 
 func TestAccDDLGuardsForgetAndIsDestroyedWithoutItsFiles(t *testing.T) {
-	s := newSQLLake(providertest.LakeOn(t, testenv.Hive31))
+	s := newSQLLab(providertest.LabOn(t, testenv.Hive31))
 	s.file("a.sql", sqlDatabase, sqlZones, sqlTrips, sqlShout)
 	s.applies("1 added")
 
@@ -84,18 +84,18 @@ func TestAccDDLGuardsForgetAndIsDestroyedWithoutItsFiles(t *testing.T) {
 	s.WantNoDatabase()
 }
 
-func TestAccDDLSaysHowTwoLakesShareADatabase(t *testing.T) {
-	s := newSQLLake(providertest.LakeOn(t, testenv.Hive31))
+func TestAccDDLSaysHowTwoResourcesShareADatabase(t *testing.T) {
+	s := newSQLLab(providertest.LabOn(t, testenv.Hive31))
 	const database, table = "CREATE DATABASE IF NOT EXISTS $DB", "CREATE TABLE second (id int)"
 	s.file("a.sql", database, sqlZones, sqlTrips)
 	s.applies("1 added")
-	s.configure("", s.secondLake("", database, table))
+	s.configure("", s.secondFolder("", database, table))
 	s.applies("1 added")
 	s.Succeeds("plan", "Managed twice", "remove the statement and list it in forget")
 	s.configure("")
 	s.refuses("(and apply that, before the resource itself is removed)")
 
-	s.configure("", s.secondLake(`forget = ["$DB"]`, table))
+	s.configure("", s.secondFolder(`forget = ["$DB"]`, table))
 	s.applies("1 changed")
 	s.configure("")
 	s.applies("1 destroyed")
@@ -107,23 +107,23 @@ func TestAccDDLSaysHowTwoLakesShareADatabase(t *testing.T) {
 }
 
 func TestAccDDLTellsOthersOfATableThatIsNotKnownYet(t *testing.T) {
-	s := newSQLLake(lakeWithDatabase(t, testenv.Hive31))
+	s := newSQLLab(labWithDatabase(t, testenv.Hive31))
 	for _, c := range []struct{ directory, columns string }{{"old", "id int"}, {"new", "id int, note string"}} {
-		plantParquet(s.Lake, c.directory+"/d=1", oldTrip{1})
+		plantParquet(s.Lab, c.directory+"/d=1", oldTrip{1})
 		s.file("a.sql", "CREATE TABLE t ("+c.columns+") PARTITIONED BY (d int) STORED AS PARQUET LOCATION '${root}'")
-		s.Write("main.tf", configWith(s.Lake, "storage = {}", s.ddlBlock("variables = { root = terraform_data.late.output }"),
+		s.Write("main.tf", configWith(s.Lab, "storage = {}", s.ddlBlock("variables = { root = terraform_data.late.output }"),
 			fmt.Sprintf("resource \"terraform_data\" \"late\" {\n input = \"file://$DIR/%s\"\n triggers_replace = %[1]q\n}", c.directory),
 			syncOf(`"t"`, inheritAll, "depends_on = [metastore_ddl.lake]"),
-			s.secondLake("depends_on = [metastore_ddl.lake]", "CREATE VIEW v AS SELECT * FROM t")))
+			s.secondFolder("depends_on = [metastore_ddl.lake]", "CREATE VIEW v AS SELECT * FROM t")))
 		s.applies()
-		wantLocated(s.Lake, "t", "1", c.directory+"/d=1")
+		wantLocated(s.Lab, "t", "1", c.directory+"/d=1")
 	}
 	s.WantColumns("v", "id int", "note string", "d int")
 	s.wantEmptyPlan()
 }
 
 func TestAccDDLRefusesAViewOverOneOfTrinos(t *testing.T) {
-	s := newSQLLake(lakeWithDatabase(t, testenv.Hive31))
+	s := newSQLLab(labWithDatabase(t, testenv.Hive31))
 	definition := base64.StdEncoding.EncodeToString([]byte(`{"originalSql":"SELECT 2 a","columns":[{"name":"a","type":"integer"}]}`))
 	s.CreateTable("stored", []string{"dummy string"}, providertest.SetField(wire.String("VIRTUAL_VIEW"), 12),
 		providertest.SetParameters(map[string]string{"presto_view": "true"}), providertest.SetField(wire.String("/* Presto View: "+definition+" */"), 10))

@@ -13,13 +13,13 @@ import (
 	"terraform-provider-metastore/internal/testenv/proxy"
 )
 
-func mark(l *providertest.Lake, tables ...string) {
+func mark(l *providertest.Lab, tables ...string) {
 	for _, table := range tables {
 		l.AlterTable(table, providertest.SetParameters(map[string]string{"mark": table}))
 	}
 }
 
-func wantMarked(l *providertest.Lake, tables ...string) {
+func wantMarked(l *providertest.Lab, tables ...string) {
 	l.T.Helper()
 	for _, table := range tables {
 		l.WantParameters(table, map[string]string{"mark": table})
@@ -27,7 +27,7 @@ func wantMarked(l *providertest.Lake, tables ...string) {
 }
 
 func TestAccDDLIsNeverDroppedAsAWholeByAccident(t *testing.T) {
-	s := newSQLLake(providertest.LakeOn(t, testenv.Hive31))
+	s := newSQLLab(providertest.LabOn(t, testenv.Hive31))
 	faulty := proxy.New(t, s.Hive)
 	faulty.Intercept(func(call proxy.Call) proxy.Fault {
 		if strings.HasPrefix(call.Method, "add_partitions") {
@@ -39,12 +39,12 @@ func TestAccDDLIsNeverDroppedAsAWholeByAccident(t *testing.T) {
 	s.Write("main.tf", fmt.Sprintf("provider \"metastore\" {\n uris = [%q]\n retries = 0\n max_connections = 1\n}\n", faulty.URI())+s.Expand(s.ddlBlock("")))
 	s.Fails("apply -auto-approve", "a.sql:2:23: ", "What was made stays")
 	s.wantTables("trips")
-	mark(s.Lake, "trips")
+	mark(s.Lab, "trips")
 
 	s.configure("")
 	s.applies("already has $DB, $DB.trips, as the files have it", "1 added, 0 changed, 0 destroyed")
 	s.Want("partitions", s.PartitionNames("trips"), []string{"day=monday"})
-	mark(s.Lake, "zones", "fares")
+	mark(s.Lab, "zones", "fares")
 
 	s.Fails("plan -replace=metastore_ddl.lake", "The resource is not replaced as a whole")
 	s.Succeeds("taint metastore_ddl.lake")
@@ -58,7 +58,7 @@ func TestAccDDLIsNeverDroppedAsAWholeByAccident(t *testing.T) {
 	s.Succeeds("plan -out=saved")
 	s.file("a.sql", sqlDatabase, sqlTrips, "ALTER TABLE trips ADD PARTITION (day = 'monday')")
 	s.Fails("apply saved", "inconsistent final plan")
-	wantMarked(s.Lake, "trips", "zones", "fares")
+	wantMarked(s.Lab, "trips", "zones", "fares")
 	s.Succeeds("plan -out=saved", "no longer declare "+s.Expand("$DB.fares, $DB.zones"))
 	s.DropTable("zones")
 	providertest.AwaitNextSecond()
@@ -75,7 +75,7 @@ func TestAccDDLIsNeverDroppedAsAWholeByAccident(t *testing.T) {
 }
 
 func TestAccDDLImportTouchesOnlyWhatTheFilesDeclare(t *testing.T) {
-	s := newSQLLake(providertest.LakeOn(t, testenv.Hive31))
+	s := newSQLLab(providertest.LabOn(t, testenv.Hive31))
 	s.CreateDatabase()
 	s.CreateTable("ours", []string{"id int"}, providertest.SetParameters(map[string]string{"theirs": "kept", "comment": "Theirs"}))
 	s.CreateTable("malformed", []string{"a array<int"})
@@ -104,7 +104,7 @@ func TestAccDDLImportTouchesOnlyWhatTheFilesDeclare(t *testing.T) {
 }
 
 func TestAccDDLHandsATableToItsOwnResourceAndBack(t *testing.T) {
-	s := newSQLLake(providertest.LakeOn(t, testenv.Hive31))
+	s := newSQLLab(providertest.LabOn(t, testenv.Hive31))
 	const table = `
 resource "metastore_table" "t" {
   database = "$DB"
@@ -116,7 +116,7 @@ resource "metastore_table" "t" {
 	const statement = "CREATE TABLE t (id int) STORED AS ORC"
 	s.file("a.sql", sqlDatabase, statement)
 	s.applies("1 added")
-	mark(s.Lake, "t")
+	mark(s.Lab, "t")
 
 	s.file("a.sql", sqlDatabase)
 	s.configure("", table, imported)
@@ -130,16 +130,16 @@ resource "metastore_table" "t" {
 	s.refuses("One resource drops what another declares")
 	s.configure("", "removed {\n from = metastore_table.t\n lifecycle { destroy = false }\n}")
 	s.applies("already has $DB.t", "0 added, 1 changed, 0 destroyed")
-	wantMarked(s.Lake, "t")
+	wantMarked(s.Lab, "t")
 	s.wantEmptyPlan()
 }
 
 // This is the guide's way from a resource for each table.
 func TestAccDDLTakesOverFromResources(t *testing.T) {
-	s := newSQLLake(providertest.LakeOn(t, testenv.Hive31))
+	s := newSQLLab(providertest.LabOn(t, testenv.Hive31))
 	s.file("a.sql", "USE $DB", sqlTrips, sqlZones, `CREATE TABLE logs (line string) ROW FORMAT DELIMITED FIELDS TERMINATED BY '\t'`)
 	const versions = "terraform {\n required_providers {\n metastore = { source = \"hashicorp/metastore\" }\n }\n}\n"
-	s.Write("main.tf", versions+s.Config(providertest.LakeDatabase, `resource "metastore_table" "this" {
+	s.Write("main.tf", versions+s.Config(providertest.LabDatabase, `resource "metastore_table" "this" {
 		for_each         = { for table in provider::metastore::parse_ddl(file("sql/a.sql")) : table.name => table }
 		database         = metastore_database.db.name
 		name             = each.key
@@ -153,20 +153,20 @@ func TestAccDDLTakesOverFromResources(t *testing.T) {
 	}`))
 	s.Succeeds("init")
 	s.applies("4 added")
-	mark(s.Lake, "trips", "zones", "logs")
+	mark(s.Lab, "trips", "zones", "logs")
 
 	s.file("databases.sql", "CREATE DATABASE $DB")
 	s.Write("main.tf", versions+s.Config(s.ddlBlock(""),
 		"removed {\n from = metastore_table.this\n lifecycle { destroy = false }\n}",
 		"removed {\n from = metastore_database.db\n lifecycle { destroy = false }\n}"))
 	s.applies("Objects are taken over", "1 added, 0 changed, 0 destroyed")
-	wantMarked(s.Lake, "trips", "zones", "logs")
+	wantMarked(s.Lab, "trips", "zones", "logs")
 	s.WantParameters("trips", map[string]string{"tier": "gold"})
 	s.wantEmptyPlan()
 }
 
 func TestAccDDLReadsInBulk(t *testing.T) {
-	s := newSQLLake(providertest.LakeOn(t, testenv.Hive31))
+	s := newSQLLab(providertest.LabOn(t, testenv.Hive31))
 	link, statements := proxy.New(t, s.Hive), []string{sqlFares, sqlTrips, sqlZones}
 	for i := range 30 {
 		statements = append(statements, fmt.Sprintf("CREATE TABLE t%d (id int)", i))
@@ -189,7 +189,7 @@ func TestAccDDLReadsInBulk(t *testing.T) {
 func TestAccDDLDropsTablesWithKeysInTurn(t *testing.T) {
 	t.Parallel()
 	// On a shared server, the keys of other tests could deadlock with these.
-	s := newSQLLake(providertest.NewLake(t, testenv.NewHive(t, testenv.HiveOptions{Version: testenv.Hive41})))
+	s := newSQLLab(providertest.NewLab(t, testenv.NewHive(t, testenv.HiveOptions{Version: testenv.Hive41})))
 	link, statements := proxy.New(t, s.Hive), []string{sqlDatabase}
 	for i := range 4 {
 		statements = append(statements,
@@ -215,10 +215,10 @@ func TestAccDDLDropsTablesWithKeysInTurn(t *testing.T) {
 }
 
 func TestAccDDLIsHeldAgainstTheDataFiles(t *testing.T) {
-	s := newSQLLake(lakeWithDatabase(t, testenv.Hive31))
-	plantParquet(s.Lake, "t", newTrip{2, "Oslo"})
-	plantParquet(s.Lake, "odd", oddTrip{"3"})
-	s.Write("main.tf", configWith(s.Lake, "storage = {}", s.ddlBlock("")))
+	s := newSQLLab(labWithDatabase(t, testenv.Hive31))
+	plantParquet(s.Lab, "t", newTrip{2, "Oslo"})
+	plantParquet(s.Lab, "odd", oddTrip{"3"})
+	s.Write("main.tf", configWith(s.Lab, "storage = {}", s.ddlBlock("")))
 	s.file("a.sql", "CREATE TABLE t (\n  id int,\n  city int\n) STORED AS PARQUET")
 	s.refuses("Column does not match the files", "a.sql:3:3: ", "/t/part-0")
 	s.file("a.sql", "CREATE TABLE t (id int, city string) STORED AS PARQUET")

@@ -23,7 +23,7 @@ var scriptSeeds = flag.Uint64("scripts", 1, "how many generated lakes are compar
 // apply, to another. Spark then queries the views of both, one of which calls a function.
 // It does not run beside other tests, since the scripts change the settings of the Spark that they share.
 func TestAccDDLGivesTheCatalogThatSparkDoes(t *testing.T) {
-	sparks, ours := providertest.NewLake(t, testenv.SharedHive(t, testenv.Hive23)), providertest.NewLake(t, testenv.SharedHive(t, testenv.Hive31))
+	sparks, ours := providertest.NewLab(t, testenv.SharedHive(t, testenv.Hive23)), providertest.NewLab(t, testenv.SharedHive(t, testenv.Hive31))
 	for seed := range *scriptSeeds {
 		generated := ddltest.Generate(ddltest.Options{Seed: 100 + seed, Prefix: fmt.Sprint(ours.DB, "_", seed), Root: "file:" + t.TempDir(), Steps: 24})
 		databases := []string{generated.Variables["env"] + "_raw", generated.Variables["env"] + "_mart"}
@@ -73,8 +73,8 @@ func renamedFor(tables []catalog.StoredTable, prefix string) []catalog.StoredTab
 }
 
 // applyScripts adds the files to a folder in that many applies, as a team adds migrations.
-func applyScripts(l *providertest.Lake, generated ddltest.Migrations, applies int) {
-	s, files := newSQLLake(l), generated.Files()
+func applyScripts(l *providertest.Lab, generated ddltest.Migrations, applies int) {
+	s, files := newSQLLab(l), generated.Files()
 	s.Write("main.tf", s.Config(fmt.Sprintf("resource \"metastore_ddl\" \"lake\" {\n paths = [%q]\n variables = { env = %q, root = %q }\n cascade = true\n}",
 		filepath.Join(s.Workspace.Dir, "sql"), generated.Variables["env"], generated.Variables["root"])))
 	for batch := range slices.Chunk(files, (len(files)+applies-1)/applies) {
@@ -87,7 +87,7 @@ func applyScripts(l *providertest.Lake, generated ddltest.Migrations, applies in
 }
 
 // fillTables gives each table one row, in the columns that all generated tables have.
-func fillTables(l *providertest.Lake, tables []catalog.StoredTable) {
+func fillTables(l *providertest.Lab, tables []catalog.StoredTable) {
 	for _, table := range tables {
 		values := []string{"1", "array('a', 'b')", "named_struct('city', 'Oslo', 'zip', 150)"}
 		values = append(values, slices.Repeat([]string{"NULL"}, len(table.Columns)-len(values))...)
@@ -100,7 +100,7 @@ func fillTables(l *providertest.Lake, tables []catalog.StoredTable) {
 }
 
 // wantSameDatabase returns the tables and views of the database.
-func wantSameDatabase(ours, sparks *providertest.Lake, name string) []catalog.StoredTable {
+func wantSameDatabase(ours, sparks *providertest.Lab, name string) []catalog.StoredTable {
 	ctx := ours.T.Context()
 	type contents struct {
 		Database   catalog.Database
@@ -108,7 +108,7 @@ func wantSameDatabase(ours, sparks *providertest.Lake, name string) []catalog.St
 		Functions  []string
 		Partitions map[string]catalog.Partition
 	}
-	read := func(l *providertest.Lake, client *writer.Writer) (found contents, tables []catalog.StoredTable) {
+	read := func(l *providertest.Lab, client *writer.Writer) (found contents, tables []catalog.StoredTable) {
 		found = contents{Database: providertest.Must(client.Database(ctx, name)), Keys: providertest.Must(client.Contents(ctx, name)), Partitions: map[string]catalog.Partition{}}
 		found.Database.Owner, found.Database.Location = "", strings.Replace(found.Database.Location, l.Hive.Warehouse(), "", 1)
 		for _, key := range found.Keys {
@@ -138,7 +138,7 @@ func wantSameDatabase(ours, sparks *providertest.Lake, name string) []catalog.St
 
 // Spark keeps its own record of a view's outputs, and copies comments from the tables.
 func TestAccDDLChangesAViewThatSparkMade(t *testing.T) {
-	s := newSQLLake(sparkLake(t))
+	s := newSQLLab(sparkLab(t))
 	const table = "CREATE EXTERNAL TABLE $DB.t (a int COMMENT 'first', b int) STORED AS PARQUET LOCATION 'file:$DIR/t'"
 	const view = "CREATE VIEW $DB.v (x, y) AS SELECT a, b + 1 AS c FROM $DB.t"
 	const all = "CREATE VIEW $DB.whole AS SELECT * FROM $DB.t"

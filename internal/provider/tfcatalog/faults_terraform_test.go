@@ -26,7 +26,7 @@ func TestAccApplyIsCutShort(t *testing.T) {
 		"a restart": {func(*os.Process) error { return hive.Restart(t.Context()) }, true},
 	} {
 		t.Run(name, func(t *testing.T) {
-			l, link := providertest.NewLake(t, hive), proxy.New(t, hive)
+			l, link := providertest.NewLab(t, hive), proxy.New(t, hive)
 			w := providertest.NewWorkspace(t, providertest.Factories)
 			w.Write("main.tf", l.Expand(fmt.Sprintf(`
 provider "metastore" {
@@ -40,7 +40,7 @@ resource "metastore_table" "all" {
   name     = "t${count.index}"
   format   = "parquet"
   columns  = [{ name = "id", type = "bigint" }]
-}`, link.URI(), providertest.LakeDatabase, tables)))
+}`, link.URI(), providertest.LabDatabase, tables)))
 
 			var creates atomic.Int64
 			reached := make(chan struct{})

@@ -33,7 +33,7 @@ func newDurableHive(t *testing.T) *testenv.Hive {
 	return testenv.NewHive(t, testenv.HiveOptions{Database: database})
 }
 
-// TestAccFaults takes lakes through their four stages. Each of those applies meets faults
+// TestAccFaults takes labs through their four stages. Each of those applies meets faults
 // chosen by its seed, and a second apply must then put everything right.
 func TestAccFaults(t *testing.T) {
 	const atOnce = 8
@@ -45,10 +45,10 @@ func TestAccFaults(t *testing.T) {
 	for n := range lakes {
 		group.Go(func() error {
 			t.Run(fmt.Sprint("lake_", n), func(t *testing.T) {
-				run := &faultRun{faultLake: newFaultLake(t, hive, fmt.Sprint("lake_", n)), seen: &seen}
+				run := &faultRun{faultLab: newFaultLab(t, hive, fmt.Sprint("lake_", n)), seen: &seen}
 				run.driver.NewServer = func() tfprotov6.ProviderServer { return provider.NewServer("test") }
-				for i, stage := range lakeStages {
-					run.reach(t, stage, uint64(n*len(lakeStages)+i))
+				for i, stage := range labStages {
+					run.reach(t, stage, uint64(n*len(labStages)+i))
 				}
 			})
 			return nil
@@ -56,7 +56,7 @@ func TestAccFaults(t *testing.T) {
 	}
 	_ = group.Wait() // The subtests report for themselves.
 	t.Log("What the runs met:\n" + seen.String())
-	if seen.counts[faultyApplies] < lakes*len(lakeStages) {
+	if seen.counts[faultyApplies] < lakes*len(labStages) {
 		return // A run has failed, or -run picked only some.
 	}
 	for _, fault := range proxy.Faults {
@@ -91,16 +91,16 @@ func (f *faultTally) String() string {
 	return text.String()
 }
 
-// A faultRun is one lake's life.
+// A faultRun is one lab's life.
 type faultRun struct {
-	*faultLake
+	*faultLab
 	driver providertest.Driver
 	seen   *faultTally
 	// marks are the parameters that another client has set on the table. They also show that it was never made anew.
 	marks []string
 }
 
-func (r *faultRun) reach(t *testing.T, stage lakeStage, seed uint64) {
+func (r *faultRun) reach(t *testing.T, stage labStage, seed uint64) {
 	story, fired := r.applyWithFaults(t, stage, seed)
 	defer func() {
 		if t.Failed() {
@@ -132,7 +132,7 @@ func (r *faultRun) reach(t *testing.T, stage lakeStage, seed uint64) {
 }
 
 // applyWithFaults returns what happened, in words, and how many faults the proxy fired.
-func (r *faultRun) applyWithFaults(t *testing.T, stage lakeStage, seed uint64) (story []string, fired int) {
+func (r *faultRun) applyWithFaults(t *testing.T, stage labStage, seed uint64) (story []string, fired int) {
 	const mostFaults, fewestWrites = 5, 4
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()

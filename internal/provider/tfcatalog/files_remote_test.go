@@ -30,7 +30,7 @@ func startRemoteLake(t *testing.T) *remoteLake {
 	r := &remoteLake{s3: testenv.SharedS3(t), hdfs: testenv.NewHDFS(t, testenv.HDFSOptions{})}
 	r.hive = testenv.NewHive(t, r.hdfs.ForHive(providertest.Must(r.s3.ForHive(t.Context(), testenv.HiveOptions{Version: testenv.Hive31}))))
 
-	w := providertest.NewLake(t, r.hive).Workspace(fmt.Sprintf(`
+	w := providertest.NewLab(t, r.hive).Workspace(fmt.Sprintf(`
 data "metastore_client_config" "c" {
   hdfs = { nameservices = { %s = [%q, %q] } }
 }
@@ -59,13 +59,13 @@ func (r *remoteLake) settings(key testenv.S3Key) string {
 }
 
 // write has Spark write the rows from one id to before another, in six partitions.
-func (r *remoteLake) write(l *providertest.Lake, location string, from, to int) {
+func (r *remoteLake) write(l *providertest.Lab, location string, from, to int) {
 	r.spark.SQL(l.T, fmt.Sprintf(`CREATE TABLE %s.writer USING parquet PARTITIONED BY (Day, city) LOCATION '%s' AS SELECT id, array(named_struct('fare', 1.5)) legs,
 		date_add(date'2026-01-01', int(id %% 2)) Day, concat('a/b: é', id %% 3) city FROM range(%d, %d)`, l.DB, location, from, to))
 	r.spark.SQL(l.T, "DROP TABLE "+l.DB+".writer")
 }
 
-func (r *remoteLake) wantRows(l *providertest.Lake, want string) {
+func (r *remoteLake) wantRows(l *providertest.Lab, want string) {
 	l.T.Helper()
 	r.spark.SQL(l.T, "REFRESH TABLE "+l.DB+".trips")
 	rows := r.spark.SQL(l.T, "SELECT count(*), sum(id), sum(legs[0].fare), max(city), max(day) FROM "+l.DB+".trips")
@@ -73,7 +73,7 @@ func (r *remoteLake) wantRows(l *providertest.Lake, want string) {
 }
 
 // files returns the path, time and digest of each data file, as Spark finds them.
-func (r *remoteLake) files(l *providertest.Lake, root string) [][]string {
+func (r *remoteLake) files(l *providertest.Lab, root string) [][]string {
 	r.spark.SQL(l.T, fmt.Sprintf("CREATE OR REPLACE TEMPORARY VIEW files USING binaryFile OPTIONS (path '%s', recursiveFileLookup 'true')", root))
 	return r.spark.SQL(l.T, "SELECT path, modificationTime, md5(content) FROM files ORDER BY path")
 }
@@ -88,7 +88,7 @@ func TestAccLakeOnS3AndHDFS(t *testing.T) {
 
 	for name, root := range map[string]string{"S3": r.s3.Location("adopted"), "HDFS": r.hdfs.Location("adopted")} {
 		t.Run(name, func(t *testing.T) {
-			l := providertest.NewLake(t, r.hive)
+			l := providertest.NewLab(t, r.hive)
 			l.CreateDatabase()
 			r.write(l, root+"/old", 0, 6)
 			r.write(l, root+"/new", 10, 22)

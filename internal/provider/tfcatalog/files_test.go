@@ -27,13 +27,13 @@ type (
 	}
 )
 
-func plantParquet[Row any](l *providertest.Lake, directory string, row Row) {
+func plantParquet[Row any](l *providertest.Lab, directory string, row Row) {
 	l.Must(os.MkdirAll(filepath.Join(l.Dir, directory), 0o755))
 	l.Must(parquet.WriteFile(filepath.Join(l.Dir, directory, "part-0"), []Row{row}))
 }
 
 // configWith is Config with further settings of the provider.
-func configWith(l *providertest.Lake, settings string, parts ...string) string {
+func configWith(l *providertest.Lab, settings string, parts ...string) string {
 	return strings.Replace(l.Config(parts...), "\n}", "\n"+settings+"\n}", 1)
 }
 
@@ -47,7 +47,7 @@ func tripsTable(format string, columns ...string) string {
 }
 
 func TestAccTablesAreHeldAgainstTheirFiles(t *testing.T) {
-	l := lakeWithDatabase(t, testenv.Hive31)
+	l := labWithDatabase(t, testenv.Hive31)
 	plantParquet(l, "t/d=9", oldTrip{1})
 	plantParquet(l, "t/d=10", newTrip{2, "Oslo"})
 	plantParquet(l, "odd/d=1", oddTrip{"3"})
@@ -106,7 +106,7 @@ resource "metastore_table" "t" {
 }
 
 func TestAccCatalogFiles(t *testing.T) {
-	l := lakeWithDatabase(t, testenv.Hive31)
+	l := labWithDatabase(t, testenv.Hive31)
 	plantParquet(l, "t/Day=2026-01-01", oldTrip{1})
 	plantParquet(l, "t/Day=2026-01-02", newTrip{2, "Oslo"})
 	w := l.Workspace(inferredTable("t", "file://$DIR/t", "file://$DIR/t"), `
@@ -139,7 +139,7 @@ check "files" {
 }
 
 func TestAccTablesInSQLFilesAreCheckedAndSynced(t *testing.T) {
-	l := lakeWithDatabase(t, testenv.Hive31)
+	l := labWithDatabase(t, testenv.Hive31)
 	plantParquet(l, "old/d=1", oldTrip{1})
 	plantParquet(l, "new/d=1", oldTrip{2})
 	w := l.Workspace()

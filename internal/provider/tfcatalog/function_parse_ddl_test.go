@@ -88,8 +88,8 @@ func TestAccParseDDL(t *testing.T) {
 	hive, spark := testenv.SharedHive(t, testenv.Hive23), testenv.SharedSpark(t)
 	lake := t.TempDir()
 	script := ddlScript(t, lake)
-	writeLakeFile(t, filepath.Join(lake, "events", "rows"), `{"userId": 7}`)
-	writeLakeFile(t, filepath.Join(lake, "prices", "rows"), "item;cents\ntea;250\n")
+	writeSQLFile(t, filepath.Join(lake, "events", "rows"), `{"userId": 7}`)
+	writeSQLFile(t, filepath.Join(lake, "prices", "rows"), "item;cents\ntea;250\n")
 
 	w := providertest.NewWorkspace(t, providertest.Factories)
 	w.Write("tables.sql", "CREATE TABLE t (\n  a strng)")
@@ -108,7 +108,7 @@ func TestAccParseDDL(t *testing.T) {
 	}
 }
 
-func writeLakeFile(t *testing.T, path, content string) {
+func writeSQLFile(t *testing.T, path, content string) {
 	t.Helper()
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		t.Fatal(err)

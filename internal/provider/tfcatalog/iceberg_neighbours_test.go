@@ -15,9 +15,9 @@ func locklessIcebergTable(name, body string) string {
 }
 
 func TestAccViewsFollowIcebergColumns(t *testing.T) {
-	s := newSQLLake(providertest.LakeOn(t, testenv.Hive23))
+	s := newSQLLab(providertest.LabOn(t, testenv.Hive23))
 	s.CreateDatabase()
-	// One table is a resource, one is in another lake, and one is in the views' own.
+	// One table is a resource, one is in another metastore_ddl, and one is in the views' own.
 	declare := func(columns ...string) {
 		var blocks []string
 		for _, column := range columns {
@@ -55,8 +55,8 @@ func TestAccViewsFollowIcebergColumns(t *testing.T) {
 }
 
 func TestAccIcebergTablesKeepApart(t *testing.T) {
-	l := providertest.LakeOn(t, testenv.Hive23)
-	other := providertest.NewLake(t, l.Hive)
+	l := providertest.LabOn(t, testenv.Hive23)
+	other := providertest.NewLab(t, l.Hive)
 	l.CreateDatabase()
 	other.CreateDatabase()
 	const columns = `columns = [{ name = "id", type = "int" }]` + "\n"

@@ -12,7 +12,7 @@ import (
 )
 
 func TestAccCatalogASavedPlanSparesWhatWasMadeAnew(t *testing.T) {
-	providertest.OnEveryHive(t, func(_ *testing.T, l *providertest.Lake) {
+	providertest.OnEveryHive(t, func(_ *testing.T, l *providertest.Lab) {
 		l.CreateDatabase()
 		createKeyedTable(l, "parts")
 		tables := func(rest string) string {
@@ -41,7 +41,7 @@ func TestAccCatalogASavedPlanSparesWhatWasMadeAnew(t *testing.T) {
 }
 
 func TestAccAStateWithoutAnOriginGainsItOnRefresh(t *testing.T) {
-	l := lakeWithDatabase(t, testenv.Hive23)
+	l := labWithDatabase(t, testenv.Hive23)
 	w := l.Workspace(keyedTable("t", `"t"`))
 	w.Succeeds("apply -auto-approve")
 	withoutCatalog := strings.Replace(w.Read("terraform.tfstate"), `"catalog": "hive",`, "", 1)
@@ -55,16 +55,16 @@ func TestAccAStateWithoutAnOriginGainsItOnRefresh(t *testing.T) {
 }
 
 func TestAccNamesakesInTwoCatalogsAreToldApart(t *testing.T) {
-	l := lakeWithDatabase(t, testenv.Hive31)
+	l := labWithDatabase(t, testenv.Hive31)
 	other := l.DB + "_catalog"
 	l.Call("create_catalog", wire.Args(wire.Args(wire.String(other), nil, wire.String("file:"+l.Dir+"_catalog"))))
 	createKeyedTable(l, "t")
 	inOther := fmt.Sprintf("provider \"metastore\" {\n uris = [%q]\n catalog = %q\n}\n", l.Hive.URI(), other)
 	w := l.Workspace()
-	w.Write("main.tf", inOther+l.Expand(wholeLake))
+	w.Write("main.tf", inOther+l.Expand(wholeLab))
 	w.Succeeds("apply -auto-approve")
 	l.Want("identities", len(regexp.MustCompile(`"catalog": "`+other+`"`).FindAllString(w.Read("terraform.tfstate"), -1)), 3)
-	w.Write("main.tf", l.Config(wholeLake))
+	w.Write("main.tf", l.Config(wholeLab))
 	w.Fails("plan -destroy", "The state is of another catalog")
 
 	byIdentity := func(catalog string) string {

@@ -9,8 +9,8 @@ import (
 )
 
 func TestAccAListOfTablesLeavesIcebergTablesOut(t *testing.T) {
-	l := providertest.LakeOn(t, testenv.Hive23)
-	w := l.Workspace(providertest.LakeDatabase, `resource "metastore_iceberg_table" "t" {
+	l := providertest.LabOn(t, testenv.Hive23)
+	w := l.Workspace(providertest.LabDatabase, `resource "metastore_iceberg_table" "t" {
 		database   = metastore_database.db.name
 		name       = "events"
 		columns    = [{ name = "id", type = "int" }]

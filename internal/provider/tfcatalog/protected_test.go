@@ -20,7 +20,7 @@ func importedTable(label, body string) string {
 }
 
 func TestAccCatalogProtectedTables(t *testing.T) {
-	providertest.OnEveryHive(t, func(_ *testing.T, l *providertest.Lake) {
+	providertest.OnEveryHive(t, func(_ *testing.T, l *providertest.Lab) {
 		l.CreateDatabase()
 		l.Plant("managed", "purged")
 		// Hive 4 stores this one as external, but marked to be moved and purged.
@@ -55,7 +55,7 @@ func TestAccCatalogProtectedTables(t *testing.T) {
 }
 
 func TestAccCatalogMisspelledStoredType(t *testing.T) {
-	providertest.OnEveryHive(t, func(_ *testing.T, l *providertest.Lake) {
+	providertest.OnEveryHive(t, func(_ *testing.T, l *providertest.Lab) {
 		l.CreateDatabase()
 		l.Plant("t")
 		l.CreateTable("t", []string{"d decimal(10, 2)"})
@@ -75,7 +75,7 @@ func TestAccCatalogMisspelledStoredType(t *testing.T) {
 
 // Spark commits at the worst moment: after the provider has read the table, and before its write arrives.
 func TestAccIcebergKeepsEveryCommit(t *testing.T) {
-	l := sparkLake(t)
+	l := sparkLab(t)
 	l.CreateDatabase()
 	l.Spark("CREATE TABLE iceberg.$DB.t (id INT) USING iceberg", "INSERT INTO iceberg.$DB.t VALUES (0)")
 	racing := proxy.New(t, l.Hive)

@@ -19,7 +19,7 @@ resource "metastore_table" "t" {
 }`
 
 func TestAccCatalogUnknownProviderConfiguration(t *testing.T) {
-	l := providertest.LakeOn(t, testenv.Hive31)
+	l := providertest.LabOn(t, testenv.Hive31)
 	config := func(generation int, rest string) string {
 		return fmt.Sprintf(`
 resource "terraform_data" "server" {
@@ -28,7 +28,7 @@ resource "terraform_data" "server" {
 }
 provider "metastore" {
   uris = [terraform_data.server.output]
-}`, l.Hive.URI(), generation) + l.Expand(providertest.LakeDatabase+rest)
+}`, l.Hive.URI(), generation) + l.Expand(providertest.LabDatabase+rest)
 	}
 	w := l.Workspace()
 	w.Write("main.tf", config(1, smallTable))
@@ -52,9 +52,9 @@ resource "metastore_table" "theirs" {
 }
 
 func TestAccCatalogUnknownValues(t *testing.T) {
-	l := providertest.LakeOn(t, testenv.Hive31)
+	l := providertest.LabOn(t, testenv.Hive31)
 	config := func(generation int, comment string) string {
-		return providertest.LakeDatabase + fmt.Sprintf(`
+		return providertest.LabDatabase + fmt.Sprintf(`
 resource "terraform_data" "late" {
   triggers_replace = %d
   input            = { name = "t", type = "INT", format = "orc", column = "id", count = 2, comment = %q, keys = [{ name = "day", type = "date" }] }
@@ -99,12 +99,12 @@ resource "metastore_partitions" "p" {
 }
 
 func TestAccCatalogPlanWithoutAServer(t *testing.T) {
-	l := providertest.LakeOn(t, testenv.Hive31)
+	l := providertest.LabOn(t, testenv.Hive31)
 	port, err := testenv.FreePort()
 	l.Must(err)
 	provider := fmt.Sprintf("provider \"metastore\" {\n uris = [\"thrift://%s\"]\n retries = 0\n}", testenv.LoopbackAddress(port))
 	w := l.Workspace()
-	w.Write("main.tf", provider+l.Expand(providertest.LakeDatabase+smallTable))
+	w.Write("main.tf", provider+l.Expand(providertest.LabDatabase+smallTable))
 	w.Succeeds("plan", "Plan not checked against the metastore", "2 to add")
 
 	w.Write("main.tf", provider+`
@@ -127,7 +127,7 @@ func TestAccCatalogNamedCatalogs(t *testing.T) {
 	t.Parallel()
 	for _, version := range []testenv.HiveVersion{testenv.Hive23, testenv.Hive31, testenv.Hive4} {
 		t.Run(string(version), func(t *testing.T) {
-			l := providertest.NewLake(t, testenv.SharedHive(t, version))
+			l := providertest.NewLab(t, testenv.SharedHive(t, version))
 			config := func(body string) string {
 				return fmt.Sprintf("provider \"metastore\" {\n uris = [%q]\n catalog = \"Spark\"\n}", l.Hive.URI()) + l.Expand(body)
 			}

@@ -13,7 +13,7 @@ import (
 )
 
 // recipe returns the block of Terraform in a page of the docs that has the text.
-func recipe(l *providertest.Lake, page, text string) string {
+func recipe(l *providertest.Lab, page, text string) string {
 	l.T.Helper()
 	content, err := os.ReadFile(filepath.Join(testenv.Root(), "templates", page+".md.tmpl"))
 	l.Must(err)
@@ -27,7 +27,7 @@ func recipe(l *providertest.Lake, page, text string) string {
 }
 
 func TestAccCatalogGeneratedResourcesAreNamedAsTheirTables(t *testing.T) {
-	l := providertest.LakeOn(t, testenv.Hive31)
+	l := providertest.LabOn(t, testenv.Hive31)
 	l.CreateDatabase()
 	l.CreateTable("trips", []string{"id int"})
 	imports := strings.NewReplacer(`"^(sales|maps)$"`, `"^$DB$"`, `output "imports"`, `output "result"`).Replace(recipe(l, "guides/adopting", `output "imports"`))
@@ -40,19 +40,19 @@ func TestAccCatalogGeneratedResourcesAreNamedAsTheirTables(t *testing.T) {
 
 // Terraform drops the key before any provider sees it, so only the configuration can catch it.
 func TestAccCatalogMisspeltColumnKey(t *testing.T) {
-	l := providertest.LakeOn(t, testenv.Hive31)
+	l := providertest.LabOn(t, testenv.Hive31)
 	l.CreateDatabase()
 	guarded := strings.ReplaceAll(recipe(l, "resources/table", "precondition"), `"sales"`, `"$DB"`)
 	w := l.Workspace(guarded)
 	w.Succeeds("plan", "1 to add")
 	w.Write("main.tf", l.Config(strings.Replace(guarded, "comment =", "coment =", 1)))
 	w.Fails("plan", "A column has a key other than")
-	w.Write("main.tf", l.Config(providertest.LakeDatabase, tableIn("t", `columns = [{ name = "id", type = "int", coment = "lost" }]`)))
+	w.Write("main.tf", l.Config(providertest.LabDatabase, tableIn("t", `columns = [{ name = "id", type = "int", coment = "lost" }]`)))
 	w.Succeeds("validate", "The configuration is valid.")
 }
 
 func TestAccIcebergViewIsNotManaged(t *testing.T) {
-	l := providertest.LakeOn(t, testenv.Hive31)
+	l := providertest.LabOn(t, testenv.Hive31)
 	l.CreateDatabase()
 	l.CreateTable("v", []string{"one int"}, providertest.SetField(wire.String("VIRTUAL_VIEW"), 12), providertest.SetField(wire.String("SELECT 1 AS one"), 10),
 		providertest.SetParameters(map[string]string{"EXTERNAL": ""}))
@@ -67,7 +67,7 @@ func TestAccIcebergViewIsNotManaged(t *testing.T) {
 }
 
 func TestAccAzureLocationWithAPort(t *testing.T) {
-	l := providertest.LakeOn(t, testenv.Hive31)
+	l := providertest.LabOn(t, testenv.Hive31)
 	l.CreateDatabase()
 	l.Workspace(`
 resource "metastore_table" "t" {

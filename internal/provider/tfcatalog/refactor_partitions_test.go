@@ -11,7 +11,7 @@ import (
 const tableT = "metastore_table.t.name"
 
 func TestAccCatalogPartitionsAreSplitAndMergedByTheRecipe(t *testing.T) {
-	l := lakeWithDatabase(t, testenv.Hive23)
+	l := labWithDatabase(t, testenv.Hive23)
 	table := keyedTable("t", `"t"`)
 	w := l.Workspace(table, partitionsOf("all", tableT, 1, 2))
 	w.Succeeds("apply -auto-approve")
@@ -34,7 +34,7 @@ func TestAccCatalogPartitionsAreSplitAndMergedByTheRecipe(t *testing.T) {
 }
 
 func TestAccPartitionsThatMayStillBeListedAreNotDropped(t *testing.T) {
-	l := lakeWithDatabase(t, testenv.Hive23)
+	l := labWithDatabase(t, testenv.Hive23)
 	createKeyedTable(l, "t")
 	w := l.Workspace(partitionsOf("early", `"t"`, 1, 2), partitionsOf("late", `"t"`, 2))
 	w.Succeeds("apply -auto-approve", "Partitions listed twice")
@@ -51,7 +51,7 @@ func TestAccPartitionsThatMayStillBeListedAreNotDropped(t *testing.T) {
 }
 
 func TestAccCatalogPartitionsOfAMistypedTableStay(t *testing.T) {
-	l := lakeWithDatabase(t, testenv.Hive23)
+	l := labWithDatabase(t, testenv.Hive23)
 	createKeyedTable(l, "trips")
 	createKeyedTable(l, "rides")
 	w := l.Workspace(partitionsOf("p", `"trips"`, 1, 2))
@@ -70,7 +70,7 @@ func TestAccCatalogPartitionsOfAMistypedTableStay(t *testing.T) {
 }
 
 func TestAccCatalogImportedPartitionsOutliveADestroy(t *testing.T) {
-	l := lakeWithDatabase(t, testenv.Hive23)
+	l := labWithDatabase(t, testenv.Hive23)
 	createKeyedTable(l, "t", "1", "2")
 	w := l.Workspace(partitionsOf("p", `"t"`, 1))
 	w.Succeeds("import metastore_partitions.p " + l.DB + ".t")
@@ -86,7 +86,7 @@ func TestAccCatalogImportedPartitionsOutliveADestroy(t *testing.T) {
 }
 
 func TestAccCatalogPartitionsAreReplacedWithTheirTable(t *testing.T) {
-	l := lakeWithDatabase(t, testenv.Hive23)
+	l := labWithDatabase(t, testenv.Hive23)
 	table := keyedTable("t", `"t"`, "force_destroy = true")
 	w := l.Workspace(table, partitionsOf("p", tableT, 1, 2))
 	w.Succeeds("apply -auto-approve")
@@ -99,7 +99,7 @@ func TestAccCatalogPartitionsAreReplacedWithTheirTable(t *testing.T) {
 }
 
 func TestAccCatalogPartitionsCreatedBeforeTheirDestroyStay(t *testing.T) {
-	l := lakeWithDatabase(t, testenv.Hive23)
+	l := labWithDatabase(t, testenv.Hive23)
 	createKeyedTable(l, "t")
 	w := l.Workspace(withLifecycle(partitionsOf("p", `"t"`, 1), "create_before_destroy = true"))
 	w.Succeeds("apply -auto-approve")
@@ -109,7 +109,7 @@ func TestAccCatalogPartitionsCreatedBeforeTheirDestroyStay(t *testing.T) {
 }
 
 func TestAccCatalogPartitionsFollowTheirTableAndNotItsName(t *testing.T) {
-	l := lakeWithDatabase(t, testenv.Hive23)
+	l := labWithDatabase(t, testenv.Hive23)
 	w := l.Workspace(keyedTable("t", `"old"`), partitionsOf("p", tableT, 1))
 	w.Succeeds("apply -auto-approve")
 	w.Write("main.tf", l.Config(keyedTable("t", `"new"`), partitionsOf("p", tableT, 1)))
@@ -122,7 +122,7 @@ func TestAccCatalogPartitionsFollowTheirTableAndNotItsName(t *testing.T) {
 }
 
 func TestAccCatalogPartitionsOfATableMadeAnewAreNotDropped(t *testing.T) {
-	l := lakeWithDatabase(t, testenv.Hive23)
+	l := labWithDatabase(t, testenv.Hive23)
 	createKeyedTable(l, "t")
 	w := l.Workspace(partitionsOf("p", `"t"`, 1))
 	w.Succeeds("apply -auto-approve")
@@ -139,7 +139,7 @@ func withLifecycle(block, setting string) string {
 }
 
 func TestAccPartitionsKeepWhatIgnoreChangesHides(t *testing.T) {
-	l := lakeWithDatabase(t, testenv.Hive23)
+	l := labWithDatabase(t, testenv.Hive23)
 	const ignore = "ignore_changes = [partitions]"
 	w := l.Workspace(keyedTable("t", `"t"`), withLifecycle(partitionsOf("p", tableT, 1, 2), ignore))
 	w.Succeeds("apply -auto-approve")
@@ -150,7 +150,7 @@ func TestAccPartitionsKeepWhatIgnoreChangesHides(t *testing.T) {
 
 // Tables of one apply are mostly made in one second, and before Hive 4 nothing else tells them apart.
 func TestAccPartitionsStayWithATableThatTakesAnothersFormerName(t *testing.T) {
-	l := lakeWithDatabase(t, testenv.Hive23)
+	l := labWithDatabase(t, testenv.Hive23)
 	config := func(other, own string) string {
 		return l.Config(keyedTable("other", other), keyedTable("t", own, "depends_on = [metastore_table.other]"), partitionsOf("p", tableT, 1))
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 func TestAccCatalogANewAddressNeedsMoved(t *testing.T) {
-	l := lakeWithDatabase(t, testenv.Hive23)
+	l := labWithDatabase(t, testenv.Hive23)
 	keyed := func(key string) string { return keyedTable("t", `"t"`, `for_each = toset(["`+key+`"])`) }
 	w := l.Workspace(keyed("x"))
 	w.Succeeds("apply -auto-approve")
@@ -29,7 +29,7 @@ func TestAccCatalogANewAddressNeedsMoved(t *testing.T) {
 }
 
 func TestAccCatalogOneNameIsDeclaredOnce(t *testing.T) {
-	l := lakeWithDatabase(t, testenv.Hive23)
+	l := labWithDatabase(t, testenv.Hive23)
 	w := l.Workspace(keyedTable("lower", `"two"`), keyedTable("upper", `"Two"`))
 	failsInAnyOrder(w, "Declared twice")
 
@@ -42,7 +42,7 @@ func TestAccCatalogOneNameIsDeclaredOnce(t *testing.T) {
 }
 
 func TestAccCatalogANameIsUsedAgainByTheRecipe(t *testing.T) {
-	l := lakeWithDatabase(t, testenv.Hive23)
+	l := labWithDatabase(t, testenv.Hive23)
 	w := l.Workspace(keyedTable("first", `"trips"`))
 	w.Succeeds("apply -auto-approve")
 	archived, located := keyedTable("first", `"archive"`), keyedTable("second", `"trips"`, `location = "file://$DIR/trips_v2"`)
@@ -73,7 +73,7 @@ func TestAccCatalogANameIsUsedAgainByTheRecipe(t *testing.T) {
 }
 
 func TestAccCatalogAReplacementKeepsItsDirectory(t *testing.T) {
-	l := lakeWithDatabase(t, testenv.Hive23)
+	l := labWithDatabase(t, testenv.Hive23)
 	l.CreateTable("t", []string{"id int"}, providertest.SetField(providertest.RawColumns("d int"), 8), providertest.SetField(wire.String("file:"+l.Dir+"/data"), 7, 2))
 	w := l.Workspace(keyedTable("t", `"t"`), importing("metastore_table.t", "$DB.t"),
 		"resource \"metastore_database\" \"db\" { name = \"$DB\" }", importing("metastore_database.db", "$DB"))
@@ -86,7 +86,7 @@ func TestAccCatalogAReplacementKeepsItsDirectory(t *testing.T) {
 	l.Want("location", l.RawTable("t").Struct(7).Text(2), "file:"+l.Dir+"/data")
 }
 
-const wholeLake = providertest.LakeDatabase + `
+const wholeLab = providertest.LabDatabase + `
 resource "metastore_table" "t" {
   database       = metastore_database.db.name
   name           = "t"
@@ -101,8 +101,8 @@ resource "metastore_partitions" "p" {
 }`
 
 func TestAccCatalogADestroyIsCheckedBeforeItsFirstDrop(t *testing.T) {
-	l := providertest.LakeOn(t, testenv.Hive23)
-	w := l.Workspace(wholeLake)
+	l := providertest.LabOn(t, testenv.Hive23)
+	w := l.Workspace(wholeLab)
 	w.Succeeds("apply -auto-approve")
 	db := wire.String(l.DB)
 	l.CreateTable("theirs", []string{"id int"})
@@ -110,7 +110,7 @@ func TestAccCatalogADestroyIsCheckedBeforeItsFirstDrop(t *testing.T) {
 	w.Fails("plan -destroy", "Database is not empty", "still holds theirs, the function mask")
 	w.Write("main.tf", l.Config())
 	w.Succeeds("plan", "the apply will stop here", "theirs, the function mask")
-	w.Write("main.tf", l.Config(wholeLake))
+	w.Write("main.tf", l.Config(wholeLab))
 
 	l.DropTable("theirs")
 	l.Call("drop_function", db, wire.String("mask"))
@@ -123,8 +123,8 @@ func TestAccCatalogADestroyIsCheckedBeforeItsFirstDrop(t *testing.T) {
 
 // Terraform plans the instances that leave a for_each in the order of their creation, the database first.
 func TestAccCatalogAWholeDatabaseLeavesAForEach(t *testing.T) {
-	l := providertest.LakeOn(t, testenv.Hive23)
-	counted := strings.NewReplacer(`" {`+"\n", `" {`+"\n count = local.copies\n", ".db.", ".db[0].", ".t.", ".t[0].").Replace(wholeLake)
+	l := providertest.LabOn(t, testenv.Hive23)
+	counted := strings.NewReplacer(`" {`+"\n", `" {`+"\n count = local.copies\n", ".db.", ".db[0].", ".t.", ".t[0].").Replace(wholeLab)
 	w := l.Workspace(counted, "locals { copies = 1 }")
 	w.Succeeds("apply -auto-approve")
 	w.Write("main.tf", l.Config(counted, "locals { copies = 0 }"))

@@ -22,7 +22,7 @@ func importSteps(address string) []resource.TestStep {
 }
 
 func TestAccCatalogDatabase(t *testing.T) {
-	providertest.OnEveryHive(t, func(_ *testing.T, l *providertest.Lake) {
+	providertest.OnEveryHive(t, func(_ *testing.T, l *providertest.Lab) {
 		const address = "metastore_database.db"
 		config := func(comment, dir, rest string) string {
 			return l.Config(fmt.Sprintf(`
@@ -91,12 +91,12 @@ resource "metastore_database" "db" {
 }
 
 func TestAccCatalogDatabaseGuards(t *testing.T) {
-	l := providertest.LakeOn(t, testenv.Hive31)
-	adopted := l.Config(providertest.LakeDatabase, "import {\n to = metastore_database.db\n id = \"`$DB`\"\n}")
+	l := providertest.LabOn(t, testenv.Hive31)
+	adopted := l.Config(providertest.LabDatabase, "import {\n to = metastore_database.db\n id = \"`$DB`\"\n}")
 	l.CreateDatabase()
 	l.CreateTable("foreign_table", []string{"id int"})
 	l.Run(
-		providertest.RefusedPlan(l.Config(providertest.LakeDatabase), "The database already exists", "import {", `id = "`+l.DB+`"`),
+		providertest.RefusedPlan(l.Config(providertest.LabDatabase), "The database already exists", "import {", `id = "`+l.DB+`"`),
 		resource.TestStep{Config: adopted, ConfigPlanChecks: providertest.PlansAction("metastore_database.db", plancheck.ResourceActionNoop)},
 		resource.TestStep{Config: l.Config(), ExpectError: providertest.Saying("Database is not empty", "foreign_table")},
 		resource.TestStep{PreConfig: func() { l.DropTable("foreign_table") }, Config: l.Config(), Check: providertest.Then(l.WantNoDatabase)},
@@ -105,7 +105,7 @@ func TestAccCatalogDatabaseGuards(t *testing.T) {
 
 // A new name replaces a database, and its tables move across if the new one is made first.
 func TestAccCatalogDatabaseRenamed(t *testing.T) {
-	providertest.OnEveryHive(t, func(_ *testing.T, l *providertest.Lake) {
+	providertest.OnEveryHive(t, func(_ *testing.T, l *providertest.Lab) {
 		config := func(name string) string {
 			return l.Config(`
 resource "metastore_database" "db" {

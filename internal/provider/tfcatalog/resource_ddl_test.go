@@ -13,61 +13,61 @@ import (
 	"terraform-provider-metastore/internal/testenv"
 )
 
-// A sqlLake is a workspace with one metastore_ddl over the folder sql.
-type sqlLake struct {
-	*providertest.Lake
+// A sqlLab is a workspace with one metastore_ddl over the folder sql.
+type sqlLab struct {
+	*providertest.Lab
 	*providertest.Workspace
 }
 
-func newSQLLake(l *providertest.Lake) sqlLake {
-	s := sqlLake{l, providertest.NewWorkspace(l.T, providertest.Factories)}
+func newSQLLab(l *providertest.Lab) sqlLab {
+	s := sqlLab{l, providertest.NewWorkspace(l.T, providertest.Factories)}
 	l.Must(os.Mkdir(filepath.Join(s.Workspace.Dir, "sql"), 0o755))
 	s.configure("")
 	return s
 }
 
 // ddlBlock has a whole path, since the provider of a test does not run in the workspace.
-func (s sqlLake) ddlBlock(arguments string) string {
+func (s sqlLab) ddlBlock(arguments string) string {
 	return fmt.Sprintf("resource \"metastore_ddl\" \"lake\" {\n paths = [%q]\n database = \"$DB\"\n%s\n}\n", filepath.Join(s.Workspace.Dir, "sql"), arguments)
 }
 
-func (s sqlLake) configure(arguments string, others ...string) {
+func (s sqlLab) configure(arguments string, others ...string) {
 	s.Write("main.tf", s.Config(append(others, s.ddlBlock(arguments))...))
 }
 
-func (s sqlLake) file(name string, statements ...string) {
+func (s sqlLab) file(name string, statements ...string) {
 	s.Write("sql/"+name, s.Expand(strings.Join(statements, ";\n")))
 }
 
-func (s sqlLake) expanded(texts []string) []string {
+func (s sqlLab) expanded(texts []string) []string {
 	for i, text := range texts {
 		texts[i] = s.Expand(text)
 	}
 	return texts
 }
 
-func (s sqlLake) applies(wanted ...string) string {
+func (s sqlLab) applies(wanted ...string) string {
 	s.T.Helper()
 	return s.Succeeds("apply -auto-approve", s.expanded(wanted)...)
 }
 
-func (s sqlLake) refuses(wanted ...string) {
+func (s sqlLab) refuses(wanted ...string) {
 	s.T.Helper()
 	s.Fails("plan", s.expanded(wanted)...)
 }
 
-func (s sqlLake) wantEmptyPlan() {
+func (s sqlLab) wantEmptyPlan() {
 	s.T.Helper()
 	s.Succeeds("plan -detailed-exitcode", "No changes.")
 }
 
-func (s sqlLake) wantTables(names ...string) {
+func (s sqlLab) wantTables(names ...string) {
 	s.T.Helper()
 	s.Want("tables", s.TableNames(), names)
 }
 
 // markedLines returns the lines of statements that a plan marks as added or removed.
-func (s sqlLake) markedLines() (marked []string) {
+func (s sqlLab) markedLines() (marked []string) {
 	output, err := s.Command("plan").CombinedOutput()
 	s.Must(err)
 	for _, match := range regexp.MustCompile(`(?m)^ {14}([-+] .*)$`).FindAllSubmatch(output, -1) {
@@ -85,7 +85,7 @@ const (
 )
 
 func TestAccCatalogDDL(t *testing.T) {
-	s := newSQLLake(providertest.LakeOn(t, testenv.Hive31))
+	s := newSQLLab(providertest.LabOn(t, testenv.Hive31))
 	s.file("lake.sql", sqlFares, sqlDatabase, sqlTrips, sqlZones, sqlShout, "ALTER TABLE trips ADD PARTITION (day = 'monday')")
 	s.Plant("trips/day=monday", "zones")
 	s.applies("1 added")
@@ -123,7 +123,7 @@ func TestAccCatalogDDL(t *testing.T) {
 }
 
 func TestAccDDLReportsEveryMistakeAtItsPlace(t *testing.T) {
-	s := newSQLLake(providertest.LakeOn(t, testenv.Hive31))
+	s := newSQLLab(providertest.LabOn(t, testenv.Hive31))
 	s.refuses("holds no .sql")
 	s.file("a.sql", sqlDatabase, sqlTrips, sqlZones, sqlFares)
 	s.applies("1 added")
@@ -159,7 +159,7 @@ func TestAccDDLReportsEveryMistakeAtItsPlace(t *testing.T) {
 }
 
 func TestAccDDLRenamesAndReplaces(t *testing.T) {
-	s := newSQLLake(providertest.LakeOn(t, testenv.Hive31))
+	s := newSQLLab(providertest.LabOn(t, testenv.Hive31))
 	s.file("V1__start.sql", sqlDatabase, sqlTrips, sqlZones, "CREATE TABLE notes (text string) PARTITIONED BY (day string)", "ALTER TABLE trips ADD PARTITION (day = 'monday')")
 	s.applies("1 added")
 	s.AddPartition("trips", "tuesday")
@@ -204,7 +204,7 @@ func TestAccDDLRenamesAndReplaces(t *testing.T) {
 }
 
 func TestAccDDLDropsOnlyThePartitionsThatItAdded(t *testing.T) {
-	s := newSQLLake(providertest.LakeOn(t, testenv.Hive31))
+	s := newSQLLab(providertest.LabOn(t, testenv.Hive31))
 	s.file("a.sql", sqlDatabase, sqlTrips, "ALTER TABLE trips ADD PARTITION (day = 'a') PARTITION (day = 'b') LOCATION 'file://$DIR/b'")
 	s.applies("1 added")
 	s.AddPartition("trips", "job")
@@ -230,8 +230,8 @@ func TestAccDDLDropsOnlyThePartitionsThatItAdded(t *testing.T) {
 }
 
 func TestAccDDLConstraints(t *testing.T) {
-	providertest.OnEveryHive(t, func(_ *testing.T, l *providertest.Lake) {
-		s := newSQLLake(l)
+	providertest.OnEveryHive(t, func(_ *testing.T, l *providertest.Lab) {
+		s := newSQLLab(l)
 		const zones = "CREATE TABLE zones (id int NOT NULL, name string DEFAULT 'none', PRIMARY KEY (id) DISABLE NOVALIDATE RELY)"
 		stored := func(table string) (kinds []string) {
 			for _, c := range providertest.Must(l.Client().Constraints(l.T.Context(), tableKey(l, table))) {
@@ -273,7 +273,7 @@ func TestAccDDLConstraints(t *testing.T) {
 }
 
 func TestAccDDLWithUnknownValues(t *testing.T) {
-	s := newSQLLake(providertest.LakeOn(t, testenv.Hive31))
+	s := newSQLLab(providertest.LabOn(t, testenv.Hive31))
 	late := func(generation int) string {
 		return fmt.Sprintf("resource \"terraform_data\" \"late\" {\n input = \"file://$DIR/%d\"\n triggers_replace = %[1]d\n}", generation)
 	}
@@ -287,7 +287,7 @@ resource "metastore_table" "outside" {
   columns  = [{ name = "id", type = "BIGINT" }]
 }`
 	configure := func(arguments string, generation int) {
-		s.configure(arguments+"\n depends_on = [metastore_table.outside]", late(generation), providertest.LakeDatabase, outside)
+		s.configure(arguments+"\n depends_on = [metastore_table.outside]", late(generation), providertest.LabDatabase, outside)
 	}
 	s.file("a.sql", sqlZones, events, "CREATE VIEW both AS SELECT o.*, e.id AS event FROM outside o, events e")
 	configure(root, 1)
@@ -310,7 +310,7 @@ resource "metastore_table" "outside" {
 	s.refuses("forget is not known until apply")
 
 	s.file("a.sql", sqlZones, "CREATE VIEW both AS SELECT id FROM outside")
-	s.configure("", providertest.LakeDatabase)
+	s.configure("", providertest.LabDatabase)
 	s.Succeeds("apply -auto-approve -target=metastore_table.outside")
 	s.refuses("a.sql:2:36: ")
 }

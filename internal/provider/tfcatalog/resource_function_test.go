@@ -20,8 +20,8 @@ import (
 	"terraform-provider-metastore/internal/writer"
 )
 
-// functionsIn describes each function of the lake as "name class owner", and then "kind:address" for each resource.
-func functionsIn(l *providertest.Lake) (described []string) {
+// functionsIn describes each function of the lab as "name class owner", and then "kind:address" for each resource.
+func functionsIn(l *providertest.Lab) (described []string) {
 	l.T.Helper()
 	for _, name := range slices.Sorted(slices.Values(wire.As[wire.List](l.Call("get_functions", wire.String(l.DB), wire.String("*"))).Strings())) {
 		raw := wire.As[wire.Struct](l.Call("get_function", wire.String(l.DB), wire.String(name)))
@@ -34,7 +34,7 @@ func functionsIn(l *providertest.Lake) (described []string) {
 	return described
 }
 
-func theirFunction(l *providertest.Lake, name string, created int32, jars ...string) wire.Struct {
+func theirFunction(l *providertest.Lab, name string, created int32, jars ...string) wire.Struct {
 	resources := wire.ListOf(jars, func(uri string) wire.Struct { return wire.Args(wire.I32(1), wire.String(uri)) })
 	return wire.Args(wire.String(name), wire.String(l.DB), wire.String("their.Class"), wire.String("etl"), wire.I32(1), wire.I32(created), wire.I32(1), resources)
 }
@@ -47,15 +47,15 @@ func newDriver() *providertest.Driver {
 	return &providertest.Driver{NewServer: func() tfprotov6.ProviderServer { return provider.NewServer("test") }}
 }
 
-func drivenFunction(l *providertest.Lake, name, class string, jars ...string) []providertest.Declaration {
+func drivenFunction(l *providertest.Lab, name, class string, jars ...string) []providertest.Declaration {
 	return []providertest.Declaration{{Address: "metastore_function.f", Config: providertest.Literal{"database": l.DB, "name": name, "class": class, "jars": jars}}}
 }
 
 func TestAccCatalogFunction(t *testing.T) {
-	l := providertest.LakeOn(t, testenv.Hive31)
+	l := providertest.LabOn(t, testenv.Hive31)
 	const address = "metastore_function.f"
 	config := func(name, rest string) string {
-		return l.Config(providertest.LakeDatabase, fmt.Sprintf(`
+		return l.Config(providertest.LabDatabase, fmt.Sprintf(`
 resource "metastore_function" "f" {
   database = metastore_database.db.name
   name     = %q
@@ -82,7 +82,7 @@ resource "metastore_function" "f" {
 }
 
 func TestAccAFunctionChangesOnEveryHive(t *testing.T) {
-	providertest.OnEveryHive(t, func(t *testing.T, l *providertest.Lake) {
+	providertest.OnEveryHive(t, func(t *testing.T, l *providertest.Lab) {
 		l.CreateDatabase()
 		driver, settings := newDriver(), providertest.Literal{"uris": []string{l.Hive.URI()}, "user": "terraform"}
 		reach := func(declared []providertest.Declaration, wanted ...string) {
@@ -106,7 +106,7 @@ func TestAccAFunctionChangesOnEveryHive(t *testing.T) {
 }
 
 func TestAccAFunctionConvergesAfterAFaultInAnyWrite(t *testing.T) {
-	l := lakeWithDatabase(t, testenv.Hive23)
+	l := labWithDatabase(t, testenv.Hive23)
 	stages := []struct {
 		declared []providertest.Declaration
 		wanted   []string
@@ -143,7 +143,7 @@ func TestAccAFunctionConvergesAfterAFaultInAnyWrite(t *testing.T) {
 }
 
 func TestAccFunctionsAmongOtherResourcesAndWriters(t *testing.T) {
-	l := lakeWithDatabase(t, testenv.Hive23)
+	l := labWithDatabase(t, testenv.Hive23)
 	const secret = "s3a://key:hunter2@code/a.jar"
 	l.Call("create_function", theirFunction(l, "theirs", 100, secret))
 	mask, namesake := declaredFunction("mask", `"mask"`), keyedTable("mask", `"mask"`)
@@ -182,7 +182,7 @@ func TestAccFunctionsAmongOtherResourcesAndWriters(t *testing.T) {
 }
 
 func TestAccARefusedFunctionIsPutBack(t *testing.T) {
-	l := lakeWithDatabase(t, testenv.Hive31)
+	l := labWithDatabase(t, testenv.Hive31)
 	l.Call("create_function", theirFunction(l, "mask", 100, "/old.jar"))
 	client := l.Client()
 	before := providertest.Must(client.Function(t.Context(), l.DB, "mask"))
@@ -195,7 +195,7 @@ func TestAccARefusedFunctionIsPutBack(t *testing.T) {
 }
 
 func TestAccAFunctionMovesWithinItsCatalog(t *testing.T) {
-	l := lakeWithDatabase(t, testenv.Hive31)
+	l := labWithDatabase(t, testenv.Hive31)
 	other := l.DB + "_catalog"
 	l.Call("create_catalog", wire.Args(wire.Args(wire.String(other), nil, wire.String("file:"+l.Dir+"_catalog"))))
 	l.Call("create_function", theirFunction(l, "mask", 100))
@@ -214,7 +214,7 @@ func TestAccAFunctionMovesWithinItsCatalog(t *testing.T) {
 }
 
 func TestAccAFunctionThatWasRemadeUnseenIsFoundUnderItsNewName(t *testing.T) {
-	l := lakeWithDatabase(t, testenv.Hive31)
+	l := labWithDatabase(t, testenv.Hive31)
 	driver, direct := newDriver(), providertest.Literal{"uris": []string{l.Hive.URI()}, "user": "terraform"}
 	l.Must(driver.Apply(t.Context(), direct, drivenFunction(l, "mask", "a.Mask", "/1.jar")))
 	providertest.AwaitNextSecond()

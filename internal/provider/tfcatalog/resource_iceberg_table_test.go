@@ -12,10 +12,10 @@ import (
 
 // The tests beside engines are in package iceberg.
 func TestAccCatalogIcebergTable(t *testing.T) {
-	l := providertest.LakeOn(t, testenv.Hive23)
+	l := providertest.LabOn(t, testenv.Hive23)
 	const address = "metastore_iceberg_table.t"
 	config := func(body string) string {
-		return l.Config(providertest.LakeDatabase, `resource "metastore_iceberg_table" "t" {
+		return l.Config(providertest.LabDatabase, `resource "metastore_iceberg_table" "t" {
 			database   = metastore_database.db.name
 			properties = { "engine.hive.lock-enabled" = "false" }
 			`+body+"\n}")

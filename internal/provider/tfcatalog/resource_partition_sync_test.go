@@ -32,18 +32,18 @@ const (
 
 func at(directory string) string { return `location = "file://$DIR/` + directory + `"` }
 
-func remove(l *providertest.Lake, directories ...string) {
+func remove(l *providertest.Lab, directories ...string) {
 	for _, directory := range directories {
 		l.Must(os.RemoveAll(filepath.Join(l.Dir, directory)))
 	}
 }
 
-func wantPartitions(l *providertest.Lake, table string, names ...string) {
+func wantPartitions(l *providertest.Lab, table string, names ...string) {
 	l.T.Helper()
 	l.Want("the partitions of "+table, l.PartitionNames(table), names)
 }
 
-func wantLocated(l *providertest.Lake, table, day, directory string) {
+func wantLocated(l *providertest.Lab, table, day, directory string) {
 	l.T.Helper()
 	l.Want("the location of partition "+day, l.RawPartition(table, day).Struct(6).Text(2), "file:"+l.Dir+"/"+directory)
 }
@@ -53,7 +53,7 @@ func wantInStep(w *providertest.Workspace) {
 }
 
 func TestAccCatalogPartitionSync(t *testing.T) {
-	providertest.OnEveryHive(t, func(_ *testing.T, l *providertest.Lake) {
+	providertest.OnEveryHive(t, func(_ *testing.T, l *providertest.Lab) {
 		l.CreateDatabase()
 		l.Plant("old/d=1", "old/D=2", "old/d=3", "old/d=x", "new/d=1", "new/d=2")
 		l.Must(os.Mkdir(l.Dir+"/new/d=5", 0o755))
@@ -89,7 +89,7 @@ func TestAccCatalogPartitionSync(t *testing.T) {
 }
 
 func TestAccSyncDropsOnlyWhatIsCertainAndShown(t *testing.T) {
-	l := lakeWithDatabase(t, testenv.Hive31)
+	l := labWithDatabase(t, testenv.Hive31)
 	createKeyedTable(l, "t", "1", "2", "3", "4", "5", "6", "7", "8")
 	l.Plant("elsewhere")
 	l.Call("alter_partition", wire.String(l.DB), wire.String("t"), providertest.SetField(wire.String("file:"+l.Dir+"/elsewhere"), 6, 2)(l.RawPartition("t", "8")))
@@ -130,7 +130,7 @@ func TestAccSyncDropsOnlyWhatIsCertainAndShown(t *testing.T) {
 }
 
 func TestAccSyncLeavesListedPartitionsAlone(t *testing.T) {
-	l := lakeWithDatabase(t, testenv.Hive31)
+	l := labWithDatabase(t, testenv.Hive31)
 	createKeyedTable(l, "t", "1", "2", "3")
 	listed, after := partitionsOf("p", `"t"`, 1), "depends_on = [metastore_partitions.p]"
 	w := l.Workspace(listed, syncOf(`"t"`, dropping, after))
@@ -149,7 +149,7 @@ func TestAccSyncLeavesListedPartitionsAlone(t *testing.T) {
 }
 
 func TestAccSyncFollowsItsTable(t *testing.T) {
-	l := lakeWithDatabase(t, testenv.Hive31)
+	l := labWithDatabase(t, testenv.Hive31)
 	l.Plant("t/d=1/h=1", "t/d=1/h=2", "u/d=7/h=1")
 	table := keyedTable("t", `"t"`, "force_destroy = true")
 	w := l.Workspace(table, syncOf(itsTable))
@@ -178,7 +178,7 @@ func TestAccSyncFollowsItsTable(t *testing.T) {
 }
 
 func TestAccSyncRefusesWhatCannotWork(t *testing.T) {
-	l := lakeWithDatabase(t, testenv.Hive31)
+	l := labWithDatabase(t, testenv.Hive31)
 	l.CreateTable("flat", []string{"id int"})
 	l.CreateTable("delta", []string{"id int"}, providertest.SetParameters(map[string]string{"table_type": "delta"}))
 	w := l.Workspace()
@@ -196,7 +196,7 @@ func TestAccSyncRefusesWhatCannotWork(t *testing.T) {
 
 func TestAccSyncRegistersAwkwardValuesAtTheirDirectories(t *testing.T) {
 	t.Parallel()
-	l := providertest.NewLake(t, hiveOnPostgreSQL(t, testenv.Hive4))
+	l := providertest.NewLab(t, hiveOnPostgreSQL(t, testenv.Hive4))
 	l.CreateDatabase()
 	values := map[string]string{
 		"a": "a", "a%20": "a ", "a%3db": "a=b", "a:b": "a:b", "a%2Fb": "a/b", "100%": "100%", "a#b?": "a#b?", `'"`: `'"`, "a%0Ab": "a\nb",
@@ -214,7 +214,7 @@ func TestAccSyncRegistersAwkwardValuesAtTheirDirectories(t *testing.T) {
 }
 
 func TestAccSyncResumesAndKeepsItsStateSmall(t *testing.T) {
-	l := lakeWithDatabase(t, testenv.Hive31)
+	l := labWithDatabase(t, testenv.Hive31)
 	const partitions = 110 // Two batches.
 	createKeyedTable(l, "t")
 	for day := range partitions {
@@ -239,7 +239,7 @@ func TestAccSyncResumesAndKeepsItsStateSmall(t *testing.T) {
 }
 
 func TestAccSyncLogsItsProgress(t *testing.T) {
-	l := lakeWithDatabase(t, testenv.Hive31)
+	l := labWithDatabase(t, testenv.Hive31)
 	createKeyedTable(l, "t")
 	l.Plant("t/d=1", "t/d=2")
 	var log strings.Builder
@@ -252,7 +252,7 @@ func TestAccSyncLogsItsProgress(t *testing.T) {
 }
 
 func TestAccSyncSeesNoDriftInWhatSparkWrites(t *testing.T) {
-	l := lakeWithDatabase(t, testenv.Hive23)
+	l := labWithDatabase(t, testenv.Hive23)
 	for name, format := range map[string]string{
 		"hive": "STORED AS PARQUET", "source": "USING parquet", "placeholder": "USING json",
 		"csv": "ROW FORMAT SERDE 'org.apache.hadoop.hive.serde2.OpenCSVSerde'",

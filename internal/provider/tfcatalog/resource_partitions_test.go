@@ -15,7 +15,7 @@ import (
 )
 
 func partitionedTable(name, partitions string) string {
-	return providertest.LakeDatabase + `
+	return providertest.LabDatabase + `
 resource "metastore_table" "t" {
   database         = metastore_database.db.name
   name             = "` + name + `"
@@ -34,7 +34,7 @@ resource "metastore_partitions" "p" {
 }
 
 func TestAccCatalogPartitions(t *testing.T) {
-	providertest.OnEveryHive(t, func(_ *testing.T, l *providertest.Lake) {
+	providertest.OnEveryHive(t, func(_ *testing.T, l *providertest.Lab) {
 		const address, noon, cold, job = "metastore_partitions.p", "day=2026-01-01/at=12%3A00", "day=2026-01-02/at=a%2Fb", "day=2026-03-03/at=job"
 		first := l.Config(partitionedTable("t", `{
     "Day=2026-01-01/at=12:00" = {}
@@ -79,7 +79,7 @@ func TestAccCatalogPartitions(t *testing.T) {
 }
 
 func TestAccCatalogPartitionsPartialFailure(t *testing.T) {
-	l := providertest.LakeOn(t, testenv.Hive31)
+	l := providertest.LabOn(t, testenv.Hive31)
 	const many = `{ for i in range(1000, 1400) : "day=2026-01-01/at=${i}" => {} }`
 	w := l.Workspace(partitionedTable("t", "{}"))
 	w.Succeeds("apply -auto-approve")
@@ -107,7 +107,7 @@ output "found" {
 }
 
 func TestAccCatalogPartitionsImportLeadsToNoDrop(t *testing.T) {
-	l := providertest.LakeOn(t, testenv.Hive31)
+	l := providertest.LabOn(t, testenv.Hive31)
 	l.CreateDatabase()
 	l.CreateTable("t", []string{"id int"}, providertest.SetField(providertest.RawColumns("n int"), 8))
 	l.AddPartition("t", "1")
@@ -128,7 +128,7 @@ func TestAccCatalogPartitionsImportLeadsToNoDrop(t *testing.T) {
 }
 
 func TestAccCatalogPartitionsFoundInPlaceOutliveAFailedCreate(t *testing.T) {
-	l := providertest.LakeOn(t, testenv.Hive31)
+	l := providertest.LabOn(t, testenv.Hive31)
 	l.CreateDatabase()
 	l.CreateTable("t", []string{"id int"}, providertest.SetField(providertest.RawColumns("n int"), 8))
 	l.AddPartition("t", "1000")
@@ -151,7 +151,7 @@ resource "metastore_partitions" "p" {
 }
 
 func TestAccCatalogPartitionsFollowATableRenamedWithoutThem(t *testing.T) {
-	l := providertest.LakeOn(t, testenv.Hive31)
+	l := providertest.LabOn(t, testenv.Hive31)
 	const first, second = "day=2026-01-01/at=a", "day=2026-01-02/at=a"
 	w := l.Workspace(partitionedTable("t", `{ "`+first+`" = {}, "`+second+`" = {} }`))
 	w.Succeeds("apply -auto-approve")

@@ -33,7 +33,7 @@ const fullTable = `
 
 var fullColumns = []string{"tripid int -- key", "fare decimal(10,2)", "stops array<struct<cityName:string,at:timestamp>>"}
 
-func wantFullTable(l *providertest.Lake, name string) {
+func wantFullTable(l *providertest.Lab, name string) {
 	l.T.Helper()
 	raw := l.RawTable(name)
 	storage := raw.Struct(7)
@@ -52,10 +52,10 @@ func wantFullTable(l *providertest.Lake, name string) {
 }
 
 func TestAccCatalogTableLifecycle(t *testing.T) {
-	providertest.OnEveryHive(t, func(_ *testing.T, l *providertest.Lake) {
+	providertest.OnEveryHive(t, func(_ *testing.T, l *providertest.Lab) {
 		const address = "metastore_table.t"
 		config := func(name, body string) string {
-			return l.Config(providertest.LakeDatabase, fmt.Sprintf("resource \"metastore_table\" \"t\" {\n name = %q\n location = \"$DIR//trips/\"\n %s }", name, body))
+			return l.Config(providertest.LabDatabase, fmt.Sprintf("resource \"metastore_table\" \"t\" {\n name = %q\n location = \"$DIR//trips/\"\n %s }", name, body))
 		}
 		first := config("Trips", fullTable)
 		wantFirst := providertest.Then(func() { wantFullTable(l, "trips") })
@@ -88,7 +88,7 @@ func TestAccCatalogTableLifecycle(t *testing.T) {
 					l.WantPlanted("trips", "trips/day=2026-01-01")
 				}),
 			},
-			resource.TestStep{Config: l.Config(providertest.LakeDatabase), ExpectError: providertest.Saying("cannot be dropped while it has partitions", "force_destroy")},
+			resource.TestStep{Config: l.Config(providertest.LabDatabase), ExpectError: providertest.Saying("cannot be dropped while it has partitions", "force_destroy")},
 			providertest.RefusedPlan(config("journeys", strings.Replace(changed, "DATE", "string", 1)), "Table has partitions", "force_destroy = true"),
 			resource.TestStep{
 				Config:           config("journeys", strings.Replace(changed, "DATE", "string", 1)+"force_destroy = true\n"),
@@ -108,7 +108,7 @@ func TestAccCatalogTableLifecycle(t *testing.T) {
 
 // Each attribute drifts on a table of its own, so that none can hide behind another.
 func TestAccCatalogTableDrift(t *testing.T) {
-	providertest.OnEveryHive(t, func(_ *testing.T, l *providertest.Lake) {
+	providertest.OnEveryHive(t, func(_ *testing.T, l *providertest.Lab) {
 		columns := func(first, second string, more ...string) providertest.RawEdit {
 			return providertest.SetField(providertest.RawColumns(append([]string{first, second, fullColumns[2]}, more...)...), 7, 1)
 		}
@@ -134,7 +134,7 @@ func TestAccCatalogTableDrift(t *testing.T) {
 			"skew":            providertest.SetField(wire.Bool(false), 7, 12),
 		}
 		// The testing library cannot read the state of a resource with for_each.
-		tables := []string{providertest.LakeDatabase}
+		tables := []string{providertest.LabDatabase}
 		var checks []plancheck.PlanCheck
 		for name := range drifts {
 			tables = append(tables, fmt.Sprintf(
@@ -174,9 +174,9 @@ resource "metastore_table" "unreachable" {
 }`
 
 func TestAccCatalogTableRefusals(t *testing.T) {
-	providertest.OnEveryHive(t, func(_ *testing.T, l *providertest.Lake) {
+	providertest.OnEveryHive(t, func(_ *testing.T, l *providertest.Lab) {
 		config := func(format, columns, rest string) string {
-			return l.Config(providertest.LakeDatabase, fmt.Sprintf(`
+			return l.Config(providertest.LabDatabase, fmt.Sprintf(`
 resource "metastore_table" "t" {
   database = metastore_database.db.name
   name     = "t"

@@ -15,10 +15,10 @@ import (
 )
 
 func TestAccCatalogView(t *testing.T) {
-	providertest.OnEveryHive(t, func(_ *testing.T, l *providertest.Lake) {
+	providertest.OnEveryHive(t, func(_ *testing.T, l *providertest.Lab) {
 		const address = "metastore_view.v"
 		config := func(name, sql, columnType string) string {
-			return l.Config(providertest.LakeDatabase, fmt.Sprintf(`
+			return l.Config(providertest.LabDatabase, fmt.Sprintf(`
 resource "metastore_view" "v" {
   database = metastore_database.db.name
   name     = %q
@@ -54,7 +54,7 @@ resource "metastore_view" "v" {
 
 // Package ontrino has Trino read these views.
 func TestAccAViewChangesItsDialectOnEveryHive(t *testing.T) {
-	providertest.OnEveryHive(t, func(t *testing.T, l *providertest.Lake) {
+	providertest.OnEveryHive(t, func(t *testing.T, l *providertest.Lab) {
 		l.CreateDatabase()
 		driver, settings := newDriver(), providertest.Literal{"uris": []string{l.Hive.URI()}, "user": "terraform"}
 		const definition = `{"columns":[{"name":"a","type":"array(varchar)"}],"originalSql":"SELECT 1 a","owner":%q,"path":[],"runAsInvoker":false}`
@@ -82,7 +82,7 @@ func TestAccAViewChangesItsDialectOnEveryHive(t *testing.T) {
 }
 
 func TestAccSQLFilesLeaveAViewAloneThatTrinoHasTaken(t *testing.T) {
-	l := lakeWithDatabase(t, testenv.Hive23)
+	l := labWithDatabase(t, testenv.Hive23)
 	w := l.Workspace()
 	w.Write("v.sql", l.Expand("CREATE VIEW $DB.v AS SELECT CAST(1 AS int) AS a"))
 	w.Write("main.tf", l.Config(fmt.Sprintf(`resource "metastore_ddl" "lake" { paths = [%q] }`, w.Dir+"/v.sql")))

@@ -12,9 +12,9 @@ import (
 // Every secret on the server has this in it.
 const canary = "hunter2"
 
-// lakeWithSecrets is on a server that takes s3a:// for its local file system, so that it reaches for no bucket.
-func lakeWithSecrets(t *testing.T) *providertest.Lake {
-	l := providertest.NewLake(t, sharedTunedHive(t, testenv.Hive4).Hive)
+// labWithSecrets is on a server that takes s3a:// for its local file system, so that it reaches for no bucket.
+func labWithSecrets(t *testing.T) *providertest.Lab {
+	l := providertest.NewLab(t, sharedTunedHive(t, testenv.Hive4).Hive)
 	secretLocation := func(name string) wire.String {
 		return wire.String("s3a://KEY:" + canary + "@lake" + l.Dir + "/" + name)
 	}
@@ -32,7 +32,7 @@ func lakeWithSecrets(t *testing.T) *providertest.Lake {
 }
 
 func TestAccSecretsStayOnTheServer(t *testing.T) {
-	l := lakeWithSecrets(t)
+	l := labWithSecrets(t)
 	w := providertest.NewPluginWorkspace(t)
 	var printed strings.Builder
 	run := func(command string, wanted ...string) { printed.WriteString(w.Succeeds(command, wanted...)) }

@@ -12,7 +12,7 @@ import (
 	"terraform-provider-metastore/internal/testenv"
 )
 
-func writeData(l *providertest.Lake, dir, content string) {
+func writeData(l *providertest.Lab, dir, content string) {
 	l.T.Helper()
 	l.Must(os.MkdirAll(filepath.Join(l.Dir, dir), 0o755))
 	l.Must(os.WriteFile(filepath.Join(l.Dir, dir, "data"), []byte(content), 0o644))
@@ -23,9 +23,9 @@ func tableIn(name, body string) string {
 }
 
 func TestAccSparkRepairIsNoDrift(t *testing.T) {
-	l := sparkLake(t)
+	l := sparkLab(t)
 	config := func(more string) string {
-		return providertest.LakeDatabase + tableIn("t", `format = "csv"
+		return providertest.LabDatabase + tableIn("t", `format = "csv"
 partition_keys = [{ name = "d", type = "string" }]
 columns = [{ name = "id", type = "int", comment = "key" }, { name = "n", type = "string" }`+more+`]`)
 	}
@@ -43,7 +43,7 @@ columns = [{ name = "id", type = "int", comment = "key" }, { name = "n", type = 
 }
 
 func TestAccSparkViewKeepsItsColumnNames(t *testing.T) {
-	l := sparkLake(t)
+	l := sparkLab(t)
 	l.CreateDatabase()
 	const from = " FROM VALUES (1, 2), (-1, 0) AS base (a, b)"
 	l.Spark("CREATE VIEW $DB.v (x, y) AS SELECT a, b" + from)
@@ -64,11 +64,11 @@ func TestAccSparkViewKeepsItsColumnNames(t *testing.T) {
 }
 
 func TestAccSparkFindsFilesByLetterCase(t *testing.T) {
-	l := sparkLake(t)
+	l := sparkLab(t)
 	writeData(l, "j", `{"userId":5,"home":{"zipCode":6}}`+"\n")
 	writeData(l, "t/eventDay=1", "row\n")
 	config := func(columns, partition string) string {
-		return providertest.LakeDatabase + tableIn("j", `format = "json"`+"\n"+`parameters = { "spark.sql.sources.provider" = "json" }`+"\n"+columnList(columns)) +
+		return providertest.LabDatabase + tableIn("j", `format = "json"`+"\n"+`parameters = { "spark.sql.sources.provider" = "json" }`+"\n"+columnList(columns)) +
 			tableIn("t", `format = "text"`+"\n"+`partition_keys = [{ name = "eventDay", type = "int" }]`+"\n"+columnList("line string")) + `
 resource "metastore_partitions" "t" {
   database   = metastore_table.t.database
@@ -89,17 +89,17 @@ resource "metastore_partitions" "t" {
 }
 
 func TestAccSparkSkipsTheHeaderOfTheExample(t *testing.T) {
-	l := sparkLake(t)
+	l := sparkLab(t)
 	example, err := os.ReadFile(filepath.Join(testenv.Root(), "examples/resources/metastore_table/resource_text.tf"))
 	l.Must(err)
 	writeData(l, "zones", "id\tborough\n1\tQueens\n")
 	moved := strings.NewReplacer("metastore_database.sales", "metastore_database.db", "s3://lake", "file:$DIR").Replace(string(example))
-	l.Workspace(providertest.LakeDatabase, moved).Succeeds("apply -auto-approve")
+	l.Workspace(providertest.LabDatabase, moved).Succeeds("apply -auto-approve")
 	l.WantRows("SELECT * FROM $DB.zones", "1|Queens")
 }
 
 func TestAccSparksOwnTypeIsNotRetyped(t *testing.T) {
-	l := sparkLake(t)
+	l := sparkLab(t)
 	l.CreateDatabase()
 	l.Spark("CREATE TABLE $DB.t (id int, ts timestamp_ntz) USING parquet")
 	w := l.Workspace(importedTable("t", columnList("id int, ts timestamp_ntz")))
@@ -112,12 +112,12 @@ func TestAccSparksOwnTypeIsNotRetyped(t *testing.T) {
 }
 
 func TestAccSparkReadsWhatSerdeSettingsSay(t *testing.T) {
-	l := sparkLake(t)
+	l := sparkLab(t)
 	writeData(l, "logs/d=1", "a b c\n")
 	writeData(l, "tabs", "x\ty\n")
 	w := l.Workspace()
 	write := func(delimiter, columns, regex string, cascade bool) {
-		w.Write("main.tf", l.Config(providertest.LakeDatabase,
+		w.Write("main.tf", l.Config(providertest.LabDatabase,
 			tableIn("tabs", fmt.Sprintf("format = \"text\"\nserde_parameters = { \"field.delim\" = %q }\n", delimiter)+columnList("a string, b string")),
 			tableIn("logs", columnList(columns)+fmt.Sprintf(`
   serde            = "org.apache.hadoop.hive.serde2.RegexSerDe"

@@ -13,14 +13,14 @@ import (
 	"terraform-provider-metastore/internal/testenv"
 )
 
-// sparkLake is a lake on the metastore that the shared Spark uses.
-func sparkLake(t *testing.T) *providertest.Lake {
-	return providertest.LakeOn(t, testenv.Hive23)
+// sparkLab is a lab on the metastore that the shared Spark uses.
+func sparkLab(t *testing.T) *providertest.Lab {
+	return providertest.LabOn(t, testenv.Hive23)
 }
 
 func TestAccSparkReadsAndWritesEveryFormat(t *testing.T) {
-	l := sparkLake(t)
-	w := l.Workspace(providertest.LakeDatabase, `
+	l := sparkLab(t)
+	w := l.Workspace(providertest.LabDatabase, `
 resource "metastore_table" "nested" {
   for_each = toset(["parquet", "orc", "avro", "text", "json", "sequencefile", "rcfile"])
   database = metastore_database.db.name
@@ -78,7 +78,7 @@ resource "metastore_table" "odd_fields" {
 }
 
 func TestAccSparkSeesChangesToItsOwnTables(t *testing.T) {
-	l := sparkLake(t)
+	l := sparkLab(t)
 	l.CreateDatabase()
 	var padding, paddingSQL []string
 	for i := range 80 { // Enough to split Spark's copy of the schema into parts.
@@ -137,9 +137,9 @@ resource "metastore_table" %[1]q {
 }
 
 func TestAccSparkReadsViewsAndPartitions(t *testing.T) {
-	l := sparkLake(t)
+	l := sparkLab(t)
 	config := func(sql, columns string) string {
-		return providertest.LakeDatabase + `
+		return providertest.LabDatabase + `
 resource "metastore_table" "t" {
   database       = metastore_database.db.name
   name           = "t"
@@ -182,7 +182,7 @@ resource "metastore_view" "v" {
 }
 
 func TestAccSparkSeesChangesToItsOwnViews(t *testing.T) {
-	l := sparkLake(t)
+	l := sparkLab(t)
 	l.CreateDatabase()
 	l.Spark("CREATE VIEW $DB.v (firstName) AS SELECT 'Ann' AS n")
 	view := func(body string) string {

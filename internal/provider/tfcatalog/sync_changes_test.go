@@ -10,7 +10,7 @@ import (
 
 func TestAccPartitionsAreHandedToASync(t *testing.T) {
 	const warning = "Partitions of a synced table are dropped"
-	l := lakeWithDatabase(t, testenv.Hive31)
+	l := labWithDatabase(t, testenv.Hive31)
 	createKeyedTable(l, "t", "1", "2", "3")
 	listed, after := partitionsOf("p", `"t"`, 1, 2), "depends_on = [metastore_partitions.p]"
 	w := l.Workspace(listed)
@@ -40,7 +40,7 @@ func TestAccPartitionsAreHandedToASync(t *testing.T) {
 }
 
 func TestAccTheExampleTableDoesNotFollowItsSample(t *testing.T) {
-	l := lakeWithDatabase(t, testenv.Hive31)
+	l := labWithDatabase(t, testenv.Hive31)
 	example, err := os.ReadFile("../../../examples/quickstart/files/main.tf")
 	l.Must(err)
 	const first = `data "metastore_files"`
@@ -61,7 +61,7 @@ func TestAccTheExampleTableDoesNotFollowItsSample(t *testing.T) {
 }
 
 func TestAccAWrongColumnIsRefusedAlsoWithANewLocation(t *testing.T) {
-	l := lakeWithDatabase(t, testenv.Hive31)
+	l := labWithDatabase(t, testenv.Hive31)
 	plantParquet(l, "t/d=1", newTrip{1, "Oslo"})
 	w := l.Workspace(tripsTable("parquet", "id int"), syncOf(itsTable))
 	w.Succeeds(apply)

@@ -13,7 +13,7 @@ import (
 const decomposed, composed = "cafe\u0301", "caf\u00e9"
 
 func TestAccDecomposedTextKeepsItsBytes(t *testing.T) {
-	l := providertest.LakeOn(t, testenv.Hive23)
+	l := providertest.LabOn(t, testenv.Hive23)
 	l.CreateDatabase()
 	l.CreateTable("t", []string{decomposed + " int -- " + decomposed, "b string -- " + composed},
 		providertest.SetField(providertest.RawColumns("d string"), 8), providertest.SetField(wire.String("file:"+l.Dir+"/"+decomposed), 7, 2),

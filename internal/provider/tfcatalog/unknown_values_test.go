@@ -10,7 +10,7 @@ import (
 )
 
 func TestAccCatalogUnknownPartitionKeyIsNoReasonToReplace(t *testing.T) {
-	l := lakeWithDatabase(t, testenv.Hive23)
+	l := labWithDatabase(t, testenv.Hive23)
 	late := func(label, keyType string) string {
 		table := strings.Replace(keyedTable("t", `"t"`), `"d", type = "int"`, `"d", type = terraform_data.`+label+`.output`, 1)
 		return l.Config(unknownUntilApply(label, keyType), table)
@@ -31,7 +31,7 @@ func TestAccCatalogUnknownPartitionKeyIsNoReasonToReplace(t *testing.T) {
 }
 
 func TestAccCatalogImportWithAnUnknownParameter(t *testing.T) {
-	l := lakeWithDatabase(t, testenv.Hive23)
+	l := labWithDatabase(t, testenv.Hive23)
 	var blocks []string
 	for name, value := range map[string]string{"same": "v", "other": "new"} {
 		createKeyedTable(l, name)
@@ -60,7 +60,7 @@ resource "metastore_table" "t" {
 }`
 
 func TestAccCatalogKnownPartsOfAListAreChecked(t *testing.T) {
-	l := lakeWithDatabase(t, testenv.Hive23)
+	l := labWithDatabase(t, testenv.Hive23)
 	w := l.Workspace(parquetTable)
 	w.Succeeds("apply -auto-approve")
 	w.Write("main.tf", l.Config(unknownUntilApply("late", "hi"), strings.Replace(parquetTable, `"a",`, `"b", comment = terraform_data.late.output,`, 1)))
@@ -68,7 +68,7 @@ func TestAccCatalogKnownPartsOfAListAreChecked(t *testing.T) {
 }
 
 func TestAccCatalogAnUnknownLocationMayBeANewOne(t *testing.T) {
-	l := lakeWithDatabase(t, testenv.Hive23)
+	l := labWithDatabase(t, testenv.Hive23)
 	w := l.Workspace(parquetTable)
 	w.Succeeds("apply -auto-approve")
 	asORC := func(label, location string) string {
@@ -86,7 +86,7 @@ func TestAccCatalogAnUnknownLocationMayBeANewOne(t *testing.T) {
 
 // The plan that first meets the server gives this warning, and also writes private state.
 func TestAccCatalogAPlanThatWritesPrivateStateKeepsItsWarnings(t *testing.T) {
-	l := lakeWithDatabase(t, testenv.Hive23)
+	l := labWithDatabase(t, testenv.Hive23)
 	w := l.Workspace(keyedTable("t", `"t"`))
 	w.Succeeds("apply -auto-approve")
 	nowhere := fmt.Sprintf("provider \"metastore\" {\n uris = [\"thrift://%s\"]\n retries = 0\n}", testenv.LoopbackAddress(providertest.Must(testenv.FreePort())))

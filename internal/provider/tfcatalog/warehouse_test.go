@@ -43,7 +43,7 @@ func sharedTunedHive(t *testing.T, version testenv.HiveVersion) tunedHive {
 	})
 }
 
-func storedDatabase(l *providertest.Lake) wire.Struct {
+func storedDatabase(l *providertest.Lab) wire.Struct {
 	request := wire.Args(wire.String(l.DB), wire.String("hive"), wire.Strings([]string{"MANAGE_RAW_METADATA"}))
 	return wire.As[wire.Struct](l.Call("get_database_req", request))
 }
@@ -53,7 +53,7 @@ func defaultTable(label, name string) string {
 }
 
 // wantDefaultDirectory checks that the server puts the table t there, and that the plan knows it.
-func wantDefaultDirectory(l *providertest.Lake, w *providertest.Workspace, directory string, write func(tables string)) {
+func wantDefaultDirectory(l *providertest.Lab, w *providertest.Workspace, directory string, write func(tables string)) {
 	l.T.Helper()
 	write(defaultTable("t", "t") + "\noutput \"result\" { value = metastore_table.t.location }")
 	w.Succeeds("apply -auto-approve")
@@ -67,7 +67,7 @@ func wantDefaultDirectory(l *providertest.Lake, w *providertest.Workspace, direc
 func TestAccDatabaseInTheManagedWarehouse(t *testing.T) {
 	t.Parallel()
 	hive := sharedTunedHive(t, testenv.Hive4)
-	l := providertest.NewLake(t, hive.Hive)
+	l := providertest.NewLab(t, hive.Hive)
 	location := "file:" + hive.Warehouse() + "/" + l.DB + ".db"
 	database := func(body string) string {
 		return "resource \"metastore_database\" \"db\" {\n name = \"$DB\"\n" + body + "\n}"
@@ -83,7 +83,7 @@ func TestAccDatabaseInTheManagedWarehouse(t *testing.T) {
 }
 
 func TestAccDefaultDirectoryWithinTheOnlyWarehouse(t *testing.T) {
-	l := providertest.LakeOn(t, testenv.Hive4)
+	l := providertest.LabOn(t, testenv.Hive4)
 	database := `resource "metastore_database" "db" {
   name     = "$DB"
   location = "file:` + l.Hive.Warehouse() + `/custom_$DB"
@@ -93,7 +93,7 @@ func TestAccDefaultDirectoryWithinTheOnlyWarehouse(t *testing.T) {
 }
 
 func TestAccManagedLocationThatExists(t *testing.T) {
-	l := providertest.LakeOn(t, testenv.Hive4)
+	l := providertest.LabOn(t, testenv.Hive4)
 	l.Plant("managed")
 	w := l.Workspace(`
 resource "metastore_database" "db" {
@@ -108,7 +108,7 @@ resource "metastore_database" "db" {
 
 func TestAccPartitionsWithinTheServersLimit(t *testing.T) {
 	t.Parallel()
-	l := providertest.NewLake(t, sharedTunedHive(t, testenv.Hive4).Hive)
+	l := providertest.NewLab(t, sharedTunedHive(t, testenv.Hive4).Hive)
 	w := l.Workspace(partitionedTable("t", `{ for i in range(30) : "day=2026-01-01/at=${i}" => {} }`))
 	w.Succeeds("apply -auto-approve")
 	l.Want("partitions", len(l.PartitionNames("t")), 30)
@@ -116,19 +116,19 @@ func TestAccPartitionsWithinTheServersLimit(t *testing.T) {
 	l.WantNoDatabase()
 }
 
-func siteFileWorkspace(l *providertest.Lake) (w *providertest.Workspace, write func(tables string)) {
+func siteFileWorkspace(l *providertest.Lab) (w *providertest.Workspace, write func(tables string)) {
 	site := filepath.Join(l.T.TempDir(), "hive-site.xml")
 	l.Must(testenv.WriteSiteFile(site, map[string]string{"hive.metastore.uris": l.Hive.URI(), "metastore.catalog.default": "hive"}))
 	w = l.Workspace()
 	return w, func(tables string) {
-		w.Write("main.tf", fmt.Sprintf("provider \"metastore\" {\n site_files = [%q]\n}", site)+l.Expand(providertest.LakeDatabase+tables))
+		w.Write("main.tf", fmt.Sprintf("provider \"metastore\" {\n site_files = [%q]\n}", site)+l.Expand(providertest.LabDatabase+tables))
 	}
 }
 
 func TestAccSiteFileChoosesTheBuiltInCatalog(t *testing.T) {
 	t.Parallel()
 	hive := sharedTunedHive(t, testenv.Hive31)
-	l := providertest.NewLake(t, hive.Hive)
+	l := providertest.NewLab(t, hive.Hive)
 	l.Call("create_catalog", wire.Args(wire.Args(wire.String("lake"), nil, wire.String("file:"+l.Dir+"_catalog"))))
 	w, write := siteFileWorkspace(l)
 	wantDefaultDirectory(l, w, "file:"+hive.external+"/"+l.DB+".db/t", write)
@@ -139,7 +139,7 @@ func TestAccSiteFileChoosesTheBuiltInCatalog(t *testing.T) {
 }
 
 func TestAccSiteFileNamesTheBuiltInCatalogBeforeHive3(t *testing.T) {
-	l := providertest.LakeOn(t, testenv.Hive23)
+	l := providertest.LabOn(t, testenv.Hive23)
 	w, write := siteFileWorkspace(l)
 	write(defaultTable("t", "t"))
 	w.Succeeds("apply -auto-approve", "2 added")

@@ -15,21 +15,21 @@ import (
 // The second client goes by Thrift's field numbers, so that it shares no conversion with the provider.
 
 // Call makes one Thrift call, which must succeed.
-func (l *Lake) Call(method string, args ...wire.Value) wire.Value {
+func (l *Lab) Call(method string, args ...wire.Value) wire.Value {
 	l.T.Helper()
 	result, err := l.client.Call(l.T.Context(), hmsclient.Method{Name: method}, wire.Args(args...))
 	l.Must(err)
 	return result
 }
 
-// RawDatabase returns the lake's database as the server sends it.
-func (l *Lake) RawDatabase() wire.Struct {
+// RawDatabase returns the lab's database as the server sends it.
+func (l *Lab) RawDatabase() wire.Struct {
 	l.T.Helper()
 	return wire.As[wire.Struct](l.Call("get_database", wire.String(l.DB)))
 }
 
 // RawTable returns a table as the server sends it.
-func (l *Lake) RawTable(name string) wire.Struct {
+func (l *Lab) RawTable(name string) wire.Struct {
 	l.T.Helper()
 	db, table := wire.String(l.DB), wire.String(name)
 	if l.Hive.Version() == testenv.Hive12 {
@@ -39,32 +39,32 @@ func (l *Lake) RawTable(name string) wire.Struct {
 }
 
 // TableNames lists the tables and views, sorted.
-func (l *Lake) TableNames() []string {
+func (l *Lab) TableNames() []string {
 	l.T.Helper()
 	return slices.Sorted(slices.Values(wire.As[wire.List](l.Call("get_all_tables", wire.String(l.DB))).Strings()))
 }
 
 // PartitionNames lists a table's partitions, sorted.
-func (l *Lake) PartitionNames(table string) []string {
+func (l *Lab) PartitionNames(table string) []string {
 	l.T.Helper()
 	names := l.Call("get_partition_names", wire.String(l.DB), wire.String(table), wire.I16(-1))
 	return slices.Sorted(slices.Values(wire.As[wire.List](names).Strings()))
 }
 
 // RawPartition returns a partition as the server sends it.
-func (l *Lake) RawPartition(table string, values ...string) wire.Struct {
+func (l *Lab) RawPartition(table string, values ...string) wire.Struct {
 	l.T.Helper()
 	return wire.As[wire.Struct](l.Call("get_partition", wire.String(l.DB), wire.String(table), wire.Strings(values)))
 }
 
-// CreateDatabase makes the lake's database, in its directory.
-func (l *Lake) CreateDatabase() {
+// CreateDatabase makes the lab's database, in its directory.
+func (l *Lab) CreateDatabase() {
 	l.T.Helper()
 	l.Call("create_database", wire.Args(wire.String(l.DB), nil, wire.String("file:"+l.Dir)))
 }
 
-// WantNoDatabase checks that the lake's database is gone.
-func (l *Lake) WantNoDatabase() {
+// WantNoDatabase checks that the lab's database is gone.
+func (l *Lab) WantNoDatabase() {
 	l.T.Helper()
 	if _, err := l.client.Database(l.T.Context(), l.DB); !errors.Is(err, store.ErrNotFound) {
 		l.T.Errorf("database %s is still there: %v", l.DB, err)
@@ -72,7 +72,7 @@ func (l *Lake) WantNoDatabase() {
 }
 
 // CreateTable makes an external text table with the columns "name type", as changed by edits.
-func (l *Lake) CreateTable(name string, columns []string, edits ...RawEdit) {
+func (l *Lab) CreateTable(name string, columns []string, edits ...RawEdit) {
 	l.T.Helper()
 	serde := wire.Args(nil, wire.String("org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe"), wire.StringMap(nil))
 	storage := wire.Args(RawColumns(columns...), wire.String("file:"+l.Dir+"/"+name), wire.String("org.apache.hadoop.mapred.TextInputFormat"),
@@ -86,7 +86,7 @@ func (l *Lake) CreateTable(name string, columns []string, edits ...RawEdit) {
 }
 
 // AlterTable reads a table, edits it and writes it back.
-func (l *Lake) AlterTable(name string, edits ...RawEdit) {
+func (l *Lab) AlterTable(name string, edits ...RawEdit) {
 	l.T.Helper()
 	table := l.RawTable(name)
 	for _, edit := range edits {
@@ -96,13 +96,13 @@ func (l *Lake) AlterTable(name string, edits ...RawEdit) {
 }
 
 // DropTable leaves the table's files.
-func (l *Lake) DropTable(name string) {
+func (l *Lab) DropTable(name string) {
 	l.T.Helper()
 	l.Call("drop_table", wire.String(l.DB), wire.String(name), wire.Bool(false))
 }
 
 // AddPartition adds one as a job would.
-func (l *Lake) AddPartition(table string, values ...string) {
+func (l *Lab) AddPartition(table string, values ...string) {
 	l.T.Helper()
 	storage := l.RawTable(table).Struct(7).With(2, nil)
 	l.Call("add_partition", wire.Args(wire.Strings(values), wire.String(l.DB), wire.String(table), nil, nil, storage, wire.StringMap(nil)))
@@ -148,13 +148,13 @@ func ColumnTexts(columns wire.List) []string {
 }
 
 // WantColumns checks a table's columns, spelled as for RawColumns.
-func (l *Lake) WantColumns(table string, columns ...string) {
+func (l *Lab) WantColumns(table string, columns ...string) {
 	l.T.Helper()
 	l.Want("columns of "+table, ColumnTexts(l.RawTable(table).Struct(7).List(1)), columns)
 }
 
 // WantParameters checks some of a table's parameters, where "" means absent.
-func (l *Lake) WantParameters(table string, parameters map[string]string) {
+func (l *Lab) WantParameters(table string, parameters map[string]string) {
 	l.T.Helper()
 	stored := l.RawTable(table).Map(9).Strings()
 	for key, value := range parameters {

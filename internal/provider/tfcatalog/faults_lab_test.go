@@ -20,11 +20,11 @@ import (
 	"terraform-provider-metastore/internal/writer"
 )
 
-// A lakeStage is one state of a small lake: a database, a partitioned table and a view.
-type lakeStage struct {
+// A labStage is one state of a small lab: a database, a partitioned table and a view.
+type labStage struct {
 	// name says what the apply that leads here does.
 	name string
-	// table and view are their names, and empty once the lake is destroyed.
+	// table and view are their names, and empty once the lab is destroyed.
 	table, view string
 	// revision is a parameter of every object.
 	revision string
@@ -32,24 +32,24 @@ type lakeStage struct {
 	days     []string
 }
 
-var lakeStages = []lakeStage{
+var labStages = []labStage{
 	{"create", "trips", "fares", "1", []string{"fare"}, []string{"1", "2", "3"}},
 	{"update", "trips", "fares", "2", []string{"fare", "tip"}, []string{"2", "3", "4"}},
 	{"rename", "rides", "prices", "3", []string{"fare", "tip"}, []string{"3", "4", "5"}},
 	{name: "destroy"},
 }
 
-// A faultLake is the lake of one test, with its files and with a client that no fault reaches.
-type faultLake struct {
+// A faultLab is the lab of one test, with its files and with a client that no fault reaches.
+type faultLab struct {
 	database, dir string
 	hive          *testenv.Hive
 	witness       *writer.Writer
 	files         map[string]string
 }
 
-func newFaultLake(t *testing.T, hive *testenv.Hive, database string) *faultLake {
+func newFaultLab(t *testing.T, hive *testenv.Hive, database string) *faultLab {
 	t.Helper()
-	l := &faultLake{database: database, dir: t.TempDir(), hive: hive}
+	l := &faultLab{database: database, dir: t.TempDir(), hive: hive}
 	client := providertest.Must(hmsclient.New(hmsclient.Config{URIs: []string{hive.URI()}, Retries: hmsclient.DefaultRetries}))
 	t.Cleanup(client.Close)
 	l.witness = writer.New(client)
@@ -63,7 +63,7 @@ func newFaultLake(t *testing.T, hive *testenv.Hive, database string) *faultLake 
 	return l
 }
 
-func (l *faultLake) declare(stage lakeStage) []providertest.Declaration {
+func (l *faultLab) declare(stage labStage) []providertest.Declaration {
 	if stage.table == "" {
 		return nil
 	}
@@ -94,7 +94,7 @@ type inventory map[string]string
 
 func (i inventory) ids() []string { return slices.Sorted(maps.Keys(i)) }
 
-func (l *faultLake) wanted(stage lakeStage) inventory {
+func (l *faultLab) wanted(stage labStage) inventory {
 	if stage.table == "" {
 		return inventory{}
 	}
@@ -106,7 +106,7 @@ func (l *faultLake) wanted(stage lakeStage) inventory {
 	return wanted
 }
 
-func (l *faultLake) stored(t *testing.T) inventory {
+func (l *faultLab) stored(t *testing.T) inventory {
 	t.Helper()
 	ctx := t.Context()
 	database, err := l.witness.Database(ctx, l.database)
@@ -128,7 +128,7 @@ func (l *faultLake) stored(t *testing.T) inventory {
 }
 
 // listFiles describes every file and directory, so that a move or a rewrite shows.
-func (l *faultLake) listFiles(t *testing.T) map[string]string {
+func (l *faultLab) listFiles(t *testing.T) map[string]string {
 	t.Helper()
 	files := map[string]string{}
 	err := filepath.WalkDir(l.dir, func(path string, entry fs.DirEntry, err error) error {
@@ -145,7 +145,7 @@ func (l *faultLake) listFiles(t *testing.T) map[string]string {
 }
 
 // assertReached checks that the server holds exactly the stage, and that no file was touched.
-func (l *faultLake) assertReached(t *testing.T, stage lakeStage) {
+func (l *faultLab) assertReached(t *testing.T, stage labStage) {
 	t.Helper()
 	if diff := cmp.Diff(l.wanted(stage), l.stored(t)); diff != "" {
 		t.Fatalf("the metastore differs from the configuration (-want +got):\n%s", diff)
@@ -156,7 +156,7 @@ func (l *faultLake) assertReached(t *testing.T, stage lakeStage) {
 }
 
 // mark is another client's alter: it adds a parameter to a table.
-func (l *faultLake) mark(t *testing.T, table, key string) error {
+func (l *faultLab) mark(t *testing.T, table, key string) error {
 	before := catalog.Table{Database: l.database, Name: table}
 	after := before
 	after.Parameters = map[string]string{key: "kept"}
@@ -164,7 +164,7 @@ func (l *faultLake) mark(t *testing.T, table, key string) error {
 	return err
 }
 
-func (l *faultLake) assertMarked(t *testing.T, table string, keys ...string) {
+func (l *faultLab) assertMarked(t *testing.T, table string, keys ...string) {
 	t.Helper()
 	stored := providertest.Must(l.witness.Table(t.Context(), l.database, table))
 	for _, key := range keys {

@@ -16,9 +16,9 @@ import (
 	"terraform-provider-metastore/internal/writer"
 )
 
-// A Lake is one test's corner of a real metastore: a database name, a directory, and a second
+// A Lab is one test's corner of a real metastore: a database name, a directory, and a second
 // client that reads and changes objects behind Terraform's back.
-type Lake struct {
+type Lab struct {
 	T      *testing.T
 	Hive   *testenv.Hive
 	client *hmsclient.Client
@@ -26,22 +26,22 @@ type Lake struct {
 	Dir    string
 }
 
-var lakeCount atomic.Int64
+var labCount atomic.Int64
 
-// NewLake picks an unused database name. It creates nothing.
-func NewLake(t *testing.T, hive *testenv.Hive) *Lake {
+// NewLab picks an unused database name. It creates nothing.
+func NewLab(t *testing.T, hive *testenv.Hive) *Lab {
 	t.Helper()
 	client, err := hmsclient.New(hmsclient.Config{URIs: []string{hive.URI()}})
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(client.Close)
-	db := fmt.Sprintf("lake_%d", lakeCount.Add(1))
-	return &Lake{T: t, Hive: hive, client: client, DB: db, Dir: filepath.Join(filepath.Dir(hive.Warehouse()), db)}
+	db := fmt.Sprintf("lake_%d", labCount.Add(1))
+	return &Lab{T: t, Hive: hive, client: client, DB: db, Dir: filepath.Join(filepath.Dir(hive.Warehouse()), db)}
 }
 
 // OnEveryHive runs a test on each release under `make test-all`, on two under `make test`, and on one under OpenTofu.
-func OnEveryHive(t *testing.T, test func(t *testing.T, l *Lake)) {
+func OnEveryHive(t *testing.T, test func(t *testing.T, l *Lab)) {
 	t.Parallel()
 	versions := testenv.FewOrAll([]testenv.HiveVersion{testenv.Hive31, testenv.Hive42}, testenv.HiveVersions)
 	if testenv.OpenTofu() {
@@ -50,44 +50,44 @@ func OnEveryHive(t *testing.T, test func(t *testing.T, l *Lake)) {
 	for _, version := range versions {
 		t.Run(string(version), func(t *testing.T) {
 			t.Parallel()
-			test(t, NewLake(t, testenv.SharedHive(t, version)))
+			test(t, NewLab(t, testenv.SharedHive(t, version)))
 		})
 	}
 }
 
-// LakeOn is for a test whose outcome does not depend on the release.
-func LakeOn(t *testing.T, version testenv.HiveVersion) *Lake {
+// LabOn is for a test whose outcome does not depend on the release.
+func LabOn(t *testing.T, version testenv.HiveVersion) *Lab {
 	t.Parallel()
-	return NewLake(t, testenv.SharedHive(t, version))
+	return NewLab(t, testenv.SharedHive(t, version))
 }
 
 // Client returns the second client, for what is too long-winded in Thrift's field numbers.
-func (l *Lake) Client() *writer.Writer { return writer.New(l.client) }
+func (l *Lab) Client() *writer.Writer { return writer.New(l.client) }
 
 // AtLeast reports whether the metastore is of that release or a later one.
-func (l *Lake) AtLeast(version testenv.HiveVersion) bool {
+func (l *Lab) AtLeast(version testenv.HiveVersion) bool {
 	return l.Hive.Version() >= version
 }
 
-// Expand puts the lake's database name and directory in place of $DB and $DIR.
-func (l *Lake) Expand(text string) string {
+// Expand puts the lab's database name and directory in place of $DB and $DIR.
+func (l *Lab) Expand(text string) string {
 	return strings.NewReplacer("$DB", l.DB, "$DIR", l.Dir).Replace(text)
 }
 
 // Config joins the provider's block and the expanded parts.
-func (l *Lake) Config(parts ...string) string {
+func (l *Lab) Config(parts ...string) string {
 	return fmt.Sprintf("provider \"metastore\" {\n  uris = [%q]\n  user = \"terraform\"\n}\n", l.Hive.URI()) + l.Expand(strings.Join(parts, "\n"))
 }
 
-// LakeDatabase declares the lake's database.
-const LakeDatabase = `
+// LabDatabase declares the lab's database.
+const LabDatabase = `
 resource "metastore_database" "db" {
   name     = "$DB"
   location = "file://$DIR"
 }`
 
 // Run takes the steps. On one release, every answer of the short path is also held against the framework's.
-func (l *Lake) Run(steps ...resource.TestStep) {
+func (l *Lab) Run(steps ...resource.TestStep) {
 	l.T.Helper()
 	factories := Factories
 	if l.Hive.Version() == testenv.Hive31 {
@@ -96,8 +96,8 @@ func (l *Lake) Run(steps ...resource.TestStep) {
 	resource.Test(l.T, resource.TestCase{ProtoV6ProviderFactories: factories, Steps: steps})
 }
 
-// Plant writes a data file into each directory, given relative to the lake's.
-func (l *Lake) Plant(dirs ...string) {
+// Plant writes a data file into each directory, given relative to the lab's.
+func (l *Lab) Plant(dirs ...string) {
 	l.T.Helper()
 	for _, dir := range dirs {
 		l.Must(os.MkdirAll(filepath.Join(l.Dir, dir), 0o755))
@@ -106,7 +106,7 @@ func (l *Lake) Plant(dirs ...string) {
 }
 
 // WantPlanted checks that the files of Plant are as it left them.
-func (l *Lake) WantPlanted(dirs ...string) {
+func (l *Lab) WantPlanted(dirs ...string) {
 	l.T.Helper()
 	for _, dir := range dirs {
 		if content, err := os.ReadFile(filepath.Join(l.Dir, dir, "data")); err != nil || string(content) != dir {
@@ -116,7 +116,7 @@ func (l *Lake) WantPlanted(dirs ...string) {
 }
 
 // Must ends the test on an error.
-func (l *Lake) Must(err error) {
+func (l *Lab) Must(err error) {
 	l.T.Helper()
 	if err != nil {
 		l.T.Fatal(err)
@@ -124,7 +124,7 @@ func (l *Lake) Must(err error) {
 }
 
 // Want fails the test, with a diff, unless the two are equal.
-func (l *Lake) Want(what string, got, want any) {
+func (l *Lab) Want(what string, got, want any) {
 	l.T.Helper()
 	if diff := cmp.Diff(want, got); diff != "" {
 		l.T.Errorf("%s (-want +got):\n%s", what, diff)
@@ -132,7 +132,7 @@ func (l *Lake) Want(what string, got, want any) {
 }
 
 // Spark runs the statements and returns the last one's rows, with | between the columns.
-func (l *Lake) Spark(statements ...string) (rows []string) {
+func (l *Lab) Spark(statements ...string) (rows []string) {
 	l.T.Helper()
 	for _, statement := range statements {
 		rows = nil
@@ -144,13 +144,13 @@ func (l *Lake) Spark(statements ...string) (rows []string) {
 }
 
 // WantRows checks Spark's answer to a query.
-func (l *Lake) WantRows(query string, rows ...string) {
+func (l *Lab) WantRows(query string, rows ...string) {
 	l.T.Helper()
 	l.Want(query, l.Spark(query), rows)
 }
 
-// Workspace holds the lake's provider configuration and the given resources.
-func (l *Lake) Workspace(parts ...string) *Workspace {
+// Workspace holds the lab's provider configuration and the given resources.
+func (l *Lab) Workspace(parts ...string) *Workspace {
 	l.T.Helper()
 	w := NewWorkspace(l.T, Factories)
 	w.Write("main.tf", l.Config(parts...))
