@@ -96,9 +96,12 @@ func (p *Process) WaitUntil(ctx context.Context, port int, ready func(context.Co
 				return nil
 			}
 		}
-		if !errors.Is(err, errPortTaken) {
+		if errors.Is(err, errPortTaken) {
+			taken++
+		} else {
 			taken = 0
-		} else if taken++; taken == takenPolls {
+		}
+		if taken == takenPolls {
 			return p.failure(fmt.Errorf("cannot serve: %w", err))
 		}
 		select {

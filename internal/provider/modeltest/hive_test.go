@@ -78,7 +78,7 @@ func wantSameInMemory(t *testing.T, all benches, seed int, onHive []result) {
 }
 
 func runOnHive(t *testing.T, seed int, steps []step) ([]result, error) {
-	l := providertest.NewLake(t, testenv.SharedHive(t, serverOf(seed).version))
+	l := providertest.NewLab(t, testenv.SharedHive(t, serverOf(seed).version))
 	at := place{
 		store: l.Client().Store(), database: l.DB, directory: l.Dir, nextSecond: providertest.AwaitNextSecond,
 		terraform: &realTerraform{workspace: providertest.NewWorkspace(t, providertest.Factories), settings: l.Config()},

@@ -133,8 +133,8 @@ func TestAccDDLForeignKeyToItsOwnTable(t *testing.T) {
 	t.Parallel()
 	for version, isStored := range map[testenv.HiveVersion]bool{testenv.Hive23: true, testenv.Hive31: false} {
 		t.Run(string(version), func(t *testing.T) {
-			l := providertest.LakeOn(t, version)
-			s := newSQLLake(l)
+			l := providertest.LabOn(t, version)
+			s := newSQLLab(l)
 			s.file("a.sql", sqlDatabase, "CREATE TABLE staff (id int, boss int REFERENCES staff (id), PRIMARY KEY (id) DISABLE NOVALIDATE)")
 			l.Want("a warning", strings.Contains(s.applies("1 added"), "Constraints are not stored"), !isStored)
 			keys := providertest.Must(l.Client().Constraints(t.Context(), catalog.TableKey(l.DB, "staff"), catalog.ForeignKey))

@@ -148,7 +148,7 @@ func TestAccSparkReadsWhatSerdeSettingsSay(t *testing.T) {
 
 // These are the settings of the guide on clients.
 func TestAccSlowSparkReadsHive4WithItsClient(t *testing.T) {
-	l := providertest.LakeOn(t, testenv.Hive4)
+	l := providertest.LabOn(t, testenv.Hive4)
 	l.Plant("t")
 	l.CreateDatabase()
 	l.CreateTable("t", []string{"line string"})
