@@ -122,7 +122,7 @@ func TestAPlainTableUnderAnIcebergTablesNameIsNotItsToDrop(t *testing.T) {
 	w.Drop("db.t")
 	w.MakeTable("db.t")
 	w.WithoutWrites(func() {
-		early.Apply().Fails(checks.OperationFailed)
+		early.Apply().Fails(checks.StalePlan)
 		w.Apply()
 	})
 	table.Import("db.t").Fails(checks.ObjectKind)
