@@ -89,7 +89,8 @@ func (k constraintCodec) encode(catalogName string, c catalog.BoundConstraint) [
 	rows := make([]wire.Struct, max(len(c.Columns), 1))
 	for i := range rows {
 		row := wire.Struct{}.With(k.catalog, lower(catalogName)).
-			With(k.database, lower(c.Table.Database)).With(k.database+1, lower(c.Table.Table)).With(k.name, wire.OptionalText(strings.ToLower(c.Name))).
+			With(k.database, lower(c.Table.Database)).With(k.database+1, lower(c.Table.Table)).
+			With(k.name, wire.OptionalText(strings.ToLower(c.Name))).
 			With(k.enabled, wire.Bool(c.Enforced)).With(k.enabled+1, wire.Bool(c.Validated)).With(k.enabled+2, wire.Bool(c.Rely))
 		if i < len(c.Columns) {
 			row = row.With(k.database+2, lower(c.Columns[i]))

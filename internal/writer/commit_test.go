@@ -39,12 +39,12 @@ func (f *fixture) iceberg() catalog.StoredTable {
 
 func (f *fixture) history() string { return f.read("events").IcebergMetadataFile() }
 
-// engineCommits commits as an engine that takes no lock.
-func (f *fixture) engineCommits(name string) {
+// engineCommits makes the commit "theirs", as an engine that takes no lock.
+func (f *fixture) engineCommits() {
 	f.Helper()
 	was, err := f.other.Store().Table(f.Context(), events)
 	f.ok(err)
-	f.ok(f.other.Store().PutTable(f.Context(), was, withParameter(was.StoredTable, metadataLocation, f.history()+","+name), store.Put{}))
+	f.ok(f.other.Store().PutTable(f.Context(), was, withParameter(was.StoredTable, metadataLocation, f.history()+",theirs"), store.Put{}))
 }
 
 // appending returns a commit that is done once the history has its name.
@@ -89,7 +89,9 @@ func TestACommitIsToldItsGuards(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			f := newIcebergFixture(t, c.options...)
 			var guards []writer.Guards
-			f.store.Inject("PutTable", memory.Meanwhile(func() { f.equal("whether the write is under a lock", f.store.IsLocked(events), c.want.Lock) }))
+			f.store.Inject("PutTable", memory.Meanwhile(func() {
+				f.equal("whether the write is under a lock", f.store.IsLocked(events), c.want.Lock)
+			}))
 			f.ok(f.w.CommitTable(f.ctx, noting(&guards, appending("ours"))))
 			f.equal("the guards", guards, []writer.Guards{c.want})
 		})
@@ -104,7 +106,7 @@ func TestACommitUndoesNoOtherCommit(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := newIcebergFixture(t)
-			fault.Before = func() { f.engineCommits("theirs") }
+			fault.Before = func() { f.engineCommits() }
 			f.store.Inject("PutTable", fault)
 			f.ok(f.w.CommitTable(f.ctx, appending("ours")))
 			f.equal("the commits", f.history(), "first,theirs,ours")
@@ -114,7 +116,7 @@ func TestACommitUndoesNoOtherCommit(t *testing.T) {
 
 func TestACommitThatAnEngineHasBuiltOnIsNotMadeTwice(t *testing.T) {
 	f := newIcebergFixture(t)
-	f.store.Inject("PutTable", memory.Fault{Err: store.ErrLost, After: func() { f.engineCommits("theirs") }})
+	f.store.Inject("PutTable", memory.Fault{Err: store.ErrLost, After: func() { f.engineCommits() }})
 	f.ok(f.w.CommitTable(f.ctx, appending("ours")))
 	f.equal("the commits", f.history(), "first,ours,theirs")
 }

@@ -13,8 +13,10 @@ import (
 
 var (
 	primaryKey = catalog.Constraint{Kind: catalog.PrimaryKey, Name: "pk", Columns: []string{"id"}}
-	foreignKey = catalog.Constraint{Kind: catalog.ForeignKey, Name: "fk", Columns: []string{"id"}, Parent: "sales.trips", ParentColumns: []string{"id"}}
-	stops      = tableNamed("stops")
+	foreignKey = catalog.Constraint{
+		Kind: catalog.ForeignKey, Name: "fk", Columns: []string{"id"}, Parent: "sales.trips", ParentColumns: []string{"id"},
+	}
+	stops = tableNamed("stops")
 )
 
 const (

@@ -110,10 +110,13 @@ var operations = []operation{
 		func(f *fixture) bool { return len(f.partitions("trips")) == 2 },
 	},
 	{
-		"move a partition", "PutPartitions", changePartition("day=1", moving("day=1", "file:/moved")),
+		"move a partition", "PutPartitions", changePartition("day=1", moving("day=1")),
 		func(f *fixture) bool { return f.partitions("trips")["day=1"].Location == "file:/moved" },
 	},
-	{"drop a partition", "RemovePartitions", changePartition("day=1", dropping("day=1")), func(f *fixture) bool { return len(f.partitions("trips")) == 0 }},
+	{
+		"drop a partition", "RemovePartitions", changePartition("day=1", dropping("day=1")),
+		func(f *fixture) bool { return len(f.partitions("trips")) == 0 },
+	},
 	{
 		"create a function", "AddFunction",
 		func(f *fixture) error {
@@ -126,7 +129,11 @@ var operations = []operation{
 		func(f *fixture) bool { return f.mask().Class == "Other" },
 	},
 	{"rename a function", "PutFunction", updateMask(func(m *catalog.Function) { m.Name = "hide" }), having(catalog.FunctionKey("sales", "hide"))},
-	{"drop a function", "RemoveFunction", func(f *fixture) error { return f.w.DropFunction(f.ctx, mask.Key(), catalog.Origin{}) }, lacking(mask.Key())},
+	{
+		"drop a function", "RemoveFunction",
+		func(f *fixture) error { return f.w.DropFunction(f.ctx, mask.Key(), catalog.Origin{}) },
+		lacking(mask.Key()),
+	},
 	{
 		"add a constraint", "AddConstraint",
 		func(f *fixture) error {

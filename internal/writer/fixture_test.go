@@ -183,7 +183,9 @@ func columns(texts ...string) (list []catalog.Column) {
 // tableNamed declares a table in sales, partitioned by day.
 func tableNamed(name string) catalog.Table {
 	storage, _ := catalog.StorageOf("text")
-	return catalog.Table{Database: "sales", Name: name, Storage: storage, Columns: columns("id int", "note string"), PartitionKeys: columns("day string")}
+	return catalog.Table{
+		Database: "sales", Name: name, Storage: storage, Columns: columns("id int", "note string"), PartitionKeys: columns("day string"),
+	}
 }
 
 var (
@@ -222,9 +224,9 @@ func adding(table catalog.Table, names ...string) catalog.PartitionEdit {
 	return edit
 }
 
-func moving(name, location string) catalog.PartitionChange {
+func moving(name string) catalog.PartitionChange {
 	change := catalog.PartitionChange{Before: partitionNamed(name), After: partitionNamed(name)}
-	change.After.Location = location
+	change.After.Location = "file:/moved"
 	return change
 }
 

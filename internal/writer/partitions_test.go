@@ -34,7 +34,7 @@ func TestPartitionsAreAddedFirstAndDroppedLast(t *testing.T) {
 	f, edit := newPartitionFixture(t, "day=1", "day=2", "day=3")
 	f.ok(f.store.Mark(trips.Key(), "day=2"))
 	edit.Changes = adding(trips, "day=4", "day=5", "day=6").Changes
-	edit.Changes["day=1"], edit.Changes["day=2"] = dropping("day=1"), moving("day=2", "file:/moved")
+	edit.Changes["day=1"], edit.Changes["day=2"] = dropping("day=1"), moving("day=2")
 	progress, err := f.w.ChangePartitions(f.ctx, edit)
 	f.ok(err)
 	f.wrote("AddPartitions sales.trips day=4 day=5", "AddPartitions sales.trips day=6",
@@ -68,7 +68,7 @@ func TestAFailedBatchReportsTheProgress(t *testing.T) {
 }
 
 func TestAPartitionThatWasMadeAnewIsLeft(t *testing.T) {
-	for name, change := range map[string]catalog.PartitionChange{"drop": dropping("day=1"), "move": moving("day=1", "file:/moved")} {
+	for name, change := range map[string]catalog.PartitionChange{"drop": dropping("day=1"), "move": moving("day=1")} {
 		t.Run(name+" before the apply", func(t *testing.T) {
 			f, edit := newPartitionFixture(t, "day=1")
 			edit.Changes = adding(trips, "day=2").Changes
@@ -99,7 +99,7 @@ func TestAPartitionThatIsMadeAnewDuringItsDropIsLeft(t *testing.T) {
 
 func TestAPartitionThatIsGoneIsAddedForItsChange(t *testing.T) {
 	f, edit := newPartitionFixture(t, "day=1")
-	edit.Changes["day=1"] = moving("day=1", "file:/moved")
+	edit.Changes["day=1"] = moving("day=1")
 	f.ok(f.other.Store().RemovePartitions(f.ctx, trips.Key(), []string{"day=1"}))
 	f.ok(errorOf(f.w.ChangePartitions(f.ctx, edit)))
 	f.equal("its location", f.partitions("trips")["day=1"].Location, "file:/moved")

@@ -183,7 +183,7 @@ func TestAnIcebergEntryIsUpdatedOnlyUnderACondition(t *testing.T) {
 	f.failed(errorOf(f.w.UpdateTable(f.ctx, change)), store.ErrCannotCompare)
 	f.wrote("PutTable sales.events")
 
-	f.store.Inject("PutTable", memory.Meanwhile(func() { f.engineCommits("theirs") }))
+	f.store.Inject("PutTable", memory.Meanwhile(func() { f.engineCommits() }))
 	f.ok(errorOf(f.w.UpdateTable(f.ctx, change)))
 	f.equal("the commits", f.history(), "first,theirs")
 }

@@ -93,6 +93,9 @@ func (s *server) checkAlter(was, now catalog.StoredTable) error {
 		return nil
 	}
 	for i := range min(len(was.Columns), len(now.Columns)) {
+		if s.abilities.TypeCheck.ParsesStoredTypes && hivetype.IsMisspelled(was.Columns[i].Type) {
+			return refused("cannot parse the type %s", was.Columns[i].Type)
+		}
 		if !s.acceptsType(was.Columns[i].Type, now.Columns[i].Type) {
 			return fmt.Errorf("%w: %s is incompatible with the existing column in its position", store.ErrColumnTypes, now.Columns[i].Name)
 		}

@@ -20,6 +20,7 @@ var putCases = []contractCase{
 	{"only a cascade gives partitions the columns", cascadeGivesColumns},
 	{"partition keys do not change", partitionKeysStay},
 	{"the type check is as stated", typeCheckIsAsStated},
+	{"a misspelt type blocks every put if the server says so", misspeltTypeBlocksPuts},
 }
 
 func withParameter(key, value string) func(*catalog.StoredTable) {
@@ -165,4 +166,13 @@ func typeCheckIsAsStated(f *fixture) {
 		err := f.PutTable(f.ctx, was, edited(was, withColumns("b "+pair[1])), store.Put{})
 		f.failsIf(!f.server.AcceptsTypeChange(from, to), pair[0]+" to "+pair[1], err, store.ErrColumnTypes)
 	}
+}
+
+func misspeltTypeBlocksPuts(f *fixture) {
+	fresh := f.fresh("t")
+	fresh.Columns = columns("fare decimal(10, 2)")
+	was := f.add(fresh)
+	f.equal("the columns", was.Columns, fresh.Columns)
+	parses := f.server.TypeCheck != nil && f.server.TypeCheck.ParsesStoredTypes
+	f.failsIf(parses, "a put", f.PutTable(f.ctx, was, edited(was, withParameter("team", "sales")), store.Put{}), store.ErrRefused)
 }

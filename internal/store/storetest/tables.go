@@ -55,7 +55,9 @@ func tableReadsBack(f *fixture) {
 }
 
 func viewHasNoLocation(f *fixture) {
-	want := catalog.Table{Database: f.db, Name: "v", Type: catalog.VirtualView, Owner: "ada", Columns: columns("one int"), SQL: "SELECT 1 AS one"}.New()
+	want := catalog.Table{
+		Database: f.db, Name: "v", Type: catalog.VirtualView, Owner: "ada", Columns: columns("one int"), SQL: "SELECT 1 AS one",
+	}.New()
 	view := f.add(want)
 	f.holds("the view", view.StoredTable, want)
 	view = f.put(view, store.Put{}, func(v *catalog.StoredTable) { v.SQL = "SELECT 2 AS one" })
