@@ -46,6 +46,11 @@ func (p partitions) Plan(ctx context.Context, proposal Proposal[plan.Partitions]
 			checks.PartitionsReplaced.Warnf(&ps, nil, "Partitions are replaced with their table",
 				"This plan replaces %s, so the partitions that are listed here are dropped and added again, without their statistics.", from)
 			return planned, ps
+		case to == from && p.droppedTables.of(from).Load():
+			// The plan could not see this coming: a tainted table whose name is unknown looks like any new one.
+			checks.StalePlan.Errorf(&ps, problem.Path{"table"}, "The partitions went with their table",
+				"This apply has dropped %s, which the plan of these partitions could not know. The next apply adds them again.", from)
+			return planned, ps
 		case action == plan.Nothing:
 			return planned, ps
 		case !named || p.staysOn(from, to):

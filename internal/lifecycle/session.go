@@ -34,6 +34,8 @@ type sessionState struct {
 	declares atomic.Bool
 	// wrotePartitions is set only in an apply.
 	wrotePartitions atomic.Bool
+	// droppedTables has those that this apply has dropped.
+	droppedTables perKey[atomic.Bool]
 
 	firstContact sync.Once
 	live         LiveServer

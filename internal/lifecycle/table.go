@@ -131,7 +131,9 @@ func (t tables) Delete(ctx context.Context, prior Record[plan.Table]) (ps proble
 		return ps
 	}
 	drop := catalog.TableDrop{Table: key, View: t.view, Origin: held.Origin, Force: prior.Value.ForceDestroy.Content || prior.Memory.Forced}
-	ps.Failed("drop "+t.kind()+" "+key.String(), c.DropTable(ctx, drop))
+	err := c.DropTable(ctx, drop)
+	t.droppedTables.of(key).Store(err == nil)
+	ps.Failed("drop "+t.kind()+" "+key.String(), err)
 	return ps
 }
 

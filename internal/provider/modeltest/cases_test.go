@@ -77,3 +77,18 @@ func TestARenameInFilesIsHeldAgainstOtherResourcesWhileItsStatementIsUnknown(t *
 		}
 	})
 }
+
+func TestAnApplySaysThatPartitionsWentWithATaintedTableOfUnknownName(t *testing.T) {
+	from := configuration{objects: []objectBlock{atDefaultLocation}, partitions: []partitionsBlock{earlyDays}}
+	inManyOrders(t, from, func(s *sequence, next configuration) {
+		s.terraform.taint(atDefaultLocation.address)
+		next.unknown = atDefaultLocation.address + ".name"
+		s.write(next, 10)
+		if ds := s.planAndApply(); broke(ds) || !reports(ds, checks.StalePlan) {
+			t.Errorf("the first apply: %s", ds)
+		}
+		if ds, err := s.planAndApply(), checkHolds(next, s.other.count()); ds.HasError() || err != nil {
+			t.Errorf("the second apply: %v\n%s", err, ds)
+		}
+	})
+}
