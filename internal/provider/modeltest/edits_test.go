@@ -146,7 +146,7 @@ var commandEdits = []edit{
 	}},
 	{name: "taint", nature: risky, make: func(s *sequence, c *configuration, n choice) standin.Options {
 		s.terraform.taint(*pick(c.addresses(), n[0]))
-		s.disturbed = true
+		s.disturbed, s.hasTainted = true, true
 		return standin.Options{}
 	}},
 	{name: "destroy", nature: risky, make: func(*sequence, *configuration, choice) standin.Options {

@@ -20,7 +20,7 @@ import (
 	"terraform-provider-metastore/internal/testenv"
 )
 
-var realSequences = flag.Int("real-sequences", 8, "how many sequences run on a real Hive")
+var realSequences = flag.Int("real-sequences", testenv.FewOrAll(6, 44), "how many sequences run on a real Hive")
 
 // A server is a real one, with the release as which the store in memory stands in for it.
 type server struct {
@@ -29,7 +29,8 @@ type server struct {
 }
 
 // One of the servers numbers its tables, and the other has only their times of creation.
-var servers = []server{{testenv.Hive4, memory.Hive40}, {testenv.Hive31, memory.Hive31}}
+// Both can commit to Iceberg tables without locks.
+var servers = []server{{testenv.Hive42, memory.Hive42}, {testenv.Hive23, memory.Hive23}}
 
 func serverOf(seed int) server { return servers[seed%len(servers)] }
 

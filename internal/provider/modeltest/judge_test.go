@@ -7,56 +7,8 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"terraform-provider-metastore/internal/checks"
-	"terraform-provider-metastore/internal/problem"
 	"terraform-provider-metastore/internal/provider/providertest/standin"
 )
-
-// An outcome is a way in which a step may end.
-type outcome string
-
-const (
-	applied     outcome = "applied"
-	nothingToDo outcome = "nothing to do"
-	refused     outcome = "refused by the plan"
-	stale       outcome = "stale, and said so"
-	// A plan cannot judge what it does not know, nor what Terraform shows it later or never.
-	stoppedAtUnknown      outcome = "stopped at a value that the plan did not know"
-	stoppedAsWarned       outcome = "stopped where the plan had warned"
-	stoppedAtCreatesFirst outcome = "stopped at create_before_destroy"
-)
-
-// reports tells whether any diagnostic is a finding of one of the checks.
-func reports(ds standin.Diagnostics, anyOf ...problem.Check) bool {
-	return slices.ContainsFunc(ds, func(d standin.Diagnostic) bool {
-		return slices.ContainsFunc(anyOf, func(c problem.Check) bool { return strings.Contains(d.Detail, c.Ending()) })
-	})
-}
-
-// broke tells whether the provider broke Terraform's rules, or met a failure that none of its checks explains.
-func broke(ds standin.Diagnostics) bool {
-	return slices.ContainsFunc(ds, func(d standin.Diagnostic) bool {
-		// An import may fail, since the model also imports objects that are gone.
-		failedImport := strings.HasPrefix(d.Summary, "Cannot import")
-		unexplained := reports(standin.Diagnostics{d}, checks.OperationFailed, checks.SyncFailed) && !failedImport
-		return unexplained || strings.HasPrefix(d.Summary, "Provider produced") || strings.Contains(d.Detail, "bug in the provider")
-	})
-}
-
-func judgeFailedApply(c configuration, plan, apply standin.Diagnostics, changedSincePlan bool) (outcome, error) {
-	switch {
-	case broke(apply):
-	case changedSincePlan && reports(apply, checks.StalePlan, checks.TableHasData):
-		return stale, nil
-	case reports(plan, checks.NotEmptyYet, checks.NoSuchTable):
-		return stoppedAsWarned, nil
-	case c.unknown != "":
-		return stoppedAtUnknown, nil
-	case c.createsFirst != "" && strings.Contains(apply.String(), "create_before_destroy"):
-		return stoppedAtCreatesFirst, nil
-	}
-	return "", fmt.Errorf("a plan that passed did not apply:\n%s", apply)
-}
 
 // checkNothingLost holds an apply to the marks of what its plan may drop.
 func checkNothingLost(before, after census, doomed []string, c configuration) error {

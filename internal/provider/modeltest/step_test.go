@@ -51,7 +51,8 @@ type sequence struct {
 	// listed has the partitions that the configuration has ever listed, by address.
 	listed map[string]map[string]bool
 	// disturbed is set once another client, or an edit that is not safe, has had an effect.
-	disturbed bool
+	disturbed  bool
+	hasTainted bool
 	// log tells each step's configuration and what became of it.
 	log strings.Builder
 }
@@ -149,7 +150,8 @@ func (s *sequence) apply(step step, next configuration, options standin.Options,
 	if options.Destroy {
 		goal = configuration{serial: next.serial}
 	}
-	doomed := s.shownAsDropped(plan.changes, s.recorded(), goal, atPlan)
+	state := s.recorded()
+	doomed := s.shownAsDropped(plan.changes, state, goal, atPlan)
 	s.noteListed(next)
 
 	s.interfere(step, beforeApply, next)
@@ -162,7 +164,7 @@ func (s *sequence) apply(step step, next configuration, options standin.Options,
 	}
 	s.config, s.disturbed = goal, s.disturbed || ds.HasError() || step.edit.nature != safe
 	if ds.HasError() {
-		return judgeFailedApply(next, plan.diagnostics, ds, changedSincePlan)
+		return failedApply{next, state, plan, ds, changedSincePlan, s.hasTainted}.judge()
 	}
 	s.config.once, s.config.files.forget = nil, nil
 	if changedSincePlan || options.Destroy {
