@@ -16,6 +16,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-testing/statecheck"
 	"github.com/hashicorp/terraform-plugin-testing/terraform"
 	"github.com/hashicorp/terraform-plugin-testing/tfjsonpath"
+
+	"terraform-provider-metastore/internal/testenv"
 )
 
 const (
@@ -148,16 +150,22 @@ func TestAccEMRAccountLifecycle(t *testing.T) {
 	edited := strings.Replace(everything, `"4g"`, `"8g"`, 1)
 	withCluster := edited + fmt.Sprintf("virtual_cluster_id = %q\n", a.ClusterID)
 
+	created := []statecheck.StateCheck{
+		statecheck.ExpectKnownValue(emrETL, tfjsonpath.New("region"), knownvalue.StringExact(a.Region)),
+		statecheck.ExpectKnownValue(emrETL, tfjsonpath.New("start_job_run_json"), knownvalue.Null()),
+	}
+	secondImport := resource.ImportCommandWithID
+	if !testenv.OpenTofu() { // It has no identities.
+		secondImport = resource.ImportBlockWithResourceIdentity
+		created = append(created, statecheck.ExpectIdentityValueMatchesState(emrETL, tfjsonpath.New("id")))
+	}
+
 	resource.Test(t, a.testCase(t,
 		resource.TestStep{
 			Config: config("data", everything),
 			ConfigPlanChecks: emrPlans(plancheck.ResourceActionCreate,
 				plancheck.ExpectKnownValue(emrETL, emrProperty("spark.kubernetes.driver.secrets.hive-db"), knownvalue.StringExact("/etc/metastore-secret"))),
-			ConfigStateChecks: []statecheck.StateCheck{
-				statecheck.ExpectIdentityValueMatchesState(emrETL, tfjsonpath.New("id")),
-				statecheck.ExpectKnownValue(emrETL, tfjsonpath.New("region"), knownvalue.StringExact(a.Region)),
-				statecheck.ExpectKnownValue(emrETL, tfjsonpath.New("start_job_run_json"), knownvalue.Null()),
-			},
+			ConfigStateChecks: created,
 			Check: resource.ComposeTestCheckFunc(noteID, func(*terraform.State) error {
 				a.checkEverything(t, a.describe(t, id))
 				return nil
@@ -165,7 +173,7 @@ func TestAccEMRAccountLifecycle(t *testing.T) {
 		},
 		// Both imports must plan nothing, though the configuration spells out the default port and leaves out a type.
 		resource.TestStep{ResourceName: emrETL, ImportState: true, ImportStateKind: resource.ImportBlockWithID},
-		resource.TestStep{ResourceName: emrETL, ImportState: true, ImportStateKind: resource.ImportBlockWithResourceIdentity},
+		resource.TestStep{ResourceName: emrETL, ImportState: true, ImportStateKind: secondImport},
 		resource.TestStep{
 			Config:           config("data", edited),
 			ConfigPlanChecks: emrPlans(plancheck.ResourceActionCreateBeforeDestroy),
