@@ -20,6 +20,8 @@ import (
 // A bench holds what all scenarios share.
 type bench struct {
 	pluginDir, address string
+	// baselineDir, if set, has another build of the provider, which each plan is held against.
+	baselineDir string
 	// runs is how often a plan is repeated. The median counts.
 	runs int
 	// dir holds the working directories.
@@ -48,6 +50,7 @@ func main() {
 	log.SetFlags(0)
 	b := &bench{}
 	flag.StringVar(&b.pluginDir, "plugin-dir", "", "the directory in which the provider is installed")
+	flag.StringVar(&b.baselineDir, "baseline-dir", "", "the absolute directory of another build, to plan with in turns")
 	flag.StringVar(&b.address, "address", "", "the provider's source address")
 	flag.IntVar(&b.runs, "runs", 3, "how often to repeat each plan")
 	refuse := flag.Int("refuse", -1, "try only this input past a limit, as the limits scenario does in a child process")

@@ -58,7 +58,7 @@ func (b *bench) tables(ctx context.Context) error {
 		return err
 	}
 	var plans []cost
-	plans, err = b.planInTurns(ctx, ours, floor)
+	plans, err = b.planInTurns(ctx, 3*b.runs, ours, floor) // They are close.
 	scripted, scriptedPlan := take(script, create), take(script, check)
 	for _, s := range []subject{floor, ours, script} {
 		take(s, destroy)

@@ -77,7 +77,9 @@ func (b *bench) sqlFiles(ctx context.Context) error {
 		take(floor, create)
 		created, floorPlan, near := take(ours, create), take(floor, check), take(ours, check)
 		m.link.SetRoundTrip(50 * time.Millisecond)
-		far := take(subject{ours.name + ", 50 ms away", ours.link, ours.command}, check)
+		distant := ours
+		distant.name += ", 50 ms away"
+		far := take(distant, check)
 		m.link.SetRoundTrip(0)
 		scripted := take(script, create)
 		if err != nil {

@@ -6,6 +6,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"terraform-provider-metastore/internal/testenv"
 	"terraform-provider-metastore/internal/testenv/proxy"
@@ -41,6 +43,7 @@ const (
 	create   step = "create"
 	takeOver step = "take over"
 	check    step = "empty plan"
+	refresh  step = "refresh"
 	destroy  step = "destroy"
 )
 
@@ -49,38 +52,54 @@ type subject struct {
 	name    string
 	link    *proxy.Proxy
 	command func(context.Context, step) *exec.Cmd
+	// usesProvider is set if another build of the provider can be measured on it too.
+	usesProvider bool
 }
 
 func (s subject) withEnvironment(variable string) subject {
-	return subject{s.name + ", " + variable, s.link, func(ctx context.Context, what step) *exec.Cmd {
-		cmd := s.command(ctx, what)
+	command := s.command
+	s.name += ", " + variable
+	s.command = func(ctx context.Context, what step) *exec.Cmd {
+		cmd := command(ctx, what)
 		cmd.Env = append(cmd.Env, variable)
 		return cmd
-	}}
+	}
+	return s
 }
 
 // take measures and prints a step. It repeats a plan, which changes nothing.
 func (b *bench) take(ctx context.Context, s subject, what step) (cost, error) {
-	runs := make([]cost, 1)
 	if what == check {
-		runs = make([]cost, b.runs)
-	}
-	for i := range runs {
-		var err error
-		if runs[i], err = measure(s.command(ctx, what), s.link); err != nil {
+		costs, err := b.planInTurns(ctx, b.runs, s)
+		if err != nil {
 			return cost{}, err
 		}
+		return costs[0], nil
 	}
-	c := median(runs)
-	b.report.print(s.name+": "+string(what), c)
-	return c, nil
+	c, err := measure(s.command(ctx, what), s.link)
+	if err == nil {
+		b.report.print(s.name+": "+string(what), c)
+	}
+	return c, err
 }
 
-// planInTurns measures the plans of subjects that are close, so that a change in the machine's speed falls on all alike.
-func (b *bench) planInTurns(ctx context.Context, subjects ...subject) ([]cost, error) {
-	runs := make([][]cost, len(subjects))
-	for range 3 * b.runs {
-		for i, s := range subjects {
+// planInTurns measures the plans of subjects and of their baselines in turns, so that a change in the machine's speed falls on all alike.
+func (b *bench) planInTurns(ctx context.Context, rounds int, subjects ...subject) ([]cost, error) {
+	all, baselineAt := slices.Clone(subjects), map[int]int{}
+	for i, s := range subjects {
+		if !s.usesProvider || b.baselineDir == "" {
+			continue
+		}
+		baseline, err := b.baselineOf(ctx, s)
+		if err != nil {
+			return nil, err
+		}
+		baselineAt[i] = len(all)
+		all = append(all, baseline)
+	}
+	runs := make([][]cost, len(all))
+	for range rounds {
+		for i, s := range all {
 			c, err := measure(s.command(ctx, check), s.link)
 			if err != nil {
 				return nil, err
@@ -92,6 +111,9 @@ func (b *bench) planInTurns(ctx context.Context, subjects ...subject) ([]cost, e
 	for i, s := range subjects {
 		costs[i] = median(runs[i])
 		b.report.print(s.name+": "+string(check), costs[i])
+		if at, has := baselineAt[i]; has {
+			b.report.besideBaseline(s.name, costs[i], median(runs[at]))
+		}
 	}
 	return costs, nil
 }
@@ -112,6 +134,7 @@ var terraformArguments = map[step][]string{
 	takeOver: {"apply", "-auto-approve", "-no-color"},
 	// It fails unless the plan is empty.
 	check:   {"plan", "-detailed-exitcode", "-no-color"},
+	refresh: {"apply", "-refresh-only", "-auto-approve", "-no-color"},
 	destroy: {"destroy", "-auto-approve", "-no-color"},
 }
 
@@ -124,13 +147,21 @@ func (b *bench) terraform(ctx context.Context, name string, m metastore, configu
 	if err := os.WriteFile(filepath.Join(dir, "main.tf"), []byte(configuration), 0o644); err != nil {
 		return subject{}, err
 	}
-	command := func(ctx context.Context, args ...string) *exec.Cmd {
-		cmd := exec.CommandContext(ctx, testenv.Terraform(), args...)
-		cmd.Dir, cmd.Env = dir, withoutLogging()
-		return cmd
-	}
-	s := subject{name, m.link, func(ctx context.Context, what step) *exec.Cmd { return command(ctx, terraformArguments[what]...) }}
-	return s, testenv.Run(command(ctx, "init", "-plugin-dir", b.pluginDir))
+	s := terraformIn(dir, withoutLogging(), name, m.link)
+	s.usesProvider = strings.Contains(configuration, b.address)
+	return s, testenv.Run(terraformCommand(ctx, dir, withoutLogging(), "init", "-plugin-dir", b.pluginDir))
+}
+
+func terraformIn(dir string, environment []string, name string, link *proxy.Proxy) subject {
+	return subject{name: name, link: link, command: func(ctx context.Context, what step) *exec.Cmd {
+		return terraformCommand(ctx, dir, environment, terraformArguments[what]...)
+	}}
+}
+
+func terraformCommand(ctx context.Context, dir string, environment []string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, testenv.Terraform(), args...)
+	cmd.Dir, cmd.Env = dir, slices.Clone(environment)
+	return cmd
 }
 
 func (b *bench) providerBlocks(settings string) string {
@@ -180,7 +211,7 @@ func (b *bench) sparkScripts(name string, m metastore, scripts map[step]string) 
 			return subject{}, err
 		}
 	}
-	return subject{name, m.link, func(ctx context.Context, what step) *exec.Cmd {
+	return subject{name: name, link: m.link, command: func(ctx context.Context, what step) *exec.Cmd {
 		cmd := exec.CommandContext(ctx, filepath.Join(testenv.SparkHome(), "bin", "spark-sql"),
 			"--master", "local[1]", "--driver-java-options", "-Djava.io.tmpdir="+dir,
 			"--conf", "spark.ui.enabled=false",
