@@ -27,7 +27,7 @@ GORELEASER := ADDRESS=$(ADDRESS) VERSION=$(VERSION) '$(TOOLS)/bin/goreleaser'
 TFPLUGINDOCS := PATH='$(TOOLS)/bin':"$$PATH" go tool -modfile=tools/docs/go.mod tfplugindocs
 
 .PHONY: build install dist release tools modules jars lint vet golangci-lint other-linters generate check-docs
-.PHONY: unit race acceptance opentofu archives test test-all demo bench
+.PHONY: unit race acceptance opentofu archives test test-all demo bench bench-baseline
 
 # Stripped as a release is: Terraform sums the whole file before every command.
 build:
@@ -144,6 +144,14 @@ demo: tools
 	$(MAKE) install PLUGINS='$(CURDIR)/.cache/plugins'
 	go run ./internal/demo -plugin-dir .cache/plugins
 
-bench: tools
+# BASELINE names a commit whose provider makes every plan too.
+bench: tools $(if $(BASELINE),bench-baseline)
 	$(MAKE) install PLUGINS='$(CURDIR)/.cache/bench'
-	go run ./internal/bench -plugin-dir .cache/bench -address $(ADDRESS) $(BENCH)
+	go run ./internal/bench -plugin-dir .cache/bench -address $(ADDRESS) \
+		$(if $(BASELINE),-baseline-dir '$(CURDIR)/.cache/baseline/plugins') $(BENCH)
+
+bench-baseline:
+	rm -rf .cache/baseline
+	mkdir -p .cache/baseline
+	git archive '$(BASELINE)' | tar -x -C .cache/baseline
+	$(MAKE) -C .cache/baseline install PLUGINS='$(CURDIR)/.cache/baseline/plugins'

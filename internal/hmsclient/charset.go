@@ -20,8 +20,8 @@ var failedStatement = regexp.MustCompile(`(?i)\b(select|insert|update)\b|collati
 
 // isBeyondLatin1 goes by Windows-1252, which is what MySQL means by that name.
 func isBeyondLatin1(r rune) bool {
-	_, held := charmap.Windows1252.EncodeRune(r)
-	return !held
+	_, fits := charmap.Windows1252.EncodeRune(r)
+	return !fits
 }
 
 // ExplainDifference names the character set, if what was written has text that latin1 lacks.
