@@ -1,9 +1,12 @@
 package sqlfiles_test
 
 import (
+	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"terraform-provider-metastore/internal/checks"
@@ -211,5 +214,18 @@ func TestUnknownValuesMayNotHideADrop(t *testing.T) {
 			f.Blur = c.blur
 			f.Plan().Fails(checks.DropsUnknown)
 		})
+	}
+}
+
+func TestEachForcedDropOfAnIcebergTableNamesItsMetadata(t *testing.T) {
+	f := applied(t, iceberg("a"), iceberg("b"))
+	f.Config.ForceDestroy = lt.Texts("db.a", "db.b")
+	f.Apply()
+	files := []string{f.MetadataPath("db.a"), f.MetadataPath("db.b")}
+	said := fmt.Sprint(f.PlanDestroy().Apply().List)
+	for _, file := range files {
+		if !strings.Contains(said, filepath.Base(file)) {
+			t.Errorf("%s is missing from %s", file, said)
+		}
 	}
 }

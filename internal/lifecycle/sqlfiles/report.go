@@ -92,11 +92,8 @@ func (r *reporter) hasError() bool {
 
 // problems returns the errors first, and each check's findings in the order of the files.
 func (r *reporter) problems() problem.List {
-	slices.SortFunc(r.lines, func(a, b reportLine) int {
-		return cmp.Or(strings.Compare(a.at.File, b.at.File), a.at.Line-b.at.Line, a.at.Column-b.at.Column, strings.Compare(a.Facts, b.Facts),
-			strings.Compare(a.Check.Name, b.Check.Name))
-	})
-	lines := slices.CompactFunc(r.lines, func(a, b reportLine) bool { return a.at == b.at && a.Check == b.Check && a.Facts == b.Facts })
+	slices.SortFunc(r.lines, compareLines)
+	lines := slices.CompactFunc(r.lines, func(a, b reportLine) bool { return compareLines(a, b) == 0 })
 
 	type heading struct {
 		check           problem.Check
@@ -121,6 +118,18 @@ func (r *reporter) problems() problem.List {
 		}
 	}
 	return slices.Concat(r.others, refusals, warnings)
+}
+
+// compareLines finds two lines equal only if a reader could not tell them apart. Those of two objects may differ in their advice alone.
+func compareLines(a, b reportLine) int {
+	order := cmp.Or(
+		strings.Compare(a.at.File, b.at.File), a.at.Line-b.at.Line, a.at.Column-b.at.Column,
+		strings.Compare(a.Facts, b.Facts), strings.Compare(a.Check.Name, b.Check.Name), strings.Compare(a.Summary, b.Summary),
+	)
+	if order != 0 {
+		return order
+	}
+	return strings.Compare(a.Advice(problem.Remedy.InSQL), b.Advice(problem.Remedy.InSQL))
 }
 
 const mostErrors, mostWarnings = 1000, 50
