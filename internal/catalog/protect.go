@@ -104,7 +104,8 @@ func (t StoredTable) CheckRepartition(hasPartitions, force bool) problem.List {
 			"%s is a transactional, Iceberg or Delta table, and a plain external table in its place could not read its files.", t.ID())
 	case hasPartitions && !force:
 		checks.TableHasData.Errorf(&ps, at, "Table has partitions",
-			"Other partition keys mean replacing %s, which drops all its partitions from the catalog. Their files would stay.", t.ID()).Advise(remedy.ForceRepartition)
+			"Other partition keys mean replacing %s, which drops all its partitions from the catalog. Their files would stay.",
+			t.ID()).Advise(remedy.ForceRepartition)
 	}
 	return ps
 }

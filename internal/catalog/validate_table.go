@@ -219,7 +219,8 @@ func checkStorage(ps *problem.List, s Storage) {
 	for attribute, class := range s.byAttribute() {
 		if class != "" && !javaClassPattern.MatchString(class) {
 			checks.ClassName.Errorf(ps, problem.Path{attribute}, "Invalid class name",
-				"%.200q is not a Java class name with its package.", class).Advise(remedy.ChooseFormat{Formats: FormatNames()})
+				"%.200q is not a Java class name with its package.",
+				class).Advise(remedy.ChooseFormat{Formats: FormatNames()})
 		}
 		checkLength(ps, problem.Path{attribute}, "A class name", class, maxText)
 	}

@@ -79,7 +79,8 @@ func TestWhatGuardsFilesAndDropsCannotBeWaived(t *testing.T) {
 		checks.AlreadyExists, checks.ServerSupport, problem.OperationFailed,
 	} {
 		err := checks.Registry.CheckWaivable(check.Name)
-		if err == nil || !strings.Contains(err.Error(), "cannot be made a warning") || (problem.Waivers{Entries: []string{check.Name}}).Waives(check) {
+		waivers := problem.Waivers{Entries: []string{check.Name}}
+		if err == nil || !strings.Contains(err.Error(), "cannot be made a warning") || waivers.Waives(check) {
 			t.Errorf("%s can be waived: %v", check.Name, err)
 		}
 	}

@@ -172,8 +172,9 @@ func (ds *Declarations) bareFunctions(o *Object) Findings {
 	var findings Findings
 	for _, call := range o.query.BareCalls() {
 		if ds.byID[functionID(call.ID)] != nil {
-			findings = append(findings, o.queryPlace(call.Offset).locate(checks.BareFunction.Warnf(new(problem.List), nil, "Function without a database",
-				"write %s: an engine looks a bare function up in its reader's current database, not the view's", call.ID)))
+			bare := checks.BareFunction.Warnf(new(problem.List), nil, "Function without a database",
+				"write %s: an engine looks a bare function up in its reader's current database, not the view's", call.ID)
+			findings = append(findings, o.queryPlace(call.Offset).locate(bare))
 		}
 	}
 	return findings

@@ -151,7 +151,8 @@ func (r references) find(at problem.Path, p path) lineage {
 	case l == nil:
 		r.errorf(checks.ColumnReference, at, "No such column", "%.200s is not among the columns. After a rename, use the new name.", p)
 	case slices.ContainsFunc(l[:len(l)-1], func(f field) bool { return f.dataType.name != structType }):
-		r.errorf(checks.ColumnReference, at, "Column within an array or a map", "%.200s has many values in a row. Choose a column, or a field of a struct.", p)
+		r.errorf(checks.ColumnReference, at, "Column within an array or a map",
+			"%.200s has many values in a row. Choose a column, or a field of a struct.", p)
 	default:
 		return l
 	}
@@ -173,7 +174,8 @@ func (r references) terms(attribute string, texts []string, parse func(string) (
 		if seen[key] {
 			checks.IcebergLayout.Errorf(r.problems, at, "Invalid "+attribute, "%.200q is listed twice.", text)
 		} else if l := r.find(at, t.source); l != nil && !slices.Contains(transformSources[name], l.last().dataType.family()) {
-			r.errorf(checks.IcebergLayout, at, "Invalid "+attribute, "%.200s has the type %.200s, and %s takes only %s.", t.source, l.last().dataType, name,
+			r.errorf(checks.IcebergLayout, at, "Invalid "+attribute,
+				"%.200s has the type %.200s, and %s takes only %s.", t.source, l.last().dataType, name,
 				strings.Join(convert(transformSources[name], func(family string) string {
 					return strings.TrimSuffix(dataType{name: family}.String(), "()")
 				}), ", "))

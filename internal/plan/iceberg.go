@@ -110,7 +110,9 @@ func ImportIcebergTable(stored iceberg.Table) (IcebergTable, problem.List) {
 
 // AsIcebergTable returns the state in which a table moves to the other type of resource. A refresh must complete it.
 func (t Table) AsIcebergTable() IcebergTable {
-	return IcebergTable{Database: t.Database, Name: t.Name, AllowUnsafe: t.AllowUnsafe, ForceDestroy: t.ForceDestroy, WarnOnly: t.WarnOnly}.withDefaults()
+	return IcebergTable{
+		Database: t.Database, Name: t.Name, AllowUnsafe: t.AllowUnsafe, ForceDestroy: t.ForceDestroy, WarnOnly: t.WarnOnly,
+	}.withDefaults()
 }
 
 func (t IcebergTable) withDefaults() IcebergTable {
