@@ -34,9 +34,12 @@ func (c Check) Ending() string { return "Check: " + c.Name + "." }
 
 // Errorf adds a mistake that would make something fail or go wrong, and returns it.
 func (c Check) Errorf(l *List, at Path, summary, format string, facts ...any) *Problem {
-	*l = append(*l, Problem{Check: c, Path: at, Summary: summary, Detail: fmt.Sprintf(format, facts...), Facts: fmt.Sprint(facts...)})
+	*l = append(*l, Problem{Check: c, Path: at, Summary: summary, Detail: fmt.Sprintf(format, facts...), Facts: textOf(facts)})
 	return &(*l)[len(*l)-1]
 }
+
+// textOf stands apart so that go vet takes Errorf for a function like Printf, and checks the formats that it is given.
+func textOf(facts []any) string { return fmt.Sprint(facts...) }
 
 // Warnf adds something that is probably a mistake, or worth knowing, and returns it.
 func (c Check) Warnf(l *List, at Path, summary, format string, facts ...any) *Problem {

@@ -289,7 +289,7 @@ func TestAQuotedValueIsNotReworded(t *testing.T) {
 }
 
 func TestAccDDLWarnOnly(t *testing.T) {
-	s := newSQLLake(providertest.LakeOn(t, testenv.Hive31))
+	s := newSQLLab(providertest.LabOn(t, testenv.Hive31))
 	const before, renamed = "CREATE EXTERNAL TABLE t (a int) STORED AS PARQUET", "CREATE EXTERNAL TABLE t (b int) STORED AS PARQUET"
 	const nested = "CREATE EXTERNAL TABLE raw (a array<int>) " + csvSerde
 	s.file("a.sql", sqlDatabase, before)
