@@ -82,9 +82,9 @@ golangci-lint: tools
 	$(STAGE) 'golangci-lint, liveaws' '$(TOOLS)/bin/golangci-lint' run --build-tags liveaws ./internal/provider/tfemr
 
 other-linters: tools
-	git ls-files -z '*.sh' .ci/run | xargs -0 '$(TOOLS)/bin/shellcheck' --shell=bash
-	'$(TOOLS)/bin/terraform' fmt -check -diff -recursive examples
-	'$(TOOLS)/bin/actionlint' -shellcheck '$(TOOLS)/bin/shellcheck'
+	git ls-files -z '*.sh' .ci/run | $(STAGE) shellcheck xargs -0 '$(TOOLS)/bin/shellcheck' --shell=bash
+	$(STAGE) 'terraform fmt' '$(TOOLS)/bin/terraform' fmt -check -diff -recursive examples
+	$(STAGE) actionlint '$(TOOLS)/bin/actionlint' -shellcheck '$(TOOLS)/bin/shellcheck'
 
 generate: tools
 	$(TFPLUGINDOCS) generate --provider-name metastore --rendered-website-dir '$(DOCS)'
