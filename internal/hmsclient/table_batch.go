@@ -49,7 +49,8 @@ func (r *tableReads) join(ctx context.Context, c *Client, database, name string)
 		}
 		go r.send(ctx, c, database, batch, linger)
 	}
-	if batch.names[name] = true; len(batch.names) == fullBatch {
+	batch.names[name] = true
+	if len(batch.names) == fullBatch {
 		delete(r.open, database)
 		close(batch.full)
 	}

@@ -35,7 +35,8 @@ type reader struct {
 }
 
 func (r *reader) read(ctx context.Context, kind thrift.TType, depth int) (Value, error) {
-	if r.values++; r.values > MaxValues {
+	r.values++
+	if r.values > MaxValues {
 		return nil, errTooManyValues
 	}
 	if depth > MaxDepth {
@@ -62,7 +63,8 @@ func (r *reader) read(ctx context.Context, kind thrift.TType, depth int) (Value,
 		return Double(v), err
 	case thrift.STRING:
 		v, err := r.protocol.ReadString(ctx)
-		if r.bytes += len(v); r.bytes > MaxBytes {
+		r.bytes += len(v)
+		if r.bytes > MaxBytes {
 			return nil, ErrTooLarge
 		}
 		return String(v), err

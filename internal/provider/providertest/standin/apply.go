@@ -128,7 +128,8 @@ func (a *applier) planAgain(ctx context.Context, address string) (value, planned
 		saved.action, prior = Create, object{}
 	}
 	final, found := a.process.planChange(ctx, address, prior, config, false)
-	if ds = append(ds, found...); ds.HasError() {
+	ds = append(ds, found...)
+	if ds.HasError() {
 		return config, final, ds
 	}
 	err := checkFulfils(saved.after.value.Value, final.after.value.Value)

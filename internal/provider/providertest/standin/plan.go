@@ -106,10 +106,12 @@ func (p *planner) planConfiguration(ctx context.Context) (ds Diagnostics) {
 			return failure(address, "Invalid resource type", "The provider has no such type.")
 		}
 	}
-	if p.process, ds = p.provider.start(ctx, config); ds.HasError() {
+	p.process, ds = p.provider.start(ctx, config)
+	if ds.HasError() {
 		return ds
 	}
-	if ds = append(ds, p.move(ctx)...); ds.HasError() {
+	ds = append(ds, p.move(ctx)...)
+	if ds.HasError() {
 		return ds
 	}
 
@@ -173,7 +175,8 @@ func (p *planner) refreshDeclared(ctx context.Context, address string) (ds Diagn
 	imports = imports && !p.options.Destroy && !p.plan.prior[at].exists()
 	if imports {
 		var imported object
-		if imported, ds = p.process.importObject(ctx, address, id); ds.HasError() {
+		imported, ds = p.process.importObject(ctx, address, id)
+		if ds.HasError() {
 			return ds
 		}
 		p.plan.prior.put(at, imported)
@@ -253,7 +256,8 @@ func (p *planner) planDestroy(ctx context.Context, at slot) Diagnostics {
 
 // planDestroyOfAll starts a provider of its own, which gets no refresh. It plans each object before those that it depends on.
 func (p *planner) planDestroyOfAll(ctx context.Context) (ds Diagnostics) {
-	if p.process, ds = p.provider.start(ctx, p.plan.config); ds.HasError() {
+	p.process, ds = p.provider.start(ctx, p.plan.config)
+	if ds.HasError() {
 		return ds
 	}
 	clear(p.plan.planned)
