@@ -3,6 +3,7 @@ package modeltest
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -180,6 +181,12 @@ func jarOf(o objectBlock) string {
 
 func partitionName(day int) string {
 	return fmt.Sprint("d=", day)
+}
+
+// dayOf returns 0 for what is no partition's name.
+func dayOf(partition string) int {
+	day, _ := strconv.Atoi(strings.TrimPrefix(partition, "d="))
+	return day
 }
 
 func tableExpression(table string) string {

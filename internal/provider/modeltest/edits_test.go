@@ -162,7 +162,7 @@ func replacing(address string) standin.Options {
 func importForeign(s *sequence, c *configuration, n choice) standin.Options {
 	o := objectBlock{kind: *pick([]kind{hiveTable, hiveTable, icebergTable, function}, n[2]), name: *pick([]string{"d", "e"}, n[0])}
 	o.address = c.newAddress(string(o.kind))
-	s.other.create(o.kind, o.name)
+	s.other.create(o.kind, o.name, 1, 2, 3)
 	c.objects = append(c.objects, o)
 	c.importTo(o.address, o.name)
 	if o.kind == hiveTable {

@@ -41,49 +41,8 @@ func (o *otherClient) find(id string) (sighting, bool) {
 	return seen, found
 }
 
-// An interference is given the name of an object, and the day of a partition.
-type interference struct {
-	name string
-	act  func(o *otherClient, name string, day int)
-}
-
-var interferences = []interference{
-	{"creates a table", func(o *otherClient, name string, _ int) { o.create(hiveTable, name) }},
-	{"drops a table", func(o *otherClient, name string, _ int) { o.drop(name) }},
-	{"makes a table anew", func(o *otherClient, name string, day int) {
-		was, _ := o.find(name)
-		o.drop(name)
-		if was.kind == icebergTable && day%4 > 0 {
-			o.create(icebergTable, name)
-		} else {
-			o.create(hiveTable, name)
-		}
-	}},
-	{"drops a partition", (*otherClient).dropPartition},
-	{"makes a partition anew", func(o *otherClient, name string, day int) {
-		if was, _ := o.find(name); was.kind == hiveTable {
-			o.dropPartition(name, day)
-			o.addPartitions(name, day)
-		}
-	}},
-	{"adds a directory", (*otherClient).addDirectory},
-	{"removes a directory", (*otherClient).removeDirectory},
-	{"drops a function", func(o *otherClient, name string, _ int) { o.drop(function.id(name)) }},
-	{"makes a function anew", func(o *otherClient, name string, _ int) {
-		o.drop(function.id(name))
-		o.create(function, name)
-	}},
-	{"writes to the Iceberg tables", func(o *otherClient, _ string, _ int) {
-		for _, name := range must(o.store.TableNames(o.ctx, o.database)) {
-			if seen, _ := o.find(name); seen.kind == icebergTable {
-				o.addSnapshot(name)
-			}
-		}
-	}},
-}
-
-// create makes a table with three partitions, an Iceberg table or a function, unless the name is taken.
-func (o *otherClient) create(k kind, name string) {
+// create makes a function, an Iceberg table or else a table with the given partitions, unless the name is taken.
+func (o *otherClient) create(k kind, name string, days ...int) {
 	if _, taken := o.find(k.id(name)); taken {
 		return
 	}
@@ -110,7 +69,7 @@ func (o *otherClient) create(k kind, name string) {
 	default:
 		table.PartitionKeys = []catalog.Column{{Name: "d", Type: "int"}}
 		check(o.store.AddTable(o.ctx, table.New()))
-		o.addPartitions(name, 1, 2, 3)
+		o.addPartitions(name, days...)
 	}
 	o.count()
 }
@@ -129,6 +88,9 @@ func (o *otherClient) drop(id string) {
 }
 
 func (o *otherClient) addPartitions(table string, days ...int) {
+	if len(days) == 0 {
+		return
+	}
 	var fresh []catalog.Partition
 	for _, day := range days {
 		fresh = append(fresh, catalog.Partition{Values: []string{fmt.Sprint(day)}})
@@ -140,6 +102,14 @@ func (o *otherClient) addPartitions(table string, days ...int) {
 func (o *otherClient) dropPartition(table string, day int) {
 	if o.seen.markOf(table, partitionName(day)) != "" {
 		check(o.store.RemovePartitions(o.ctx, o.tableKey(table), []string{partitionName(day)}))
+	}
+}
+
+// makePartitionAnew adds one that is not there.
+func (o *otherClient) makePartitionAnew(table string, day int) {
+	if seen, _ := o.find(table); seen.kind == hiveTable {
+		o.dropPartition(table, day)
+		o.addPartitions(table, day)
 	}
 }
 

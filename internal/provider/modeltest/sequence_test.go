@@ -40,13 +40,13 @@ func (s step) String() string {
 
 func drawSteps(seed int) []step {
 	random, edits := rand.New(rand.NewPCG(uint64(seed), 0)), startOf(seed).edits
-	drawChoice := func() choice { return choice{random.IntN(420), random.IntN(420), random.IntN(420)} }
+	drawChoice := func() choice { return choice{random.IntN(10000), random.IntN(10000), random.IntN(10000)} }
 	steps := make([]step, 2+random.IntN(2))
 	for i := range steps {
 		steps[i] = step{
 			edit: &edits[random.IntN(len(edits))], choice: drawChoice(), otherChoice: drawChoice(),
 			parallelism: []int{1, 10}[random.IntN(2)], unknown: random.IntN(5) == 0,
-			interferes: []moment{never, never, never, beforePlan, beforeApply}[random.IntN(5)],
+			interferes: []moment{never, never, never, beforePlan, beforeApply, beforeApply}[random.IntN(6)],
 		}
 	}
 	return steps

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
@@ -119,7 +118,7 @@ func (s *sequence) take(step step) (result, error) {
 	if edit.usesOtherClient {
 		s.other.count()
 	}
-	s.interfere(step, beforePlan, next)
+	s.interfere(step, beforePlan, next, nil)
 	s.write(next, step.parallelism)
 
 	plan := s.terraform.plan(options)
@@ -154,7 +153,7 @@ func (s *sequence) apply(step step, next configuration, options standin.Options,
 	doomed := s.shownAsDropped(plan.changes, state, goal, atPlan)
 	s.noteListed(next)
 
-	s.interfere(step, beforeApply, next)
+	s.interfere(step, beforeApply, next, doomed)
 	atApply := s.other.seen
 	changedSincePlan := !maps.Equal(atPlan, atApply)
 	ds := s.terraform.apply()
@@ -184,18 +183,6 @@ func outcomeOf(plan planReport) outcome {
 		}
 	}
 	return nothingToDo
-}
-
-// interfere has the other client act on a name that is declared before the step or after it.
-func (s *sequence) interfere(step step, now moment, next configuration) {
-	if step.interferes != now {
-		return
-	}
-	s.disturbed = true
-	n := step.otherChoice
-	target := pick(slices.Concat(s.config.declared(), next.declared()), n[1])
-	pick(interferences, n[0]).act(s.other, cmp.Or(target.name, "a"), 1+n[2]%4)
-	s.other.count()
 }
 
 func (s *sequence) checkNextPlanIsEmpty() error {

@@ -80,7 +80,8 @@ func (p *things) PlanResourceChange(_ context.Context, req *tfprotov6.PlanResour
 		verb = "replan"
 	}
 	planned, diagnostics := p.answer(verb, req.PriorState, req.ProposedNewState, req.PriorPrivate)
-	resp := &tfprotov6.PlanResourceChangeResponse{PlannedState: planned, PlannedPrivate: append(slices.Clone(req.PriorPrivate), '*'), Diagnostics: diagnostics}
+	starred := append(slices.Clone(req.PriorPrivate), '*')
+	resp := &tfprotov6.PlanResourceChangeResponse{PlannedState: planned, PlannedPrivate: starred, Diagnostics: diagnostics}
 	if verb == "replan" || !p.replacesOnlyWhenApplying {
 		resp.RequiresReplace = []*tftypes.AttributePath{tftypes.NewAttributePath().WithAttributeName("key")}
 	}
