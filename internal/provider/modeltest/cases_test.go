@@ -13,7 +13,7 @@ import (
 
 // inManyOrders gives a test the same start again and again, with other draws of what Terraform leaves free.
 func inManyOrders(t *testing.T, from configuration, test func(s *sequence, next configuration)) {
-	b := must(newBench(t.Context(), t.TempDir(), benchKind{start: &start{config: from}, release: memory.Hive40}))
+	b := must(newBench(t.Context(), t.TempDir(), benchKind{start: &start{config: from}, release: memory.Hive40, hasLocks: true}))
 	for orders := 0; orders < 8 && !t.Failed(); orders++ {
 		test(b.reset(orders), from.clone())
 	}

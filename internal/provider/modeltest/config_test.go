@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"terraform-provider-metastore/internal/iceberg"
 )
 
 // A configuration is what the model test edits.
@@ -117,7 +119,7 @@ func (c configuration) nameOf(table string) string {
 	return table
 }
 
-// blocks returns the configuration in HCL, with $DB for the database and $DIR for its directory.
+// blocks returns the configuration in HCL, with $DB for the database, $DIR for its directory, and $LOCKS for whether it has locks.
 func (c configuration) blocks() (blocks []string) {
 	if c.unknown != "" {
 		blocks = append(blocks, fmt.Sprintf("resource \"terraform_data\" \"late%d\" {}\n", c.serial))
@@ -162,7 +164,8 @@ func (c configuration) objectArguments(o objectBlock) []string {
 	case view:
 		return []string{name, columns, "parameters = " + note, `sql = "` + viewQuery + `"`}
 	case icebergTable:
-		return []string{name, columns, "properties = " + note, location, force}
+		properties := fmt.Sprintf(`properties = { note = %s, %q = "$LOCKS" }`, quoted("note", o.note), iceberg.LockProperty)
+		return []string{name, columns, properties, location, force}
 	case function:
 		return []string{name, "class = " + quoted("note", classPrefix+o.note), "jars = " + c.late(o.address, "jars", jars)}
 	}

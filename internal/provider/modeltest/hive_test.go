@@ -29,7 +29,7 @@ type server struct {
 }
 
 // One of the servers numbers its tables, and the other has only their times of creation.
-// Both can commit to Iceberg tables without locks.
+// The real ones have no locks, so both are of releases that can compare and set.
 var servers = []server{{testenv.Hive42, memory.Hive42}, {testenv.Hive23, memory.Hive23}}
 
 func serverOf(seed int) server { return servers[seed%len(servers)] }
@@ -40,7 +40,7 @@ func TestAccRefactorsKeepThePromises(t *testing.T) {
 	counted, benches := newTally(), newBenches(t)
 	t.Cleanup(func() {
 		t.Log(counted)
-		if err := counted.checkEnoughApplied(); err != nil {
+		if err := counted.checkApplied(30); err != nil {
 			t.Error(err)
 		}
 	})
@@ -62,11 +62,12 @@ func TestAccRefactorsKeepThePromises(t *testing.T) {
 }
 
 // wantSameInMemory tries several orders, since it cannot know which one Terraform took.
-func wantSameInMemory(t *testing.T, all benches, seed int, onHive []result) {
+func wantSameInMemory(t *testing.T, all *benches, seed int, onHive []result) {
 	const orders = 100
 	var diff string
 	for variant := range orders {
-		results, err := all.run(seed, variant, drawSteps(seed))
+		kind := benchKind{start: startOf(seed), release: serverOf(seed).release, stoppedClock: variant%2 == 0}
+		results, err := all.run(kind, variant, drawSteps(seed))
 		if err != nil {
 			t.Fatalf("in memory: %v", err)
 		}
@@ -88,6 +89,11 @@ func runOnHive(t *testing.T, seed int, steps []step) ([]result, error) {
 	if err != nil {
 		return nil, err
 	}
+	t.Cleanup(func() {
+		if t.Failed() {
+			t.Logf("On Hive:%s", &s.log)
+		}
+	})
 	return s.run(steps)
 }
 

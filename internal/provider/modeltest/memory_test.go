@@ -34,7 +34,7 @@ func TestRefactorsKeepThePromises(t *testing.T) {
 		if counted.sequences < usualSequences {
 			return
 		}
-		for _, err := range []error{counted.checkEnoughApplied(), counted.checkEveryEdit()} {
+		for _, err := range []error{counted.checkApplied(45), counted.checkEveryEdit()} {
 			if err != nil {
 				t.Error(err)
 			}
@@ -43,7 +43,8 @@ func TestRefactorsKeepThePromises(t *testing.T) {
 	for seed := *firstSeed; seed < *firstSeed+*sequences; seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
-			runSeed(t, seed, counted, func(steps []step) ([]result, error) { return benches.run(seed, seed, steps) })
+			kind := benchKind{start: startOf(seed), release: serverOf(seed).release, stoppedClock: seed/2%2 == 0, hasLocks: seed%3 > 0}
+			runSeed(t, seed, counted, func(steps []step) ([]result, error) { return benches.run(kind, seed, steps) })
 		})
 	}
 }
@@ -65,22 +66,27 @@ type benchKind struct {
 	release hiverelease.Release
 	// With stoppedClock, all that one apply makes has one time of creation.
 	stoppedClock bool
+	hasLocks     bool
 }
 
 // benches makes each kind when it is first used.
-type benches map[benchKind]func() (*bench, error)
+type benches struct {
+	t    *testing.T
+	mu   sync.Mutex
+	made map[benchKind]*bench
+}
 
-func newBenches(t *testing.T) benches {
-	all := benches{}
-	for _, start := range starts {
-		for _, server := range servers {
-			for _, stoppedClock := range []bool{false, true} {
-				kind := benchKind{start, server.release, stoppedClock}
-				all[kind] = sync.OnceValues(func() (*bench, error) { return newBench(t.Context(), t.TempDir(), kind) })
-			}
-		}
+func newBenches(t *testing.T) *benches {
+	return &benches{t: t, made: map[benchKind]*bench{}}
+}
+
+func (all *benches) of(kind benchKind) (_ *bench, err error) {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	if all.made[kind] == nil {
+		all.made[kind], err = newBench(all.t.Context(), all.t.TempDir(), kind)
 	}
-	return all
+	return all.made[kind], err
 }
 
 func newBench(ctx context.Context, root string, kind benchKind) (*bench, error) {
@@ -88,13 +94,16 @@ func newBench(ctx context.Context, root string, kind benchKind) (*bench, error) 
 	if kind.stoppedClock {
 		options = append(options, memory.StoppedClock())
 	}
+	if !kind.hasLocks {
+		options = append(options, memory.WithoutLocks())
+	}
 	b := &bench{catalog: memory.New(options...), copied: filepath.Join(root, "copy")}
 	// As when Terraform attaches to a test binary, one server is configured anew for each plan and each apply.
 	// That starts a session of its own, and leaves the server only its schemas.
 	server := provider.NewServerOn(b.catalog)
 	b.state = standin.New(schemas().With(func() tfprotov6.ProviderServer { return server }), 0)
 	at := place{
-		store: b.catalog, database: "sales", directory: filepath.Join(root, "sales"),
+		store: b.catalog, database: "sales", directory: filepath.Join(root, "sales"), hasLocks: kind.hasLocks,
 		nextSecond: func() { b.catalog.Advance(time.Second) }, terraform: &standIn{Terraform: b.state, ctx: ctx},
 	}
 	var err error
@@ -105,15 +114,15 @@ func newBench(ctx context.Context, root string, kind benchKind) (*bench, error) 
 	return b, os.CopyFS(b.copied, os.DirFS(at.directory))
 }
 
-// run takes steps from the start of a seed. The variant decides the clock, and the orders that Terraform leaves free.
-func (all benches) run(seed, variant int, steps []step) ([]result, error) {
-	b, err := all[benchKind{startOf(seed), serverOf(seed).release, variant/len(servers)%2 == 0}]()
+// run takes steps on a bench. orders is the seed of what Terraform leaves free.
+func (all *benches) run(kind benchKind, orders int, steps []step) ([]result, error) {
+	b, err := all.of(kind)
 	if err != nil {
 		return nil, err
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	return b.reset(variant).run(steps)
+	return b.reset(orders).run(steps)
 }
 
 // reset returns a sequence that has taken no step yet.

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/iceberg"
 	"terraform-provider-metastore/internal/provider/providertest"
 	"terraform-provider-metastore/internal/store"
 )
@@ -64,7 +65,7 @@ func (o *otherClient) create(k kind, name string, days ...int) {
 	case icebergTable:
 		entry := table.New()
 		entry.Parameters["table_type"] = "ICEBERG"
-		entry.Parameters[metadataParameter] = o.writeMetadata(location, fmt.Appendf(nil, emptyMetadata, o.serial, location))
+		entry.Parameters[metadataParameter] = o.writeMetadata(location, fmt.Appendf(nil, emptyMetadata, o.serial, location, o.hasLocks))
 		check(o.store.AddTable(o.ctx, entry))
 	default:
 		table.PartitionKeys = []catalog.Column{{Name: "d", Type: "int"}}
@@ -135,13 +136,13 @@ func (o *otherClient) removeDirectory(table string, day int) {
 
 const metadataParameter = "metadata_location"
 
-// emptyMetadata is that of a new Iceberg table, given a number for its UUID and its location.
+// emptyMetadata is that of a new Iceberg table, given a number for its UUID, its location, and whether engines lock it.
 const emptyMetadata = `{"format-version": 2, "table-uuid": "00000000-0000-4000-8000-%012d", "location": %q,
 "last-sequence-number": 0, "last-updated-ms": 1700000000000, "last-column-id": 1, "current-schema-id": 0,
 "schemas": [{"type": "struct", "schema-id": 0, "fields": [{"id": 1, "name": "id", "required": false, "type": "int"}]}],
 "default-spec-id": 0, "partition-specs": [{"spec-id": 0, "fields": []}], "last-partition-id": 999,
 "default-sort-order-id": 0, "sort-orders": [{"order-id": 0, "fields": []}],
-"properties": {}, "current-snapshot-id": -1, "snapshots": []}`
+"properties": {"` + iceberg.LockProperty + `": "%t"}, "current-snapshot-id": -1, "snapshots": []}`
 
 func (o *otherClient) metadata(table store.Table) (members map[string]any) {
 	check(json.Unmarshal(must(os.ReadFile(localPath(table.IcebergMetadataFile()))), &members))

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"terraform-provider-metastore/internal/iceberg"
 	"terraform-provider-metastore/internal/provider/providertest/standin"
 )
 
@@ -67,7 +68,11 @@ func statementOf(o objectBlock) string {
 	for n := range o.addedColumns {
 		columns += fmt.Sprintf(", c%d string", n)
 	}
-	note := fmt.Sprintf("TBLPROPERTIES ('note' = '%s${empty}')", o.note)
+	properties := fmt.Sprintf("'note' = '%s${empty}'", o.note)
+	if o.kind == icebergTable {
+		properties += ", '" + iceberg.LockProperty + "' = '$LOCKS'"
+	}
+	note := "TBLPROPERTIES (" + properties + ")"
 	var location, jar string
 	if o.location != "" {
 		location, jar = "LOCATION 'file://$DIR/"+o.location+"' ", " USING JAR '"+jarOf(o)+"'"

@@ -20,6 +20,8 @@ import (
 type place struct {
 	store               store.Store
 	database, directory string
+	// Without locks, Iceberg tables are committed to by compare-and-set.
+	hasLocks bool
 	// nextSecond lets what is made next have a later time of creation, which servers keep in seconds.
 	nextSecond func()
 	terraform  terraform
@@ -78,7 +80,7 @@ func begin(ctx context.Context, at place, c configuration) (*sequence, error) {
 }
 
 func (s *sequence) write(c configuration, parallelism int) {
-	expand := strings.NewReplacer("$DB", s.other.database, "$DIR", s.other.directory).Replace
+	expand := strings.NewReplacer("$DB", s.other.database, "$DIR", s.other.directory, "$LOCKS", fmt.Sprint(s.other.hasLocks)).Replace
 	blocks := c.blocks()
 	for i := range blocks {
 		blocks[i] = expand(blocks[i])

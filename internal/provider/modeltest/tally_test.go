@@ -46,8 +46,7 @@ func (t *tally) String() string {
 	return fmt.Sprintf("%d sequences with %d steps: %s", t.sequences, t.steps, strings.Join(counts, "; "))
 }
 
-func (t *tally) checkEnoughApplied() error {
-	const leastPercent = 45
+func (t *tally) checkApplied(leastPercent int) error {
 	if t.steps == 0 || 100*t.outcomes[applied] < leastPercent*t.steps {
 		return fmt.Errorf("less than %d%% were applied, of %v", leastPercent, t)
 	}
@@ -81,11 +80,11 @@ func TestARunThatGetsNowhereFails(t *testing.T) {
 		}
 		return applied
 	}
-	if good := tallyOf(asMeant); good.checkEnoughApplied() != nil || good.checkEveryEdit() != nil {
+	if good := tallyOf(asMeant); good.checkApplied(45) != nil || good.checkEveryEdit() != nil {
 		t.Errorf("a good run failed: %v", good)
 	}
 	for _, idle := range []*tally{newTally(), tallyOf(func(edit) outcome { return refused }), tallyOf(func(edit) outcome { return nothingToDo })} {
-		if idle.checkEnoughApplied() == nil {
+		if idle.checkApplied(45) == nil {
 			t.Errorf("an idle run passed: %v", idle)
 		}
 	}
