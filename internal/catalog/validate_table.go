@@ -52,12 +52,22 @@ func (t Table) validateFor(server Server) problem.List {
 	checkSkew(&ps, t.Skew, references)
 	checkFormatNeeds(&ps, t)
 	checkSerdeSettings(&ps, t)
-	if path, ok := t.SerdeParameters[PathParameter]; ok && t.Location != "" && !SameLocation(path, t.Location) && !SameLocation(t.Location, path) {
-		checks.PathParameter.Errorf(&ps, problem.Path{"serde_parameters", problem.MapKey(PathParameter)}, "Path and location differ",
-			"Spark would read %s and Hive %s. Leave path out: it follows the location.", path, t.Location).
-			DependsOn(problem.Path{"serde_parameters", problem.MapKey(PathParameter)})
-	}
+	checkPath(&ps, t)
 	return ps
+}
+
+func checkPath(ps *problem.List, t Table) {
+	path, ok := t.SerdeParameters[PathParameter]
+	if !ok || t.Location == "" || SameLocation(path, t.Location) || SameLocation(t.Location, path) {
+		return
+	}
+	at := problem.Path{"serde_parameters", problem.MapKey(PathParameter)}
+	const detail = "Spark would read %s and Hive %s. Leave path out: it follows the location."
+	if Stored(t).hasSparkSource() { // A write sets its path to its location, so no waiver could keep another.
+		checks.ReservedParameter.Errorf(ps, at, "Reserved parameter", detail, path, t.Location).DependsOn(at)
+	} else {
+		checks.PathParameter.Errorf(ps, at, "Path and location differ", detail, path, t.Location).DependsOn(at)
+	}
 }
 
 // everyColumn leads to one attribute of each column.

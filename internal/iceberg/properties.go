@@ -10,6 +10,7 @@ import (
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/remedy"
 )
 
 // LockProperty tells engines whether to lock a table for a commit.
@@ -24,6 +25,8 @@ const (
 	previousVersionsProperty = "write.metadata.previous-versions-max"
 	nameMappingProperty      = "schema.name-mapping.default"
 	encryptionProperty       = "encryption.key-id"
+	sortOrderProperty        = "sort-order"
+	identifiersProperty      = "identifier-fields"
 )
 
 // reservedProperty says why a configuration cannot own a property, or returns "".
@@ -31,8 +34,8 @@ func reservedProperty(key, value string) string {
 	switch key {
 	case "format-version":
 		return "it is the format_version attribute; set that instead"
-	case "sort-order", "identifier-fields":
-		return "Spark only shows the sort_by and identifier_columns attributes under such names; set those instead"
+	case sortOrderProperty, identifiersProperty:
+		return "Spark only shows the sort order and the identifier columns under such names"
 	case "uuid", tableTypeParameter, storageHandlerParameter:
 		return "every commit sets it"
 	case nameMappingProperty:
@@ -60,7 +63,10 @@ func checkProperties(ps *problem.List, properties map[string]string) {
 		_, notCount := strconv.ParseUint(value, 10, 31)
 		switch reason, choices := reservedProperty(key, value), choiceProperties[key]; {
 		case reason != "":
-			checks.ReservedParameter.Errorf(ps, at, "Reserved property", "Remove %q: %s.", key, reason)
+			reserved := checks.ReservedParameter.Errorf(ps, at, "Reserved property", "Remove %q: %s.", key, reason)
+			if key == sortOrderProperty || key == identifiersProperty {
+				reserved.Advise(remedy.DeclareOrder)
+			}
 		case choices != nil && !slices.Contains(choices, strings.ToLower(value)):
 			checks.IcebergProperty.Errorf(ps, at, "Invalid property",
 				"%s is %s, not %.200q.", key, strings.Join(choices, " or "), value).DependsOn(at)

@@ -65,12 +65,17 @@ func Export(ctx context.Context, version string, args []string, stdout, stderr i
 		return err
 	}
 	objects, problems := sqlfiles.Export(ctx, session, strings.FieldsFunc(strings.Join(flags.Args()[1:], ","), func(r rune) bool { return r == ',' }))
-	if err := problems.Err(); err != nil {
-		return errors.New(textcheck.RedactCredentials(err.Error()))
+	if problems.HasError() {
+		var refusals []error
+		for _, p := range problems {
+			if !p.Warning {
+				refusals = append(refusals, errors.New(exportLine(p)))
+			}
+		}
+		return errors.Join(refusals...)
 	}
 	for _, p := range problems {
-		heading := cmp.Or(exportHeadings[p.Check], p.Summary)
-		fmt.Fprintf(stderr, "%s: %s\n", heading, textcheck.RedactCredentials(p.Explanation(problem.Remedy.InSQL)+" "+p.Check.Ending()))
+		fmt.Fprintln(stderr, exportLine(p))
 	}
 	if err := sqlfolder.Write(folder, objects); err != nil {
 		return err
@@ -144,6 +149,11 @@ func printImport(w io.Writer, folder string, objects []*ddl.Object) error {
 	_, err := fmt.Fprintf(w, "resource \"metastore_ddl\" \"lake\" {\n  paths = [%q]\n}\n\nimport {\n  to = metastore_ddl.lake\n  id = %q\n}\n",
 		hclText.Replace(folder), hclText.Replace(strings.Join(databases, ",")))
 	return err
+}
+
+func exportLine(p problem.Problem) string {
+	heading := cmp.Or(exportHeadings[p.Check], p.Summary)
+	return textcheck.RedactCredentials(heading + ": " + p.Explanation(problem.Remedy.InSQL) + " " + p.Check.Ending())
 }
 
 // exportHeadings stand for the summaries that speak of an import.

@@ -37,6 +37,9 @@ var (
 	IdentifyWithout = worded(
 		"Set identifier_columns without it.",
 		"Add a SET IDENTIFIER FIELDS without it.")
+	DeclareOrder = worded(
+		"Set sort_by or identifier_columns instead.",
+		"Add a WRITE ORDERED BY or a SET IDENTIFIER FIELDS instead.")
 	RegisterFromLast = worded(
 		"To have that table back, set register_from to its last metadata file.",
 		"To have that table back, declare a metastore_iceberg_table whose register_from is its last metadata file.")

@@ -75,6 +75,7 @@ var wordings = map[string]struct {
 	"CorrectRename":        {remedy.CorrectRename, "Correct the entry", "Correct the RENAME COLUMN"},
 	"SortWithout":          {remedy.SortWithout, "sort_by", "WRITE ORDERED BY"},
 	"IdentifyWithout":      {remedy.IdentifyWithout, "identifier_columns", "SET IDENTIFIER FIELDS"},
+	"DeclareOrder":         {remedy.DeclareOrder, "sort_by or identifier_columns", "WRITE ORDERED BY"},
 	"RegisterFromLast":     {remedy.RegisterFromLast, "set register_from", "declare a metastore_iceberg_table"},
 	"RenameColumn":         {remedy.RenameColumn{From: "a", To: "b"}, `add "a" = "b" to renamed_columns`, "RENAME COLUMN"},
 	"SetFormatVersion":     {remedy.SetFormatVersion{Version: 3}, "format_version = 3", "the property format-version to 3"},

@@ -5,7 +5,9 @@ import (
 
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/checks"
+	"terraform-provider-metastore/internal/lifecycle"
 	lt "terraform-provider-metastore/internal/lifecycle/lifecycletest"
+	"terraform-provider-metastore/internal/lifecycle/sqlfiles"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
 )
@@ -126,4 +128,20 @@ func TestAnIcebergColumnIsRenamedOnce(t *testing.T) {
 	f.write(create, "ALTER TABLE t RENAME COLUMN b TO c", "ALTER TABLE t ADD COLUMN b int")
 	f.Apply()
 	f.WantColumns("db.t", "a", "c", "b")
+}
+
+func TestAPlanShowsNoSecretWhileItsWaiverIsUnknown(t *testing.T) {
+	f := declareFolder(lt.NewWorld(t), "sql", table("t")+" TBLPROPERTIES ('password'='hunter2')", keep)
+	f.Config.WarnOnly = lt.Texts("secret_in_statement")
+	f.Blur = func(config *plan.DDL) { config.WarnOnly = plan.Unknown[[]plan.Text]() }
+
+	blurred := f.Config
+	f.Blur(&blurred)
+	planned, ps := sqlfiles.New(f.Session()).Plan(t.Context(), lifecycle.Proposal[plan.DDL]{Config: blurred})
+	if objects := planned.Value.Objects.Content; ps.HasError() || !objects["db.t"].IsUnknown() || !objects["db.keep"].IsSet() {
+		t.Errorf("got %+v, %v", objects, ps)
+	}
+
+	f.Plan().Apply().Passes(checks.SecretInStatement, checks.SecretParameter)
+	lt.Want(f.World, "the parameter", f.Table("db.t").Parameters["password"], "hunter2")
 }

@@ -125,7 +125,10 @@ func (d *draft) workOut(ctx context.Context, kinds map[ddl.Kind]objectKind, matc
 		step.statement = statement
 		return
 	}
-	if d.report.about(declared, checkNoSecrets(declared)) {
+	secrets := checkNoSecrets(declared)
+	refused := d.report.about(declared, secrets)
+	// While the error waits for warn_only to be known, so does the statement, which a plan would print.
+	if refused || len(secrets) > 0 && d.report.waivers.Unknown {
 		return
 	}
 	if declared.Kind == ddl.Table && d.report.inFiles(declared.Findings(declared.Table.Validate())) {

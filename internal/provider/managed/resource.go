@@ -4,6 +4,7 @@ package managed
 
 import (
 	"context"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
@@ -91,7 +92,7 @@ func (r *Resource[V]) ModifyPlan(ctx context.Context, req resource.ModifyPlanReq
 		proposal.State = &prior.Value
 	}
 	planned, problems := r.operations().Plan(ctx, proposal)
-	problems = plan.Waivers(proposal.Config).Apply(problems)
+	problems = withWaivers(problems, proposal.Config, proposal.State == nil && planned.Memory.IsReplacement())
 	if proposal.Applying && problems.HasError() {
 		problems.Add(lifecycle.NoLongerHolds())
 	}
@@ -101,6 +102,17 @@ func (r *Resource[V]) ModifyPlan(ctx context.Context, req resource.ModifyPlanReq
 	if planned.ReplacedFor != "" {
 		resp.RequiresReplace.Append(path.Root(planned.ReplacedFor))
 	}
+}
+
+// withWaivers applies warn_only to what a plan has found. In a replacement no error can wait for an entry that is
+// not known yet, since the apply drops the old object before it asks again.
+func withWaivers[V Attributes](problems problem.List, config V, replaces bool) problem.List {
+	waivers := plan.Waivers(config)
+	if waivers.Unknown && replaces {
+		waivers.Unknown = false
+		problems.Add(slices.DeleteFunc(config.Validate(), func(p problem.Problem) bool { return p.Warning }))
+	}
+	return waivers.Apply(problems)
 }
 
 // Create makes the object.

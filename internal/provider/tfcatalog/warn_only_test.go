@@ -148,6 +148,29 @@ func TestAnUnknownWaiverWaitsForTheApply(t *testing.T) {
 	}
 }
 
+func TestAReplacementDoesNotWaitForAnUnknownWaiver(t *testing.T) {
+	const waiver = "\n" + `resource "terraform_data" "check" { input = "view_query" }`
+	const orc = `format = "orc"` + "\n" + `columns = [{ name = "a", type = "int" }]`
+	const located, keys = "\n" + `location = "file:$DIR/elsewhere"`, "\n" + `partition_keys = [{ name = "n", type = "int" }]`
+	r := newRehearsal(t)
+	r.applies(inDatabase("table", "null", orc+located))
+	r.refuses(inDatabase("table", "[terraform_data.check.output]", orc+keys)+waiver, "Check: left_behind.")
+	r.refuses(inDatabase("table", "[terraform_data.check.output]", nestedCSV+located+keys)+waiver, "Check: typed_csv.")
+	r.applies(inDatabase("table", `["left_behind", terraform_data.check.output]`, orc+keys) + waiver)
+}
+
+func TestAPathThatEveryWriteWouldUndoCannotBeWaived(t *testing.T) {
+	const table = `format = "parquet"
+  columns          = [{ name = "a", type = "int" }]
+  location         = "file:$DIR/here"
+  serde_parameters = { path = "file:$DIR/there" }
+`
+	const sparkSource = `parameters = { "spark.sql.sources.provider" = "parquet" }`
+	r := newRehearsal(t)
+	r.refuses(inDatabase("table", `["path_parameter"]`, table+sparkSource), "Leave path out", "Check: reserved_parameter.")
+	r.applies(inDatabase("table", `["path_parameter"]`, table), "Check: path_parameter, which is in warn_only.")
+}
+
 func TestAChangeOfWarnOnlyAloneWritesNothing(t *testing.T) {
 	r := newRehearsal(t)
 	r.write("main.sql", "CREATE DATABASE e; CREATE EXTERNAL TABLE e.t (a int)")
@@ -271,7 +294,8 @@ func TestAdviceForSQLFilesIsInSQL(t *testing.T) {
 		"CREATE EXTERNAL TABLE d.t (a string) " + csvSerde + " WITH SERDEPROPERTIES ('field.delim' = '|')":                 "'separatorChar' in SERDEPROPERTIES",
 		"CREATE EXTERNAL TABLE d.t (a int) ROW FORMAT SERDE 'org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe' " +
 			"WITH SERDEPROPERTIES ('quoteChar' = '#')": "Write " + csvSerde,
-		"CREATE TABLE d.t (a timestamp_ns) USING iceberg TBLPROPERTIES ('format-version' = '2')": "Set the property format-version to 3",
+		"CREATE TABLE d.t (a timestamp_ns) USING iceberg TBLPROPERTIES ('format-version' = '2')":         "Set the property format-version to 3",
+		"CREATE TABLE d.t (a int) USING iceberg; ALTER TABLE d.t SET TBLPROPERTIES ('sort-order' = 'a')": "Add a WRITE ORDERED BY",
 		"CREATE EXTERNAL TABLE e.t (a int)": "Add its CREATE DATABASE",
 	} {
 		_, said := r.plan(r.sql("null", statement))
