@@ -62,8 +62,8 @@ func (s sandbox) mustCreate(t *testing.T, table catalog.Table) catalog.Table {
 	return table
 }
 
-func inEverySandbox(t *testing.T, test func(t *testing.T, s sandbox)) {
-	for _, version := range testenv.HiveVersions {
+func inSandboxes(t *testing.T, test func(t *testing.T, s sandbox)) {
+	for _, version := range testenv.FewOrAll([]testenv.HiveVersion{testenv.Hive12, testenv.Hive23, testenv.Hive42}, testenv.HiveVersions) {
 		t.Run(string(version), func(t *testing.T) {
 			t.Parallel()
 			test(t, newSandbox(t, version, hmsclient.Config{}))
@@ -75,7 +75,7 @@ func inEverySandbox(t *testing.T, test func(t *testing.T, s sandbox)) {
 func TestAccTypeChangesArePredicted(t *testing.T) {
 	types := strings.Fields("boolean tinyint bigint decimal(9,2) decimal(5,1) float double string varchar(9) char(3) " +
 		"binary date timestamp array<int> array<bigint> struct<a:int>")
-	inEverySandbox(t, func(t *testing.T, s sandbox) {
+	inSandboxes(t, func(t *testing.T, s sandbox) {
 		server, err := s.Server(t.Context())
 		if err != nil || !strings.HasPrefix(string(s.version), fmt.Sprint(server.MajorVersion)) {
 			t.Fatalf("got %v, %v", server, err)
@@ -113,7 +113,7 @@ func (s sandbox) rawRetype(t *testing.T, table catalog.Table, columnType string)
 }
 
 func TestAccNoDropAsksToDeleteData(t *testing.T) {
-	inEverySandbox(t, func(t *testing.T, s sandbox) {
+	inSandboxes(t, func(t *testing.T, s sandbox) {
 		table := s.table("t", "int")
 		table.PartitionKeys = []catalog.Column{{Name: "p", Type: "int"}}
 		s.mustCreate(t, table)
@@ -245,7 +245,7 @@ func TestAccCancellationEndsACallInFlight(t *testing.T) {
 }
 
 func TestAccRawErrorsGetACauseAndAFix(t *testing.T) {
-	inEverySandbox(t, func(t *testing.T, s sandbox) {
+	inSandboxes(t, func(t *testing.T, s sandbox) {
 		for location, want := range map[string]string{
 			"gs://bucket/t":  "no driver for gs://|cannot load com.google",
 			"s3a://bucket/t": "cannot load org.apache.hadoop.fs.s3a.S3AFileSystem|no driver for s3a://",

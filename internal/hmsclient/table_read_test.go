@@ -16,7 +16,7 @@ import (
 )
 
 func TestAccConcurrentReadsShareCalls(t *testing.T) {
-	inEverySandbox(t, func(t *testing.T, s sandbox) {
+	inSandboxes(t, func(t *testing.T, s sandbox) {
 		const tables = 20
 		for i := range tables {
 			s.mustCreate(t, s.table(fmt.Sprint("t", i), "int"))
