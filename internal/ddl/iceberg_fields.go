@@ -20,11 +20,11 @@ func (s *scanner) transformAfter(first string, at place) string {
 
 func (s *scanner) sortField() string {
 	at := s.here()
-	text := s.termAfter(s.nameAsWritten("a column or a transform"))
+	words := []string{s.termAfter(s.nameAsWritten("a column or a transform"))}
 	for s.sees("ASC", "DESC", "NULLS", "FIRST", "LAST") {
-		text += " " + s.next().text
+		words = append(words, s.next().text)
 	}
-	return s.canonicalTerm(iceberg.CanonicalSortTerm, text, at)
+	return s.canonicalTerm(iceberg.CanonicalSortTerm, strings.Join(words, " "), at)
 }
 
 // termAfter returns the text of a path and of any arguments, which package iceberg then reads.

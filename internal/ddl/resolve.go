@@ -69,7 +69,7 @@ func (ds *Declarations) columnsOf(id string, stored Tables) ([]catalog.Column, b
 
 func (ds *Declarations) resolve(o *Object, stored Tables) Findings {
 	for _, id := range o.query.TableIDs() {
-		if source, _ := stored[id]; ds.byID[id] == nil && source.Dialect == catalog.TrinoDialect {
+		if source := stored[id]; ds.byID[id] == nil && source.Dialect == catalog.TrinoDialect {
 			return Findings{o.at.finding("%s reads %s, which is a view in Trino's form; no engine can query a Hive view over one", o.ID(), id)}
 		}
 	}

@@ -110,11 +110,11 @@ func (r *realTerraform) configure(blocks []string, parallelism int) {
 }
 
 func (r *realTerraform) plan(options standin.Options) planReport {
-	command := fmt.Sprintf("plan -json -out=saved -parallelism=%d -destroy=%t", r.parallelism, options.Destroy)
+	words := []string{fmt.Sprintf("plan -json -out=saved -parallelism=%d -destroy=%t", r.parallelism, options.Destroy)}
 	for _, address := range options.Replace {
-		command += " -replace=" + address
+		words = append(words, "-replace="+address)
 	}
-	return r.run(command)
+	return r.run(strings.Join(words, " "))
 }
 
 func (r *realTerraform) apply() standin.Diagnostics {

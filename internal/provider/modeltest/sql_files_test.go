@@ -64,10 +64,11 @@ func (f filesBlock) script() string {
 }
 
 func statementOf(o objectBlock) string {
-	columns := "id int"
+	definitions := []string{"id int"}
 	for n := range o.addedColumns {
-		columns += fmt.Sprintf(", c%d string", n)
+		definitions = append(definitions, fmt.Sprintf("c%d string", n))
 	}
+	columns := strings.Join(definitions, ", ")
 	properties := fmt.Sprintf("'note' = '%s${empty}'", o.note)
 	if o.kind == icebergTable {
 		properties += ", '" + iceberg.LockProperty + "' = '$LOCKS'"

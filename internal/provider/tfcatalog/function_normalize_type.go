@@ -2,6 +2,7 @@ package tfcatalog
 
 import (
 	"fmt"
+
 	"github.com/hashicorp/terraform-plugin-framework/function"
 
 	"terraform-provider-metastore/internal/checks"

@@ -29,7 +29,7 @@ func (s *Store) Lock(ctx context.Context, table catalog.Key, times store.LockTim
 	err := s.carry(ctx, Call{Method: "Lock", Key: table}, func(fault Fault) error {
 		switch {
 		case fault.Undone || fault.Err != nil:
-			return nil
+			return fault.Err
 		case s.server.lacksLocks:
 			return refused("the server has no tables for locks")
 		}

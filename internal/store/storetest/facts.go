@@ -51,10 +51,10 @@ func limitsHold(f *fixture) {
 }
 
 func sharedReadIsARead(f *fixture) {
-	_, err := store.ReadTable(f.ctx, f.Store, f.key("t"))
+	_, err := store.ReadTable(f.ctx, f.Store, catalog.TableKey(f.db, "t"))
 	f.fails("a missing table", err, store.ErrNotFound)
 	added := f.add(f.fresh("t"))
-	got, err := store.ReadTable(f.ctx, f.Store, shouted(f.key("t")))
+	got, err := store.ReadTable(f.ctx, f.Store, shouted(catalog.TableKey(f.db, "t")))
 	f.ok(err)
 	f.equal("the table that was just added", got, added.StoredTable)
 }

@@ -122,8 +122,6 @@ func (f *fixture) emptyOrRefused(what string, count int, err error) {
 	}
 }
 
-func (f *fixture) key(table string) catalog.Key { return catalog.TableKey(f.db, table) }
-
 // shouted returns a key in upper case.
 func shouted(key catalog.Key) catalog.Key {
 	return catalog.Key{Database: strings.ToUpper(key.Database), Table: strings.ToUpper(key.Table), Function: strings.ToUpper(key.Function)}

@@ -71,7 +71,7 @@ func tableIsNotOverwritten(f *fixture) {
 	second := f.fresh("t")
 	second.Name, second.Comment = "T", "second"
 	f.fails("a second add", f.AddTable(f.ctx, second), store.ErrExists)
-	f.equal("the table", f.table(f.key("t")).StoredTable, first.StoredTable)
+	f.equal("the table", f.table(catalog.TableKey(f.db, "t")).StoredTable, first.StoredTable)
 }
 
 func missingTable(f *fixture) {
@@ -109,7 +109,7 @@ func valuesAreTheCallers(f *fixture) {
 	read.Columns[1].Name, read.Parameters["read"] = "read", "1"
 	want := f.fresh("t")
 	want.Location = read.Location
-	f.holds("the table", f.table(f.key("t")).StoredTable, want)
+	f.holds("the table", f.table(catalog.TableKey(f.db, "t")).StoredTable, want)
 }
 
 // originsTellObjectsApart is one case, so that the contract waits for the clock only once.

@@ -106,10 +106,10 @@ func (s *schema) orNull(v value) value {
 
 // decode returns sent if the provider has answered with that.
 func (s *schema) decode(answer *tfprotov6.DynamicValue, sent value) (value, error) {
-	switch {
-	case answer == nil:
+	switch answer {
+	case nil:
 		return s.null(), nil
-	case answer == sent.encoded:
+	case sent.encoded:
 		return sent, nil
 	}
 	v, err := msgpack.Unmarshal(answer.MsgPack, s.exact)

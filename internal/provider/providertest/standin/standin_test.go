@@ -281,11 +281,11 @@ func TestMistakesAreErrors(t *testing.T) {
 	} {
 		w := newWorkspace(t, 1, "")
 		w.lies = []string{c.lie}
-		var got string
+		var summaries []string
 		for _, d := range w.run(standin.Options{}, c.config) {
-			got += d.Summary
+			summaries = append(summaries, d.Summary)
 		}
-		if got != c.want {
+		if got := strings.Join(summaries, ""); got != c.want {
 			t.Errorf("%s with a lie at %q: got %q, want %q", c.config, c.lie, got, c.want)
 		}
 	}
