@@ -177,9 +177,11 @@ func (r *realTerraform) state() map[string]cty.Value {
 	values := map[string]cty.Value{}
 	for _, resource := range state.Resources {
 		for _, instance := range resource.Instances {
-			if instance.Deposed == "" {
-				values[resource.Type+"."+resource.Name] = instance.Attributes.Value
+			address := resource.Type + "." + resource.Name
+			if instance.Deposed != "" {
+				address += standin.Deposed
 			}
+			values[address] = instance.Attributes.Value
 		}
 	}
 	return values

@@ -95,28 +95,36 @@ func keysOf(attributes cty.Value, name string) (keys []string) {
 // leaving a map, if the configuration once listed it and no other resource declares it.
 func (s *sequence) shownAsDropped(changes []standin.Change, state recordedState, next configuration, seen census) (doomed []string) {
 	for _, change := range changes {
-		address, action := change.Address, change.Action
-		recorded := state[address]
+		recordedAt := change.Address
 		if change.MovedFrom != "" {
-			recorded, s.listed[address] = state[change.MovedFrom], s.listed[change.MovedFrom]
+			recordedAt, s.listed[change.Address] = change.MovedFrom, s.listed[change.MovedFrom]
 		}
-		if action != standin.Delete && action != standin.Replace && action != standin.Update {
-			continue
-		}
-		k := kind(typeNameOf(address))
-		if action != standin.Update && slices.Contains([]kind{hiveTable, view, icebergTable, function}, k) {
-			doomed = append(doomed, seen.markOf(k.id(recorded.name), ""))
-		}
-		for _, id := range leavingTheFiles(recorded, next) {
-			doomed = append(doomed, seen.markOf(id, ""))
-		}
-		for _, name := range recorded.partitions {
-			if s.listed[address][name] && (action == standin.Replace || isGivenUp(recorded.name, name, address, state, next)) {
-				doomed = append(doomed, seen.markOf(recorded.name, name))
-			}
+		switch change.Action {
+		case standin.Delete:
+			doomed = append(doomed, s.droppedBy(change, state[recordedAt+standin.Deposed], state, next, seen)...)
+			fallthrough
+		case standin.Replace, standin.Update:
+			doomed = append(doomed, s.droppedBy(change, state[recordedAt], state, next, seen)...)
 		}
 	}
 	return append(doomed, sweptBySyncs(state, next, seen)...)
+}
+
+func (s *sequence) droppedBy(change standin.Change, recorded recordedResource, state recordedState, next configuration, seen census) (marks []string) {
+	k := kind(typeNameOf(change.Address))
+	if change.Action != standin.Update && slices.Contains([]kind{hiveTable, view, icebergTable, function}, k) {
+		marks = append(marks, seen.markOf(k.id(recorded.name), ""))
+	}
+	for _, id := range leavingTheFiles(recorded, next) {
+		marks = append(marks, seen.markOf(id, ""))
+	}
+	for _, name := range recorded.partitions {
+		leaves := change.Action == standin.Replace || isGivenUp(recorded.name, name, change.Address, state, next)
+		if leaves && s.listed[change.Address][name] {
+			marks = append(marks, seen.markOf(recorded.name, name))
+		}
+	}
+	return marks
 }
 
 // isGivenUp reports whether, as far as the plan could know, no resource goes on listing a partition of the table that has this name now.

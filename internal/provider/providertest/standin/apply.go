@@ -116,6 +116,13 @@ func (a *applier) addWrite(ctx context.Context, g *graph, address string) write 
 // planAgain plans a change now that every value is known, and holds that to the saved plan.
 func (a *applier) planAgain(ctx context.Context, address string) (value, plannedChange, Diagnostics) {
 	at, values := slot{address: address}, map[string]cty.Value{}
+	saved := a.plan.planned[at]
+	if saved.action == Replace {
+		// An object that is still there is set aside. A create that fails brings it back, but a plan that fails does not.
+		saved.action = Create
+		a.state.put(slot{address, a.deposed}, a.state[at])
+		delete(a.state, at)
+	}
 	for _, other := range a.plan.config.resources[address].references {
 		values[other] = a.state[slot{address: other}].value.Value
 	}
@@ -123,11 +130,7 @@ func (a *applier) planAgain(ctx context.Context, address string) (value, planned
 	if ds.HasError() {
 		return config, plannedChange{}, ds
 	}
-	saved, prior := a.plan.planned[at], a.state[at]
-	if saved.action == Replace {
-		saved.action, prior = Create, object{}
-	}
-	final, found := a.process.planChange(ctx, address, prior, config, false)
+	final, found := a.process.planChange(ctx, address, a.state[at], config, false)
 	ds = append(ds, found...)
 	if ds.HasError() {
 		return config, final, ds
@@ -159,10 +162,11 @@ func (a *applier) write(ctx context.Context, address string, config value, chang
 		ds = append(ds, checkResult(address, change.after.value, result.value)...)
 	}
 	if !result.exists() {
+		if deposed := (slot{address, a.deposed}); a.state[deposed].exists() {
+			a.state[at] = a.state[deposed]
+			delete(a.state, deposed)
+		}
 		return ds
-	}
-	if change.action == Create && old.exists() {
-		a.state[slot{address, a.deposed}] = old
 	}
 	result.value = a.process.schemaOf(address).withoutUnknowns(result.value)
 	result.tainted = change.action == Create && ds.HasError()

@@ -41,12 +41,17 @@ func (tf *Terraform) Fork(seed uint64) *Terraform {
 	return fork
 }
 
+// Deposed follows the address of an object that create_before_destroy has set aside, and that is yet to be destroyed.
+const Deposed = " (deposed)"
+
 // State returns the attributes of each resource, by address.
 func (tf *Terraform) State() map[string]cty.Value {
 	values := map[string]cty.Value{}
-	for at, o := range tf.state {
+	for _, at := range tf.state.slots() {
 		if at.deposed == 0 {
-			values[at.address] = o.value.Value
+			values[at.address] = tf.state[at].value.Value
+		} else {
+			values[at.address+Deposed] = tf.state[at].value.Value
 		}
 	}
 	return values

@@ -268,6 +268,15 @@ func TestAnObjectThatOutlivesItsReplacementIsDestroyedLater(t *testing.T) {
 	}
 }
 
+func TestAFailedSecondPlanLeavesTheOldObjectSetAside(t *testing.T) {
+	w := newWorkspace(t, 1, thing("a", namedA))
+	w.fails = []string{"replan >b"}
+	ds := w.run(standin.Options{}, thing("a", namedB, newKey, createsFirst))
+	if got := slices.Collect(maps.Keys(w.State())); !ds.HasError() || !slices.Equal(got, []string{"thing.a" + standin.Deposed}) {
+		t.Errorf("got %q\n%s", got, ds)
+	}
+}
+
 func TestMistakesAreErrors(t *testing.T) {
 	noted := thing("a", namedA, `note = "true"`)
 	for _, c := range []struct{ config, lie, want string }{
