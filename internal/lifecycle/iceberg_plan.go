@@ -40,7 +40,11 @@ func (t icebergTables) Plan(ctx context.Context, proposal Proposal[plan.IcebergT
 		ps.Add(t.run.Occupy(state.Location.Content, from))
 	}
 	if location := p.Planned.Location; location.IsSet() && !catalog.SameLocation(location.Content, state.Location.Content) {
-		ps.Add(t.run.OccupyAlone(location.Content, from))
+		occupant := from
+		if named {
+			occupant = to
+		}
+		ps.Add(t.run.OccupyAlone(location.Content, occupant))
 	}
 	if uuid := proposal.Memory.Held.UUID; uuid != "" {
 		ps.Add(t.run.KeepIceberg(uuid, from))

@@ -36,6 +36,9 @@ func (t tables) Plan(ctx context.Context, proposal Proposal[plan.Table]) (_ Plan
 	if state.Location.IsSet() {
 		ps.Add(t.run.Occupy(state.Location.Content, from))
 	}
+	if moved := p.Planned.Location; named && moved.IsSet() && !catalog.SameLocation(moved.Content, state.Location.Content) {
+		ps.Add(t.run.Occupy(moved.Content, to))
+	}
 	switch {
 	case p.Action == plan.Replace:
 		planned.ReplacedFor = "partition_keys"

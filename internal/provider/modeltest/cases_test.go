@@ -92,3 +92,17 @@ func TestAnApplySaysThatPartitionsWentWithATaintedTableOfUnknownName(t *testing.
 		}
 	})
 }
+
+func TestANewTableDoesNotGetTheDirectoryThatAnotherMovesTo(t *testing.T) {
+	for _, k := range []kind{hiveTable, icebergTable} {
+		from := configuration{files: filesBlock{address: filesAddress, objects: []objectBlock{{kind: k, name: "y", location: "elsewhere"}}}}
+		inManyOrders(t, from, func(s *sequence, next configuration) {
+			next.renameStatement(0, "y_old")
+			next.files.objects[0].location = "y"
+			next.files.objects = append(next.files.objects, objectBlock{kind: hiveTable, name: "y"})
+			if ds := s.planFor(next); !ds.HasError() || !reports(ds, checks.SharedDirectory) {
+				t.Errorf("%s: %s", k, ds)
+			}
+		})
+	}
+}

@@ -57,10 +57,11 @@ var objectEdits = []edit{
 	plainEdit("rename", risky, func(c *configuration, n choice) { pick(c.objects, n[0]).name = *pick(names, n[1]) }),
 	plainEdit("rename to a new name", safe, func(c *configuration, n choice) { pick(c.objects, n[0]).name += "_new" }),
 	plainEdit("rename and use the name again", harmful, func(c *configuration, n choice) {
-		old := pick(c.objects, n[0])
-		name := old.name
-		old.name += "_old"
-		c.addObject(name, n[1])
+		if old := pick(c.objects, n[0]); old.name != "" {
+			name := old.name
+			old.name += "_old"
+			c.addObject(name, n[1])
+		}
 	}),
 	plainEdit("add an object", risky, func(c *configuration, n choice) { c.addObject(*pick(names, n[0]), n[1]) }),
 	plainEdit("remove an object with its partitions", risky, func(c *configuration, n choice) {

@@ -39,6 +39,11 @@ func TestAccCatalogOneNameIsDeclaredOnce(t *testing.T) {
 	w.Write("main.tf", l.Config(strings.Replace(keyedTable("t", `"t"`, createFirst), `name = "d"`, `name = "day"`, 1)))
 	w.Fails("apply -auto-approve", "remove create_before_destroy")
 	l.Want("keys", providertest.ColumnTexts(l.RawTable("t").List(8)), []string{"d int"})
+
+	w.Write("main.tf", l.Config(keyedTable("t", `"t"`)))
+	w.Succeeds("state rm metastore_table.t")
+	w.Succeeds("import metastore_table.t " + l.DB + ".t")
+	w.Succeeds("apply -auto-approve", "0 added", "0 destroyed")
 }
 
 func TestAccCatalogANameIsUsedAgainByTheRecipe(t *testing.T) {
