@@ -115,7 +115,7 @@ func (s *sequence) droppedBy(change standin.Change, recorded recordedResource, s
 	if change.Action != standin.Update && slices.Contains([]kind{hiveTable, view, icebergTable, function}, k) {
 		marks = append(marks, seen.markOf(k.id(recorded.name), ""))
 	}
-	for _, id := range leavingTheFiles(recorded, next) {
+	for _, id := range leavingTheFiles(recorded, next, seen) {
 		marks = append(marks, seen.markOf(id, ""))
 	}
 	for _, name := range recorded.partitions {

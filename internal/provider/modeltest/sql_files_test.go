@@ -179,12 +179,16 @@ func (c *configuration) moveOutOfFiles(n int) string {
 	return o.id()
 }
 
-// leavingTheFiles returns the ids that the state of the files holds, and that nothing goes on declaring, renames or forgets.
-func leavingTheFiles(recorded recordedResource, next configuration) (ids []string) {
+// leavingTheFiles returns the ids that the state of the files holds, and that nothing renames, forgets
+// or goes on declaring as an object of the same kind.
+func leavingTheFiles(recorded recordedResource, next configuration, seen census) (ids []string) {
 	for _, id := range recorded.objects {
-		declared := id == alwaysDeclared || slices.ContainsFunc(next.declared(), func(o objectBlock) bool { return o.id() == id })
+		declared := id == alwaysDeclared || slices.ContainsFunc(next.declared(), func(o objectBlock) bool {
+			return o.id() == id && o.kind == seen[seen.markOf(id, "")].kind
+		})
 		newName := next.files.renamed[id]
-		renamed := newName != "" && !slices.Contains(recorded.objects, newName)
+		renamed := !slices.Contains(recorded.objects, newName) &&
+			slices.ContainsFunc(next.files.objects, func(o objectBlock) bool { return o.id() == newName })
 		if next.files.address == "" || !declared && !renamed && !slices.Contains(next.files.forget, id) {
 			ids = append(ids, id)
 		}
