@@ -58,7 +58,7 @@ func (p partitions) Plan(ctx context.Context, proposal Proposal[plan.Partitions]
 			p.claimDrops(from, change, &ps)
 			if !named || config.Entries.IsUnknown() {
 				// If they prove unchanged there is no update, so nothing would put back what another resource drops.
-				ps.Add(p.run.ListPartitions(from, proposal.State.Except(change.Dropped())))
+				ps.Add(p.run.ListUnsurePartitions(from, proposal.State.Except(change.Dropped())))
 			}
 			if !named {
 				checks.PartitionsTableUnknown.Warnf(&ps, problem.Path{"table"}, "The partitions' table is not known yet",

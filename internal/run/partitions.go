@@ -12,6 +12,8 @@ import (
 // partitionClaims are the partitions of one table that the run's resources list and drop.
 type partitionClaims struct {
 	listed, dropped map[string]bool
+	// unsure are those of the listed that their resource may yet drop, once its unknown values are known.
+	unsure map[string]bool
 	// destroyed are those of the dropped that go with their resource, and so before their table.
 	destroyed map[string]bool
 	// refreshed sums up the states that were refreshed.
@@ -54,6 +56,7 @@ func (r *Run) partitionsOf(table catalog.Key) *partitionClaims {
 	claims := &r.object(r.nameBeforeRun(table)).partitions
 	if claims.listed == nil {
 		claims.listed, claims.dropped, claims.destroyed = map[string]bool{}, map[string]bool{}, map[string]bool{}
+		claims.unsure = map[string]bool{}
 	}
 	return claims
 }
@@ -61,13 +64,31 @@ func (r *Run) partitionsOf(table catalog.Key) *partitionClaims {
 // ListPartitions records the partitions that one resource lists.
 func (r *Run) ListPartitions(table catalog.Key, names []string) problem.List {
 	defer r.lock()()
+	return r.partitionsOf(table).list(table, names)
+}
+
+// ListUnsurePartitions records the partitions that a resource has in its state, while its table or its map is unknown.
+func (r *Run) ListUnsurePartitions(table catalog.Key, names []string) problem.List {
+	defer r.lock()()
 	claims := r.partitionsOf(table)
-	dropped, repeated := among(names, claims.dropped), among(names, claims.listed)
 	for _, name := range names {
-		claims.listed[name] = true
+		claims.unsure[name] = true
+	}
+	return claims.list(table, names)
+}
+
+func (c *partitionClaims) list(table catalog.Key, names []string) problem.List {
+	dropped, repeated := among(names, c.dropped), among(names, c.listed)
+	for _, name := range names {
+		c.listed[name] = true
 	}
 	ps := partitionsMoved(table, dropped)
-	if len(repeated) > 0 {
+	// An apply does not show the provider a resource that has no change, so only the plan can protect what that one lists.
+	if atRisk := among(repeated, c.unsure); len(atRisk) > 0 {
+		checks.DropsUnknown.Errorf(&ps, problem.Path{"partitions"}, "The plan cannot say what is dropped",
+			"Two resources list %s of %s, and one of them may drop that, since its table or its partitions are not known until apply. "+
+				"First apply what those depend on, with -target.", catalog.Sample(atRisk), table)
+	} else if len(repeated) > 0 {
 		checks.PartitionsListedTwice.Warnf(&ps, problem.Path{"partitions"}, "Partitions listed twice",
 			"Two resources list %s of %s, so each may undo the other's changes.", catalog.Sample(repeated), table)
 	}

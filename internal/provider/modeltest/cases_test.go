@@ -106,3 +106,19 @@ func TestANewTableDoesNotGetTheDirectoryThatAnotherMovesTo(t *testing.T) {
 		})
 	}
 }
+
+func TestAnUnknownMapMayNotDropWhatAnotherResourceLists(t *testing.T) {
+	again := partitionsBlock{address: "metastore_partitions.again", table: earlyDays.table, days: []int{1}}
+	from := configuration{objects: []objectBlock{atDefaultLocation}, partitions: []partitionsBlock{earlyDays}}
+	inManyOrders(t, from, func(s *sequence, next configuration) {
+		next.partitions = append(next.partitions, again)
+		s.write(next, 10)
+		if ds := s.planAndApply(); ds.HasError() {
+			t.Fatal(ds)
+		}
+		next.partitions[0].days, next.unknown = []int{2}, earlyDays.address+".partitions"
+		if ds := s.planFor(next); !ds.HasError() || !reports(ds, checks.DropsUnknown) {
+			t.Errorf("got %s", ds)
+		}
+	})
+}

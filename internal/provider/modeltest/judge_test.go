@@ -58,8 +58,8 @@ type recordedResource struct {
 	// name is that of its object or table.
 	name       string
 	partitions []string
-	// objects are the ids of those in SQL files, without their database.
-	objects []string
+	// objects has those in SQL files by their ids, without the database.
+	objects map[string]kind
 }
 
 // A recordedState has the resources by address.
@@ -69,12 +69,13 @@ func (s *sequence) recorded() recordedState {
 	state := recordedState{}
 	withoutDatabase := func(id string) string { return strings.TrimPrefix(id, s.other.database+".") }
 	for address, attributes := range s.terraform.state() {
-		r := recordedResource{partitions: keysOf(attributes, "partitions")}
+		r := recordedResource{partitions: keysOf(attributes, "partitions"), objects: map[string]kind{}}
 		if id := attributes.GetAttr("id"); !id.IsNull() {
 			r.name = withoutDatabase(id.AsString())
 		}
 		for _, id := range keysOf(attributes, "objects") {
-			r.objects = append(r.objects, withoutDatabase(id))
+			statements := attributes.GetAttr("objects").AsValueMap()
+			r.objects[withoutDatabase(id)] = kindOfStatement(statements[id].AsString())
 		}
 		state[address] = r
 	}
@@ -115,7 +116,7 @@ func (s *sequence) droppedBy(change standin.Change, recorded recordedResource, s
 	if change.Action != standin.Update && slices.Contains([]kind{hiveTable, view, icebergTable, function}, k) {
 		marks = append(marks, seen.markOf(k.id(recorded.name), ""))
 	}
-	for _, id := range leavingTheFiles(recorded, next, seen) {
+	for _, id := range leavingTheFiles(recorded, next) {
 		marks = append(marks, seen.markOf(id, ""))
 	}
 	for _, name := range recorded.partitions {

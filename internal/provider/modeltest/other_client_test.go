@@ -108,7 +108,7 @@ func (o *otherClient) dropPartition(table string, day int) {
 
 // makePartitionAnew adds one that is not there.
 func (o *otherClient) makePartitionAnew(table string, day int) {
-	if seen, _ := o.find(table); seen.kind == hiveTable {
+	if seen, _ := o.find(table); seen.kind == hiveTable && table != alwaysDeclared {
 		o.dropPartition(table, day)
 		o.addPartitions(table, day)
 	}

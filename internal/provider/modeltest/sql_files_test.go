@@ -89,6 +89,19 @@ func statementOf(o objectBlock) string {
 	return fmt.Sprintf("CREATE TABLE %s (%s) PARTITIONED BY (d int) %s%s", o.name, columns, location, note)
 }
 
+// kindOfStatement takes one as the state spells it.
+func kindOfStatement(statement string) kind {
+	switch {
+	case strings.HasPrefix(statement, "CREATE VIEW"):
+		return view
+	case strings.HasPrefix(statement, "CREATE FUNCTION"):
+		return function
+	case strings.Contains(strings.ToLower(statement), "using iceberg"):
+		return icebergTable
+	}
+	return hiveTable
+}
+
 var filesEdits = []edit{
 	plainEdit("change a statement", safe, func(c *configuration, n choice) { pick(c.files.objects, n[0]).note += "x" }),
 	plainEdit("add a column in the files", safe, func(c *configuration, n choice) { addColumn(c.files.objects, n[0]) }),
@@ -181,13 +194,13 @@ func (c *configuration) moveOutOfFiles(n int) string {
 
 // leavingTheFiles returns the ids that the state of the files holds, and that nothing renames, forgets
 // or goes on declaring as an object of the same kind.
-func leavingTheFiles(recorded recordedResource, next configuration, seen census) (ids []string) {
-	for _, id := range recorded.objects {
+func leavingTheFiles(recorded recordedResource, next configuration) (ids []string) {
+	for id, was := range recorded.objects {
 		declared := id == alwaysDeclared || slices.ContainsFunc(next.declared(), func(o objectBlock) bool {
-			return o.id() == id && o.kind == seen[seen.markOf(id, "")].kind
+			return o.id() == id && o.kind == was
 		})
 		newName := next.files.renamed[id]
-		renamed := !slices.Contains(recorded.objects, newName) &&
+		renamed := recorded.objects[newName] == "" &&
 			slices.ContainsFunc(next.files.objects, func(o objectBlock) bool { return o.id() == newName })
 		if next.files.address == "" || !declared && !renamed && !slices.Contains(next.files.forget, id) {
 			ids = append(ids, id)
