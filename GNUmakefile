@@ -100,7 +100,8 @@ TESTS = grep -rE --include='*_test.go' '^func (Test|Fuzz|Example)' ./*_test.go .
 UNIT  = $(sort $(dir $(shell $(TESTS) | grep -vE ':func Test(Acc|Main)' | cut -d: -f1)))
 # The longest start first, so that the run does not end with one of them alone.
 LONGEST    := ./internal/provider/tfcatalog/ ./internal/iceberg/tables/ ./internal/sqlschema/ ./internal/provider/tfemr/
-ACCEPTANCE  = $(LONGEST) $(filter-out $(LONGEST),$(sort $(dir $(shell $(TESTS) | grep ':func TestAcc' | cut -d: -f1))))
+CHOSEN      = $(TESTS) | grep ':func TestAcc' $(if $(METASTORE_TEST_ALL),,| grep -v ':func TestAccSlow')
+ACCEPTANCE  = $(LONGEST) $(filter-out $(LONGEST),$(sort $(dir $(shell $(CHOSEN) | cut -d: -f1))))
 
 # Their parallel tests mostly wait.
 unit:

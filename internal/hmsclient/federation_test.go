@@ -9,7 +9,7 @@ import (
 	"terraform-provider-metastore/internal/writer"
 )
 
-func TestAccThroughWaggleDance(t *testing.T) {
+func TestAccSlowThroughWaggleDance(t *testing.T) {
 	t.Parallel()
 	far := newSandbox(t, testenv.Hive31, hmsclient.Config{})
 	uri := testenv.NewWaggleDance(t, testenv.SharedHive(t, testenv.Hive23), testenv.SharedHive(t, testenv.Hive31))

@@ -72,7 +72,7 @@ func inSandboxes(t *testing.T, test func(t *testing.T, s sandbox)) {
 }
 
 // The plan's prediction of what a server refuses is checked against the server, pair by pair.
-func TestAccTypeChangesArePredicted(t *testing.T) {
+func TestAccSlowTypeChangesArePredicted(t *testing.T) {
 	types := strings.Fields("boolean tinyint bigint decimal(9,2) decimal(5,1) float double string varchar(9) char(3) " +
 		"binary date timestamp array<int> array<bigint> struct<a:int>")
 	inSandboxes(t, func(t *testing.T, s sandbox) {

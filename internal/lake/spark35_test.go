@@ -78,7 +78,7 @@ func testRecorded(t *testing.T, spark *testenv.Spark, version string, recorded f
 	}
 }
 
-func TestAccSparkThrowsAsRecorded(t *testing.T) {
+func TestAccSlowSparkThrowsAsRecorded(t *testing.T) {
 	testRecorded(t, testenv.SharedSpark(t), "4.1", func(c recordedCase) string { return c.Spark41 })
 }
 

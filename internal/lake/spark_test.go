@@ -73,7 +73,7 @@ var awkwardValues = map[string][]string{
 	"decimal(4,2)": {"1.5", "1.50", "-.5", "1e1", "1.555", "100"},
 }
 
-func TestAccWalkTakesTheValuesThatSparkCanCast(t *testing.T) {
+func TestAccSlowWalkTakesTheValuesThatSparkCanCast(t *testing.T) {
 	spark := testenv.SharedSpark(t)
 	for declared, values := range awkwardValues {
 		if declared == "string" {

@@ -10,7 +10,7 @@ import (
 	"terraform-provider-metastore/internal/testenv"
 )
 
-func TestAccEMROnEKSModule(t *testing.T) {
+func TestAccSlowEMROnEKSModule(t *testing.T) {
 	t.Parallel()
 	account, _ := providertest.NewEMRStandIn(t)
 	server, database := testenv.SharedSQL(t, "postgres"), testenv.UniqueSQLName()

@@ -92,7 +92,7 @@ func TestAccConnectionMistakes(t *testing.T) {
 	}
 }
 
-func TestAccConnectionFailsOverDuringApply(t *testing.T) {
+func TestAccSlowConnectionFailsOverDuringApply(t *testing.T) {
 	const tables = 100
 	postgres := testenv.SharedSQL(t, "postgres")
 	database := postgres.NewDatabase(t)

@@ -15,7 +15,7 @@ func (f fixture) wantCondition(want Condition) {
 	wantEqual(f.t, "condition", state.Condition, want)
 }
 
-func TestAccAutoCreatedSchema(t *testing.T) {
+func TestAccSlowAutoCreatedSchema(t *testing.T) {
 	onSampledEngines(t, func(t *testing.T, server *testenv.SQLServer) {
 		for _, recordsVersion := range []bool{false, true} {
 			f := emptyFixture(t, server)

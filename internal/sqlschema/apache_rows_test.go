@@ -85,7 +85,7 @@ func (f fixture) rowsAfterApachesScripts(u upgrade) (rows map[string][]string) {
 	return rows
 }
 
-func TestAccEveryUpgradeLeavesTheRowsThatApachesScriptsDo(t *testing.T) {
+func TestAccSlowEveryUpgradeLeavesTheRowsThatApachesScriptsDo(t *testing.T) {
 	leftEmpty := map[string][]string{"2.3.0": {"TXN_COMPONENTS"}} // Apache's script has no value for the column that it adds
 	onSampledEngines(t, func(t *testing.T, server *testenv.SQLServer) {
 		for _, u := range upgrades {

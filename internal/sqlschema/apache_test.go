@@ -85,7 +85,7 @@ func TestAccReferencesEqualWhatApachesScriptsCreate(t *testing.T) {
 	})
 }
 
-func TestAccApachesUpgradesLeaveNoFindings(t *testing.T) {
+func TestAccSlowApachesUpgradesLeaveNoFindings(t *testing.T) {
 	onSampledEngines(t, func(t *testing.T, server *testenv.SQLServer) {
 		f := emptyFixture(t, server)
 		f.runApacheScript("hive-schema-1.2.0")

@@ -86,7 +86,7 @@ func (f fixture) interruptEverywhere(request Request) {
 	f.t.Logf("%s: interrupted %d times", request.Version, len(seen))
 }
 
-func TestAccMySQLResumesAfterEveryStatement(t *testing.T) {
+func TestAccSlowMySQLResumesAfterEveryStatement(t *testing.T) {
 	t.Parallel()
 	server := testenv.SharedSQL(t, "mysql")
 	wantSame := func(interrupted, straight fixture, request Request) {

@@ -107,7 +107,7 @@ func TestAccHDFS(t *testing.T) {
 	})
 }
 
-func TestAccHDFSWithKerberos(t *testing.T) {
+func TestAccSlowHDFSWithKerberos(t *testing.T) {
 	kdc := testenv.SharedKDC(t)
 	cluster := testenv.NewHDFS(t, testenv.HDFSOptions{KDC: kdc, Protection: "privacy"})
 	owner, other := kdc.NewUser(t, "owner"), kdc.NewUser(t, "other")

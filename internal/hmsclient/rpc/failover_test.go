@@ -43,7 +43,7 @@ func TestAccPassesOverBadServersAndRemembersTheGoodOne(t *testing.T) {
 	}
 }
 
-func TestAccWaitsForAServerThatIsStarting(t *testing.T) {
+func TestAccSlowWaitsForAServerThatIsStarting(t *testing.T) {
 	port, uri := closedPort(t)
 	client := clientAt(t, rpc.Config{Retries: 1, Timeout: 5 * time.Minute}, uri)
 	result := make(chan error)

@@ -29,7 +29,7 @@ func TestAccHTTP(t *testing.T) {
 	wantRefusal(t, rpc.Config{User: "ana", HTTP: &rpc.HTTP{}, TLS: &rpc.TLS{}}, uri, "the server does not speak TLS")
 }
 
-func TestAccHTTPSWithAToken(t *testing.T) {
+func TestAccSlowHTTPSWithAToken(t *testing.T) {
 	key, err := rsa.GenerateKey(rand.Reader, 2048)
 	if err != nil {
 		t.Fatal(err)

@@ -64,7 +64,7 @@ func TestAccTicketForAnotherService(t *testing.T) {
 	wantRefusal(t, rpc.Config{Kerberos: login}, hive.NamedURI(), "the ticket is for hdfs/localhost", "GSS initiate failed")
 }
 
-func TestAccAddressOfTheSQLDatabase(t *testing.T) {
+func TestAccSlowAddressOfTheSQLDatabase(t *testing.T) {
 	configs := secureConfigs(t)
 	for engine, phrase := range map[string]string{"postgres": "this is a PostgreSQL server", "mysql": "this is a MySQL or MariaDB server"} {
 		uri := "thrift://" + testenv.LoopbackAddress(testenv.SharedSQL(t, engine).Port)

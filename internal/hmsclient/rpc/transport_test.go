@@ -58,7 +58,7 @@ func TestAccKerberosAtEachProtection(t *testing.T) {
 	}
 }
 
-func TestAccKerberosInsideTLSWithAnAcceptorSubkey(t *testing.T) {
+func TestAccSlowKerberosInsideTLSWithAnAcceptorSubkey(t *testing.T) {
 	kdc, authority := testenv.SharedKDC(t), testenv.NewAuthority(t)
 	options := testenv.HiveOptions{Version: testenv.Hive4, JVMFlags: []string{"-Dsun.security.krb5.acceptor.subkey=true"}}
 	uri := testenv.NewHive(t, authority.Issue(t, "localhost").Secure(t, kdc.Secure(options, "privacy"))).NamedURI()
@@ -108,7 +108,7 @@ func TestAccClientCertificate(t *testing.T) {
 	wantWorking(t, rpc.Config{TLS: &trust}, uri)
 }
 
-func TestAccFramedAndCompact(t *testing.T) {
+func TestAccSlowFramedAndCompact(t *testing.T) {
 	uri := testenv.NewHive(t, testenv.HiveOptions{Properties: map[string]string{
 		"hive.metastore.thrift.framed.transport.enabled": "true",
 		"hive.metastore.thrift.compact.protocol.enabled": "true",

@@ -65,7 +65,7 @@ var evolutions = []struct {
 
 var registerFrom = regexp.MustCompile(`register_from = "([^"]+)"`)
 
-func TestAccEnginesAcrossEvolutions(t *testing.T) {
+func TestAccSlowEnginesAcrossEvolutions(t *testing.T) {
 	p := usualProject(t)
 	engines, w := []engine{p.trino(), p.spark(nil)}, providertest.NewWorkspace(t, providertest.Factories)
 	table := p.table("events", "id! int", "ts timestamp", "note string", "price decimal(7,2)", "ratio! float", "who struct<label:string,age:int>", "tags array<struct<k:int>>")
@@ -136,7 +136,7 @@ func entryOf(stored tables.Stored, ignoredPrefixes ...string) catalog.Fields {
 	return entry
 }
 
-func TestAccTablesThatEnginesMade(t *testing.T) {
+func TestAccSlowTablesThatEnginesMade(t *testing.T) {
 	p := usualProject(t)
 	trino, spark := p.trino(), p.spark(nil)
 	spark.run(`CREATE TABLE $DB.spark (Id bigint NOT NULL COMMENT 'Key', ts timestamp, local timestamp_ntz, small smallint,
@@ -208,7 +208,7 @@ func TestAccTablesThatEnginesMade(t *testing.T) {
 	providertest.WantNoDrift(w)
 }
 
-func TestAccTablesOnS3AndHDFS(t *testing.T) {
+func TestAccSlowTablesOnS3AndHDFS(t *testing.T) {
 	t.Parallel()
 	s3, hdfs := testenv.SharedS3(t), testenv.SharedHDFS(t)
 	p := newProject(t, tables.LocklessHive(t))

@@ -130,7 +130,7 @@ func (s sandbox) forged(t *testing.T, name string, properties map[string]string,
 	return table
 }
 
-func TestAccUnsafeCommitsAreRefused(t *testing.T) {
+func TestAccSlowUnsafeCommitsAreRefused(t *testing.T) {
 	t.Parallel()
 	lockless2 := newSandbox(t, locklessHive(t), 0)
 	lockless3 := newSandbox(t, testenv.SharedHive(t, testenv.Hive31), 0)

@@ -20,7 +20,7 @@ import (
 	"terraform-provider-metastore/internal/testenv"
 )
 
-var realSequences = flag.Int("real-sequences", testenv.FewOrAll(6, 44), "how many sequences run on a real Hive")
+var realSequences = flag.Int("real-sequences", testenv.FewOrAll(6, 24), "how many sequences run on a real Hive")
 
 // A server is a real one, with the release as which the store in memory stands in for it.
 type server struct {

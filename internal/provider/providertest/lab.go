@@ -40,11 +40,11 @@ func NewLab(t *testing.T, hive *testenv.Hive) *Lab {
 	return &Lab{T: t, Hive: hive, client: client, DB: db, Dir: filepath.Join(filepath.Dir(hive.Warehouse()), db)}
 }
 
-// OnEveryHive runs a test on each release under `make test-all`, on two under `make test`, and on one under OpenTofu.
+// OnEveryHive runs a test on each release under `make test-all`, and on one under `make test` or OpenTofu.
 func OnEveryHive(t *testing.T, test func(t *testing.T, l *Lab)) {
 	t.Parallel()
-	versions := testenv.FewOrAll([]testenv.HiveVersion{testenv.Hive31, testenv.Hive42}, testenv.HiveVersions)
-	if testenv.OpenTofu() {
+	versions := testenv.HiveVersions
+	if !testenv.All() || testenv.OpenTofu() {
 		versions = []testenv.HiveVersion{testenv.Hive31}
 	}
 	for _, version := range versions {

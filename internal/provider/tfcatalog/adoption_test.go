@@ -59,7 +59,7 @@ func sparkStatements() []string {
 		"CREATE VIEW $DB.null_view AS WITH one AS (SELECT NULL AS nothing, '${x}' AS text) SELECT * FROM one")
 }
 
-func TestAccAdoptALakeThatSparkMade(t *testing.T) {
+func TestAccSlowAdoptALakeThatSparkMade(t *testing.T) {
 	l := sparkLab(t)
 	l.CreateDatabase()
 	l.Spark(append(recordedStatements(l), sparkStatements()...)...)

@@ -186,7 +186,7 @@ func TestAccDDLReadsInBulk(t *testing.T) {
 	s.Want("single and bulk reads of an empty plan", readsOfTables(), []int{0, 1})
 }
 
-func TestAccDDLDropsTablesWithKeysInTurn(t *testing.T) {
+func TestAccSlowDDLDropsTablesWithKeysInTurn(t *testing.T) {
 	t.Parallel()
 	// On a shared server, the keys of other tests could deadlock with these.
 	s := newSQLLab(providertest.NewLab(t, testenv.NewHive(t, testenv.HiveOptions{Version: testenv.Hive41})))

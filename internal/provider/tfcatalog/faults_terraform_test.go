@@ -11,9 +11,9 @@ import (
 	"terraform-provider-metastore/internal/testenv/proxy"
 )
 
-// TestAccApplyIsCutShort does, with the real programs, what TestAccFaults only imitates: it
+// TestAccSlowApplyIsCutShort does, with the real programs, what TestAccFaults only imitates: it
 // signals Terraform, and it kills and restarts the metastore.
-func TestAccApplyIsCutShort(t *testing.T) {
+func TestAccSlowApplyIsCutShort(t *testing.T) {
 	t.Parallel()
 	const tables, cutAt = 40, 12
 	hive := newDurableHive(t)

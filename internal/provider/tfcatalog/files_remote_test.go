@@ -78,7 +78,7 @@ func (r *remoteLake) files(l *providertest.Lab, root string) [][]string {
 	return r.spark.SQL(l.T, "SELECT path, modificationTime, md5(content) FROM files ORDER BY path")
 }
 
-func TestAccLakeOnS3AndHDFS(t *testing.T) {
+func TestAccSlowLakeOnS3AndHDFS(t *testing.T) {
 	t.Parallel()
 	r := startRemoteLake(t)
 	_, err := r.s3.Client(testenv.S3Reader).PutObject(t.Context(), &s3.PutObjectInput{Bucket: aws.String(testenv.S3Bucket), Key: aws.String("probe"), Body: strings.NewReader("x")})

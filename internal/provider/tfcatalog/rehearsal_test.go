@@ -63,14 +63,14 @@ func (r rehearsal) wantPhrases(said standin.Diagnostics, phrases []string) strin
 	return text
 }
 
-// refuses returns what the plan said.
-func (r rehearsal) refuses(config string, phrases ...string) string {
+// refuses wants the plan to fail, with the phrases.
+func (r rehearsal) refuses(config string, phrases ...string) {
 	r.Helper()
 	_, said := r.plan(config)
 	if !said.HasError() {
 		r.Fatalf("the plan passes:\n%s", said)
 	}
-	return r.wantPhrases(said, phrases)
+	r.wantPhrases(said, phrases)
 }
 
 // applies wants the phrases from the plan, and an empty plan afterwards.

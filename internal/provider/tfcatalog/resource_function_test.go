@@ -105,7 +105,7 @@ func TestAccAFunctionChangesOnEveryHive(t *testing.T) {
 	})
 }
 
-func TestAccAFunctionConvergesAfterAFaultInAnyWrite(t *testing.T) {
+func TestAccSlowAFunctionConvergesAfterAFaultInAnyWrite(t *testing.T) {
 	l := labWithDatabase(t, testenv.Hive23)
 	stages := []struct {
 		declared []providertest.Declaration

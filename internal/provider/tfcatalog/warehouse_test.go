@@ -92,7 +92,7 @@ func TestAccDefaultDirectoryWithinTheOnlyWarehouse(t *testing.T) {
 	wantDefaultDirectory(l, w, "file:"+l.Hive.Warehouse()+"/"+l.DB+".db/t", func(tables string) { w.Write("main.tf", l.Config(database, tables)) })
 }
 
-func TestAccManagedLocationThatExists(t *testing.T) {
+func TestAccSlowManagedLocationThatExists(t *testing.T) {
 	l := providertest.LabOn(t, testenv.Hive4)
 	l.Plant("managed")
 	w := l.Workspace(`
@@ -125,7 +125,7 @@ func siteFileWorkspace(l *providertest.Lab) (w *providertest.Workspace, write fu
 	}
 }
 
-func TestAccSiteFileChoosesTheBuiltInCatalog(t *testing.T) {
+func TestAccSlowSiteFileChoosesTheBuiltInCatalog(t *testing.T) {
 	t.Parallel()
 	hive := sharedTunedHive(t, testenv.Hive31)
 	l := providertest.NewLab(t, hive.Hive)

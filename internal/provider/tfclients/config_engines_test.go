@@ -109,7 +109,7 @@ func TestAccClientConfigSparkReadsTheSiteFiles(t *testing.T) {
 	}
 }
 
-func TestAccClientConfigSparkWithKerberos(t *testing.T) {
+func TestAccSlowClientConfigSparkWithKerberos(t *testing.T) {
 	kdc, hive := testenv.SharedKDC(t), testenv.SharedKerberosHive(t)
 	user := kdc.NewUser(t, "spark")
 	rendered := renderClientConfig(t,
@@ -182,7 +182,7 @@ func TestAccSlowClientConfigSparkStraightToPostgreSQL(t *testing.T) {
 //go:embed testdata/BeamRead.java
 var beamReadSource []byte
 
-func TestAccClientConfigBeamReadsATable(t *testing.T) {
+func TestAccSlowClientConfigBeamReadsATable(t *testing.T) {
 	hive := testenv.SharedHive(t, testenv.Hive23)
 	properties := applyForResult[map[string]string](t, fmt.Sprintf(`
 		provider "metastore" { uris = [%q] }

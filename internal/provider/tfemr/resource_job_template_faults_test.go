@@ -8,7 +8,7 @@ import (
 	"terraform-provider-metastore/internal/emr/emrtest"
 )
 
-func TestAccEMRSixtyTemplatesOnAHostileDay(t *testing.T) {
+func TestAccSlowEMRSixtyTemplatesOnAHostileDay(t *testing.T) {
 	t.Parallel()
 	a, server := newEMRStandIn(t)
 	// Others in the account use four fifths of the quota, reads lag, and some answers are lost.

@@ -10,13 +10,12 @@ import (
 	"terraform-provider-metastore/internal/testenv"
 )
 
-func TestAccEMRSparkTableFormats(t *testing.T) {
+func TestAccSlowEMRSparkTableFormats(t *testing.T) {
 	formats := map[string]struct{ parameter, want string }{
 		"iceberg": {"table_type", "ICEBERG"},
 		"delta":   {"spark.sql.sources.provider", "DELTA"},
 	}
-	// TestAccEMRSparkJDBCWithVariable writes an Iceberg table too.
-	for _, format := range testenv.FewOrAll([]string{"delta"}, slices.Sorted(maps.Keys(formats))) {
+	for _, format := range slices.Sorted(maps.Keys(formats)) {
 		t.Run(format, func(t *testing.T) {
 			c := formats[format]
 			a, _ := newEMRStandIn(t)

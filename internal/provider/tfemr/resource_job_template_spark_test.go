@@ -141,7 +141,7 @@ func TestAccSlowEMRSparkJDBCWithCredentialStore(t *testing.T) {
 	wantSparkRows(t, a.startSparkFrom(t), "SHOW TABLES IN emr_jdbc", "[[emr_jdbc trips false]]")
 }
 
-func TestAccEMRSparkJDBCWithVariable(t *testing.T) {
+func TestAccSlowEMRSparkJDBCWithVariable(t *testing.T) {
 	a, _ := newEMRStandIn(t)
 	server, driver := testenv.SharedSQL(t, "mysql"), jdbcDriverJar(t, "mysql")
 	a.applyOnDatabase(t, server, "2.3.0", testenv.Hive23, driver, `form = "environment"`,
