@@ -66,6 +66,12 @@ func (o Origin) Differs(other Origin) bool {
 	return differ(o.Created, other.Created) || differ(o.Serial, other.Serial)
 }
 
+// IsAfter reports whether an object is known to have been made later than one of the other origin.
+func (o Origin) IsAfter(other Origin) bool {
+	exceeds := func(a, b int64) bool { return b != 0 && a > b }
+	return exceeds(o.Created, other.Created) || exceeds(o.Serial, other.Serial)
+}
+
 // CheckUnchanged refuses to touch the object that is found under a name, if the plan was made for another.
 func (o Origin) CheckUnchanged(name string, found Origin) problem.List {
 	var ps problem.List

@@ -30,6 +30,9 @@ func (s *Session) claimCreation(key catalog.Key, named bool, memory Memory, ps *
 	}
 	if memory.IsReplacement() {
 		ps.Add(s.run.Replace(memory.PlannedFrom))
+	} else {
+		// This may yet replace a tainted object, whose name was another or is not known.
+		memory.NewestRefreshed = s.run.NewestRefreshed()
 	}
 	return memory
 }

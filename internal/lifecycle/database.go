@@ -75,9 +75,8 @@ func (d databases) Update(ctx context.Context, prior Record[plan.Database], conf
 
 func (d databases) Delete(ctx context.Context, prior Record[plan.Database]) (ps problem.List) {
 	key, _ := prior.Value.Key()
-	held := prior.Memory.heldAs(key)
-	c, ok := d.ConnectTo(ctx, held, &ps)
-	if !ok || ps.Add(d.CheckUnclaimed(key)) {
+	c, held, ok := d.beginDrop(ctx, key, prior.Memory, &ps)
+	if !ok {
 		return ps
 	}
 	ps.Failed("drop database "+key.String(), c.DropDatabase(ctx, key.Database, held.Origin))

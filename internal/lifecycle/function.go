@@ -123,9 +123,8 @@ func (f functions) Update(ctx context.Context, prior Record[plan.Function], conf
 
 func (f functions) Delete(ctx context.Context, prior Record[plan.Function]) (ps problem.List) {
 	key, _ := prior.Value.Key()
-	held := prior.Memory.heldAs(key)
-	c, ok := f.ConnectTo(ctx, held, &ps)
-	if !ok || ps.Add(f.CheckUnclaimed(key)) {
+	c, held, ok := f.beginDrop(ctx, key, prior.Memory, &ps)
+	if !ok {
 		return ps
 	}
 	ps.Failed("drop function "+key.String(), c.DropFunction(ctx, key, held.Origin))

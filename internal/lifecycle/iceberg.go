@@ -168,9 +168,8 @@ func (t icebergTables) Update(ctx context.Context, prior Record[plan.IcebergTabl
 
 func (t icebergTables) Delete(ctx context.Context, prior Record[plan.IcebergTable]) (ps problem.List) {
 	key, _ := prior.Value.Key()
-	held := prior.Memory.heldAs(key)
-	c, ok := t.ConnectTo(ctx, held, &ps)
-	if !ok || ps.Add(t.CheckUnclaimed(key)) {
+	c, held, ok := t.beginDrop(ctx, key, prior.Memory, &ps)
+	if !ok {
 		return ps
 	}
 	ps.Add(t.dropIceberg(ctx, c, icetables.Drop{Table: key, UUID: held.UUID, Force: prior.Value.ForceDestroy.Content || prior.Memory.Forced}))

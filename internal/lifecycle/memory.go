@@ -33,6 +33,9 @@ type Memory struct {
 	// These two live from the plan of an update to the second plan and the Delete of a replacement.
 	PlannedFrom catalog.Key `json:"planned_from"`
 	Forced      bool        `json:"forced"`
+	// NewestRefreshed lives from the plan of a create to the Delete of a tainted object, if Held could not be set.
+	// No object that the plan saw has a later origin.
+	NewestRefreshed catalog.Origin `json:"newest_refreshed"`
 
 	// Only 0.1.0 wrote these two, and only migratedFromFirstRelease reads them.
 	RenamedFrom  string `json:"renamed_from"`
@@ -73,7 +76,7 @@ func (m Memory) IsReplacement() bool {
 
 // Applied returns m without what only a plan needs.
 func (m Memory) Applied() Memory {
-	m.PlannedFrom, m.Forced = catalog.Key{}, false
+	m.PlannedFrom, m.Forced, m.NewestRefreshed = catalog.Key{}, false, catalog.Origin{}
 	return m
 }
 

@@ -16,10 +16,10 @@ import (
 
 // An object is a resource of any of the kinds that stand for one object of the metastore.
 type object struct {
-	rename           func(name string)
-	edit, remove     func()
-	importAs         func(id string) lt.Findings
-	inState, tainted func() bool
+	rename              func(name string)
+	edit, remove, taint func()
+	importAs            func(id string) lt.Findings
+	inState, tainted    func() bool
 }
 
 func objectOf[V lt.Attributes](r *lt.Resource[V], name, owner func(*V) *plan.Text) object {
@@ -27,6 +27,7 @@ func objectOf[V lt.Attributes](r *lt.Resource[V], name, owner func(*V) *plan.Tex
 		rename:   func(to string) { *name(&r.Config) = plan.Set(to) },
 		edit:     func() { *owner(&r.Config) = plan.Set("ana") },
 		remove:   func() { r.Removed = true },
+		taint:    func() { r.Tainted = true },
 		importAs: r.Import,
 		inState:  func() bool { return r.State != nil },
 		tainted:  func() bool { return r.Tainted },
@@ -111,6 +112,22 @@ func TestAnObjectThatAppearsJustBeforeItsCreateStaysOutOfTheState(t *testing.T) 
 		p.BeforeWrite = func() { k.makeElsewhere(w, k.id) }
 		w.WithoutWrites(func() { p.Apply().Fails(checks.AlreadyExists) })
 		lt.Want(w, "whether it is in the state", o.inState(), false)
+	})
+}
+
+// Terraform does not show the plan a tainted object's state, so only the name could tell which object that is.
+func TestATaintedObjectUnderAnotherNameIsDroppedOnlyIfThePlanSawIt(t *testing.T) {
+	forKinds(t, func(w *lt.World, k kind) {
+		o := k.declare(w, k.id)
+		w.Plan().Apply().Succeeds()
+		o.taint()
+		o.rename("y")
+		early := w.Plan()
+		theirs := k.makeAnewElsewhere(w, k.id)
+		w.WithoutWrites(func() { early.Apply().Fails(checks.StalePlan) })
+		w.WantOrigin(k.id, theirs)
+		w.Plan().Apply().Succeeds()
+		lt.Want(w, "whether it is tainted", o.tainted(), false)
 	})
 }
 

@@ -125,9 +125,8 @@ func (t tables) Update(ctx context.Context, prior Record[plan.Table], config, pl
 
 func (t tables) Delete(ctx context.Context, prior Record[plan.Table]) (ps problem.List) {
 	key, _ := prior.Value.Key()
-	held := prior.Memory.heldAs(key)
-	c, ok := t.ConnectTo(ctx, held, &ps)
-	if !ok || ps.Add(t.CheckUnclaimed(key, run.ReliesOn)) {
+	c, held, ok := t.beginDrop(ctx, key, prior.Memory, &ps, run.ReliesOn)
+	if !ok {
 		return ps
 	}
 	drop := catalog.TableDrop{Table: key, View: t.view, Origin: held.Origin, Force: prior.Value.ForceDestroy.Content || prior.Memory.Forced}

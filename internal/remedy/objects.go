@@ -100,7 +100,8 @@ type Import struct {
 // InAttributes implements [problem.Remedy].
 func (r Import) InAttributes() string {
 	return fmt.Sprintf("If no resource holds it yet, import it to this resource's address:\n\n  import {\n    to = %s\n    id = %q\n  }\n\n"+
-		"If this resource is being replaced, remove create_before_destroy from it and from what depends on it: one name cannot be held twice.",
+		"If this resource is being replaced, remove create_before_destroy from it and from what depends on it: one name cannot be held twice. "+
+		"If the apply has set the object aside as deposed, run terraform state rm on the resource before the import.",
 		r.Address, r.ID)
 }
 

@@ -22,6 +22,8 @@ type Run struct {
 	directories map[string]*directory
 	identities  map[string]*identity
 	partitions  possibleClash
+	// newest has the latest time and the highest serial of all that was refreshed.
+	newest catalog.Origin
 }
 
 // object is all that a run knows about one name.
@@ -82,9 +84,17 @@ func (r *Run) lock() (unlock func()) {
 func (r *Run) NoteRefresh(refreshed Refreshed, formerly ...catalog.Key) {
 	defer r.lock()()
 	r.object(refreshed.Key).refreshed = &refreshed
+	r.newest.Created = max(r.newest.Created, refreshed.Origin.Created)
+	r.newest.Serial = max(r.newest.Serial, refreshed.Origin.Serial)
 	for _, key := range formerly {
 		r.object(key).renamedEarlier = append(r.object(key).renamedEarlier, refreshed)
 	}
+}
+
+// NewestRefreshed returns an origin that no object refreshed so far comes after.
+func (r *Run) NewestRefreshed() catalog.Origin {
+	defer r.lock()()
+	return r.newest
 }
 
 // Refreshed returns the object of this name, if the refresh of some resource has found it.

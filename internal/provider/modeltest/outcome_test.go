@@ -73,7 +73,7 @@ func (f failedApply) judge() (outcome, error) {
 		return stoppedAtUnknown, nil
 	case f.config.createsFirst != "" && (strings.Contains(others.String(), "create_before_destroy") || reports(others, checks.DropsDeclared)):
 		return stoppedAtCreatesFirst, nil
-	case f.config.namesADeclaredTableLiterally() && reports(others, checks.NoSuchTable, checks.DropsDeclared):
+	case f.config.namesADeclaredTableLiterally() && reports(others, checks.NoSuchTable, checks.DropsDeclared, checks.TableHasData):
 		return stoppedAtLiteralName, nil
 	case f.someIsTainted && f.replacesUnderNewName() && reports(others, checks.TableHasData):
 		return stoppedAtTainted, nil
