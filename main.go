@@ -1,20 +1,21 @@
 // Command terraform-provider-metastore serves the Hive Metastore provider to Terraform and OpenTofu.
-// Run by hand as "terraform-provider-metastore export", it writes a metastore out as SQL files.
+// Run by hand, it is the command "metastore", which checks and exports SQL files.
 package main
 
 import (
 	"context"
-	"errors"
-	"flag"
 	"log"
 	"os"
+	"os/signal"
 	"runtime"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
 
+	"terraform-provider-metastore/internal/command"
 	"terraform-provider-metastore/internal/provider"
 )
 
@@ -28,21 +29,21 @@ var (
 var newServer = func() tfprotov6.ProviderServer { return provider.NewServer(version) }
 
 func main() {
-	if len(os.Args) > 1 && os.Args[1] == "export" {
-		export(os.Args[2:])
-		return
+	args := os.Args[1:]
+	switch {
+	case len(args) == 0 && os.Getenv("TF_PLUGIN_MAGIC_COOKIE") != "": // Terraform sets it for each plugin that it starts.
+		if err := silenceUnreadLogs(); err != nil {
+			log.Fatal(err)
+		}
+		serve()
+	case len(args) == 1 && (args[0] == "-debug" || args[0] == "--debug"):
+		serve(tf6server.WithManagedDebug())
+	default:
+		os.Exit(run(args))
 	}
+}
 
-	debug := flag.Bool("debug", false, "wait for a debugger such as delve")
-	flag.Parse()
-
-	var options []tf6server.ServeOpt
-	if *debug {
-		options = append(options, tf6server.WithManagedDebug())
-	} else if err := silenceUnreadLogs(); err != nil {
-		log.Fatal(err)
-	}
-
+func serve(options ...tf6server.ServeOpt) {
 	floor := heapFloor()
 	err := tf6server.Serve(address, newServer, options...)
 	runtime.KeepAlive(floor)
@@ -51,11 +52,13 @@ func main() {
 	}
 }
 
-func export(args []string) {
-	if err := provider.Export(context.Background(), version, args, os.Stdout, os.Stderr); err != nil && !errors.Is(err, flag.ErrHelp) {
-		log.SetFlags(0)
-		log.Fatal(err)
-	}
+// run is the command. The first interrupt lets it clean up, and a second ends it at once.
+func run(args []string) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop)
+	defer runtime.KeepAlive(heapFloor())
+	return command.Run(ctx, version, args, os.Stdout, os.Stderr)
 }
 
 // silenceUnreadLogs turns logging off unless the user asked for it. By default the SDK writes
