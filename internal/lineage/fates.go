@@ -44,6 +44,9 @@ func (c *Columns) EverHad(stored StoredColumns) bool {
 	return slices.Contains(c.distances(stored, stored.fields()), 0)
 }
 
+// EndsWith reports whether the last statement leaves the table with the stored columns.
+func (c *Columns) EndsWith(stored StoredColumns) bool { return c.endsAs(stored, stored.fields()) }
+
 // Follow returns what the moves that are yet to be made do to the stored columns. through is as for [Timeline.Pair].
 func (c *Columns) Follow(stored StoredColumns, through *Moment) (fates Fates, doubt *Doubt) {
 	if len(c.moves) == 0 && c.IsAtEnd(stored.Record) {
@@ -95,7 +98,7 @@ func (c *Columns) afterRewrite(stored StoredColumns, fields []Field, distances [
 	switch {
 	case distance < least:
 		return reverted, nil
-	case least > 0 && (differs && distance == least || hasSuccessor):
+	case least > 0 && differs && distance == least, hasSuccessor && (least > 0 || !c.endsAs(stored, fields)):
 		return squashed, &Doubt{}
 	case !slices.Contains(distances[count:], least) && !maps.Equal(reverted, squashed) && c.endsInOrderOf(stored, moved(before, c.moves[count:])):
 		return squashed, &Doubt{} // Moves that the record has too would be made again.

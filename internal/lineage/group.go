@@ -184,9 +184,10 @@ func (g *group) couldBeSquashed(r reading, begun settled) bool {
 	return true
 }
 
+// isDescribedBy asks more of a life whose location proves nothing: the files must leave the table's columns as they are.
 func (g *group) isDescribedBy(table int, life *Life) bool {
-	misfit := g.misfit(table, life)
-	return misfit.IsAlike() && misfit&OtherSettings == 0 && (misfit&Unplaced == 0 || !g.stored[table].WasPlaced)
+	misfit, stored := g.misfit(table, life), g.stored[table]
+	return misfit.IsAlike() && misfit&OtherSettings == 0 && (misfit&Unplaced == 0 || !stored.WasPlaced && stored.HasLastColumnsOf(life))
 }
 
 // couldBeReverted reports whether some tables can go back to where the files still have them.

@@ -40,6 +40,8 @@ type Stored struct {
 	Record *Record
 	// Misfit compares the table with a life. It is asked only where names and records do not settle the matter.
 	Misfit func(*Life) Misfit
+	// HasLastColumnsOf reports whether the statements leave a life with the table's columns.
+	HasLastColumnsOf func(*Life) bool
 	// WasPlaced is set if the files that were last applied named the table's location. A squash of them would too.
 	WasPlaced bool
 	// Visitor is set for a table that the state does not hold. It is paired only with a life that is like it.

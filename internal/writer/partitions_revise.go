@@ -124,15 +124,24 @@ func (b *partitionBatch) pending() *pendingWrite {
 	return &pendingWrite{differences: b.differing[:min(len(b.differing), namesToShow)], send: b.send, content: b.written}
 }
 
-func (b *partitionBatch) send(ctx context.Context) (err error) {
+// send makes up to three calls. If a later one fails, the earlier have still taken effect, and so the batch is unconfirmed.
+func (b *partitionBatch) send(ctx context.Context) error {
+	var calls []func() error
 	if len(b.added) > 0 {
-		err = b.store.AddPartitions(ctx, b.table, b.added)
+		calls = append(calls, func() error { return b.store.AddPartitions(ctx, b.table, b.added) })
 	}
-	if err == nil && len(b.changed) > 0 {
-		err = b.store.PutPartitions(ctx, b.table.Key(), b.changed)
+	if len(b.changed) > 0 {
+		calls = append(calls, func() error { return b.store.PutPartitions(ctx, b.table.Key(), b.changed) })
 	}
-	if err == nil && len(b.removed) > 0 {
-		err = b.store.RemovePartitions(ctx, b.table.Key(), b.removed)
+	if len(b.removed) > 0 {
+		calls = append(calls, func() error { return b.store.RemovePartitions(ctx, b.table.Key(), b.removed) })
 	}
-	return err
+	for i, call := range calls {
+		if err := call(); err != nil && i > 0 {
+			return &UnconfirmedError{Err: err}
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
 }

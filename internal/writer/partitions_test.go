@@ -67,6 +67,17 @@ func TestAFailedBatchReportsTheProgress(t *testing.T) {
 	}
 }
 
+func TestAPartitionCountsAsAddedThoughTheRestOfItsBatchIsRefused(t *testing.T) {
+	f, _ := newPartitionFixture(t, "day=1")
+	edit := adding(trips, "day=1", "day=2")
+	edit.Changes["day=1"].After.Parameters = map[string]string{"checked": "true"}
+	f.store.Inject("PutPartitions", memory.Refuse)
+	progress, err := f.w.ChangePartitions(f.ctx, edit)
+	f.unconfirmed(err)
+	f.equal("those that were added", progress.Added, []string{"day=2"})
+	f.hasPartitions("day=1", "day=2")
+}
+
 func TestAPartitionThatWasMadeAnewIsLeft(t *testing.T) {
 	for name, change := range map[string]catalog.PartitionChange{"drop": dropping("day=1"), "move": moving("day=1")} {
 		t.Run(name+" before the apply", func(t *testing.T) {

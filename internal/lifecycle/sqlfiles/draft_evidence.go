@@ -44,7 +44,8 @@ func (d *draft) lookUp(tables []*member) (pairing, []lineage.Doubt) {
 		_, wasPlaced := m.Memory.Owned["location"]
 		stored[i] = lineage.Stored{
 			Name: m.id, Record: m.Lineage, WasPlaced: wasPlaced, Visitor: m.isVisitor, Undeclared: isSkipped, CouldBeAt: d.momentsOfOldState(m),
-			Misfit: func(life *lineage.Life) lineage.Misfit { return d.misfit(m, life) },
+			Misfit:           func(life *lineage.Life) lineage.Misfit { return d.misfit(m, life) },
+			HasLastColumnsOf: func(life *lineage.Life) bool { return d.hasLastColumnsOf(m, life) },
 		}
 	}
 	found, doubts := d.sql.History.Pair(stored, d.through)
@@ -86,6 +87,15 @@ func (d *draft) compare(m *member, life *lineage.Life) lineage.Misfit {
 		location = d.storedLocation(m)
 	}
 	return o.Misfit(held.Value, location)
+}
+
+func (d *draft) hasLastColumnsOf(m *member, life *lineage.Life) bool {
+	held, _ := m.recall()
+	if held == nil || d.sql.IsUnread(life.Name()) { // Either is reported, and there is nothing to compare.
+		return true
+	}
+	history, columns := d.sql.History.Object(life).ColumnsAgainst(held.Value)
+	return history.EndsWith(columns)
 }
 
 // reportDoubt is for a doubt about some tables, or about the columns of one.

@@ -305,6 +305,8 @@ func TestARevertThatCannotBeMadeIsRefused(t *testing.T) {
 		"a replacement":                 {[]string{located("t", "g1")}, []string{located("t_new", "g2"), "DROP TABLE t", rename("t_new", "t")}},
 		"a replacement without a comment": {[]string{"CREATE EXTERNAL TABLE t (a int) COMMENT 'First' STORED AS ORC"},
 			[]string{"CREATE EXTERNAL TABLE t_new (a int) STORED AS ORC", "DROP TABLE t", rename("t_new", "t")}},
+		"a replacement with the first columns": {[]string{points, "ALTER TABLE t RENAME COLUMN x TO y"},
+			[]string{strings.Replace(points, "TABLE t", "TABLE t_new", 1), "DROP TABLE t", rename("t_new", "t")}},
 		"a new table with other columns": {[]string{table("t")}, []string{"DROP TABLE t", "CREATE EXTERNAL TABLE t (b int) STORED AS ORC"}},
 		"a rename with a move":           {[]string{table("t") + " LOCATION '$DIR/1'"}, []string{rename("t", "u"), "ALTER TABLE u SET LOCATION '$DIR/2'"}},
 	} {

@@ -65,9 +65,12 @@ func (s *sequence) standIns(lake model.Lake) map[string][]model.Object {
 		isGone := func(c model.Column) bool { return known.fieldIDs[c.ID] == 0 }
 		bringsBack := known == nil || t.Kind == model.Iceberg && slices.ContainsFunc(t.Paths(), isGone)
 		for _, reverted := range s.reverted {
-			if standIn := reverted[name]; t.Kind != model.View && bringsBack && t.Describes(standIn) {
-				standIn.Partitions = t.Partitions
-				standIns[name] = append(standIns[name], standIn)
+			// The same table stands in for itself where only a column is gone, also if the revert renames it.
+			for _, standIn := range []model.Object{reverted[name], reverted.Find(t.ID)} {
+				if t.Kind != model.View && bringsBack && t.Describes(standIn) {
+					standIn.Partitions = t.Partitions
+					standIns[name] = append(standIns[name], standIn)
+				}
 			}
 		}
 	}
