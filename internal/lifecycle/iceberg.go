@@ -197,7 +197,7 @@ func (s *Session) dropIceberg(ctx context.Context, c Connection, drop icetables.
 	if file != "" && drop.Force {
 		// Terraform shows only the first of several warnings that have one summary.
 		checks.IcebergUnregistered.Warnf(&ps, nil, "The files of "+drop.Table.String()+" stay", "No file of it was deleted.").
-			Advise(remedy.RegisterFrom{File: file})
+			Advise(remedy.RegisterFrom{Table: drop.Table.String(), File: file})
 	}
 	return ps
 }

@@ -25,6 +25,8 @@ type DDL struct {
 
 	// SyncPartitions has the tables that are synced as if the files said so.
 	SyncPartitions List[string] `attribute:"sync_partitions"`
+	// RegisterExisting has the new Iceberg tables that are registered from the metadata at their locations.
+	RegisterExisting List[string] `attribute:"register_existing"`
 
 	// Only a configuration has the values of the write-only variables.
 	VariablesWO        Map[string] `attribute:"variables_wo"`
@@ -59,12 +61,15 @@ type DDLChanges struct {
 	Forgotten Map[string] `attribute:"forgotten"`
 	Renamed   Map[string] `attribute:"renamed"`
 	TakenOver Map[string] `attribute:"taken_over"`
+
+	// Registered has the metadata file of each Iceberg table that is registered.
+	Registered Map[string] `attribute:"registered"`
 }
 
-// NoChanges returns those of a plan that drops, renames and takes over nothing.
+// NoChanges returns those of a plan that drops, renames, takes over and registers nothing.
 func NoChanges() Value[DDLChanges] {
 	none := TextMap(nil)
-	return Set(DDLChanges{Dropped: none, Replaced: none, Forgotten: none, Renamed: none, TakenOver: none})
+	return Set(DDLChanges{Dropped: none, Replaced: none, Forgotten: none, Renamed: none, TakenOver: none, Registered: none})
 }
 
 // NoDrift returns that of tables whose partitions are all in step.
@@ -74,7 +79,8 @@ func NoDrift() Map[[]Text] { return Set(map[string]List[string]{}) }
 func (c DDLChanges) Allows(found DDLChanges) bool {
 	return maps.Equal(c.Dropped.Content, found.Dropped.Content) && maps.Equal(c.Replaced.Content, found.Replaced.Content) &&
 		maps.Equal(c.Forgotten.Content, found.Forgotten.Content) && maps.Equal(c.Renamed.Content, found.Renamed.Content) &&
-		(c.TakenOver.IsUnknown() || maps.Equal(c.TakenOver.Content, found.TakenOver.Content))
+		(c.TakenOver.IsUnknown() || maps.Equal(c.TakenOver.Content, found.TakenOver.Content)) &&
+		(c.Registered.IsUnknown() || maps.Equal(c.Registered.Content, found.Registered.Content))
 }
 
 // Key has the resource's id in place of a database's name.
@@ -89,7 +95,7 @@ func (d DDL) WithDefaults() DDL {
 	d.Paths, d.Variables, d.Renamed = d.Paths.Or([]Text{}), d.Variables.Or(map[string]Text{}), d.Renamed.Or(map[string]Text{})
 	d.Database, d.SkipUnsupported, d.Cascade = d.Database.Or("default"), d.SkipUnsupported.Or(false), d.Cascade.Or(true)
 	d.Dialect, d.TrinoCatalogs = d.Dialect.Or("hive"), d.TrinoCatalogs.Or([]Text{})
-	d.FileVariables = d.FileVariables.Or(map[string]Map[string]{})
+	d.FileVariables, d.RegisterExisting = d.FileVariables.Or(map[string]Map[string]{}), d.RegisterExisting.Or([]Text{})
 	d.AllowUnsafe, d.ForceDestroy, d.Forget = d.AllowUnsafe.Or([]Text{}), d.ForceDestroy.Or([]Text{}), d.Forget.Or([]Text{})
 	d.SyncPartitions, d.MaxDrop = d.SyncPartitions.Or([]Text{}), d.MaxDrop.Or(defaultMaxDrop)
 	return d
@@ -193,6 +199,7 @@ func (d DDL) Validate() (ps problem.List) {
 	checkTables("sync_partitions", d.SyncPartitions)
 	checkTables("allow_unsafe_column_changes", d.AllowUnsafe)
 	checkTables("force_destroy", d.ForceDestroy)
+	checkTables("register_existing", d.RegisterExisting)
 	for i, id := range d.Forget.Content {
 		checkID(problem.Path{"forget", i}, id, objectPatternForm.MatchString, "An id is database, database.name or, for a function, database.name()"+anyPart)
 	}

@@ -96,7 +96,7 @@ func (r OrderPartitionFields) InSQL() string {
 
 // RegisterFrom brings a dropped table back from its metadata.
 type RegisterFrom struct {
-	File string
+	Table, File string
 }
 
 // InAttributes implements [problem.Remedy].
@@ -104,12 +104,37 @@ func (r RegisterFrom) InAttributes() string {
 	return fmt.Sprintf("To have the table back, declare it as a metastore_iceberg_table with:\n\n  register_from = %q", r.File)
 }
 
-// InSQL implements [problem.Remedy]. No statement registers a table.
-func (r RegisterFrom) InSQL() string { return r.InAttributes() }
+// InSQL implements [problem.Remedy].
+func (r RegisterFrom) InSQL() string {
+	return "To have the table back, put this in a file:\n\n  " + RegisterCall(r.Table, r.File)
+}
+
+// RegisterCall returns the statement that registers a table from a metadata file.
+func RegisterCall(table, file string) string {
+	escaped := strings.NewReplacer(`\`, `\\`, "'", `\'`)
+	return fmt.Sprintf("CALL system.register_table('%s', '%s');", escaped.Replace(table), escaped.Replace(file))
+}
+
+// RegisterLater keeps the commits that a table has had since the file which was to be registered.
+type RegisterLater struct {
+	Table, File string
+}
+
+const failedCommitsToo = "A commit that failed leaves such a file too. The one that a destroy prints is the true last one."
+
+// InAttributes implements [problem.Remedy].
+func (r RegisterLater) InAttributes() string {
+	return fmt.Sprintf("To keep them, set:\n\n  register_from = %q\n\n%s", r.File, failedCommitsToo)
+}
+
+// InSQL implements [problem.Remedy].
+func (r RegisterLater) InSQL() string {
+	return fmt.Sprintf("To keep them, write:\n\n  %s\n\n%s", RegisterCall(r.Table, r.File), failedCommitsToo)
+}
 
 // RegisterInstead gives a new table the rows of the one whose metadata lies in its directory.
 type RegisterInstead struct {
-	File string
+	Table, File string
 }
 
 // InAttributes implements [problem.Remedy].
@@ -119,8 +144,8 @@ func (r RegisterInstead) InAttributes() string {
 
 // InSQL implements [problem.Remedy].
 func (r RegisterInstead) InSQL() string {
-	return "If that table is gone from its metastore, register that file with an engine's register_table procedure, and the next plan " +
-		"takes the table over. Or declare it as a metastore_iceberg_table with that register_from."
+	return fmt.Sprintf("If that table is gone from its metastore, have it back by listing %q in register_existing, or with this in a file:\n\n  %s",
+		r.Table, RegisterCall(r.Table, r.File))
 }
 
 // MoveToIceberg hands an Iceberg table from the metastore_table of this label to its own kind of resource.

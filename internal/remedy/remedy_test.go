@@ -106,7 +106,8 @@ var wordings = map[string]struct {
 	"SetFormatVersion":     {remedy.SetFormatVersion{Version: 3}, "format_version = 3", "the property format-version to 3"},
 	"OrderPartitionFields": {remedy.OrderPartitionFields{Fields: []string{"a", "b"}}, "a, b, or set format_version = 2", "a, b, or set the property"},
 	"MoveToIceberg":        {remedy.MoveToIceberg{Label: "t"}, "to   = metastore_iceberg_table.t", "USING iceberg"},
-	"RegisterFrom":         {remedy.RegisterFrom{File: "file:/m.json"}, `register_from = "file:/m.json"`, `register_from = "file:/m.json"`},
+	"RegisterFrom":         {remedy.RegisterFrom{Table: "db.t", File: "file:/it's"}, `register_from = "file:/it's"`, `register_table('db.t', 'file:/it\'s')`},
+	"RegisterLater":        {remedy.RegisterLater{Table: "db.t", File: "file:/m.json"}, `register_from = "file:/m.json"`, "register_table"},
 }
 
 func TestEachRemedyHasBothWordings(t *testing.T) {

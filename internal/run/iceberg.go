@@ -51,7 +51,7 @@ func (i *identity) check() problem.List {
 // RegisteredTwice refuses a second name for an Iceberg table.
 func RegisteredTwice(newcomer, other catalog.Key) (ps problem.List) {
 	checks.IcebergRegisteredTwice.Errorf(&ps, nil, "The table is registered already",
-		"The register_from of %s is metadata of %s. Under two names, each would delete "+
+		"%s would be registered from metadata of %s. Under two names, each would delete "+
 			"the other's files as its snapshots expire. Rename that one instead, or copy its rows with an engine.", newcomer, other)
 	return ps
 }

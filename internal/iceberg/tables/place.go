@@ -105,7 +105,7 @@ func (ts Tables) checkOtherMetadata(ctx context.Context, p placement, h history,
 		"%s would go in the directory of an Iceberg table whose newest metadata file is %s. It would have none of that table's rows, "+
 			"and Spark's or Trino's remove_orphan_files would delete them.", p.table, newest)
 	if p.current.Location == "" {
-		refusal.Advise(remedy.RegisterInstead{File: newest})
+		refusal.Advise(remedy.RegisterInstead{Table: p.table.String(), File: newest})
 	}
 	refusal.Offer(remedy.UseEmptyDirectory)
 	if !m.HasSnapshots() { // A name that is not known yet may prove to be the one that the files were written for.

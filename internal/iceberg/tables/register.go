@@ -10,6 +10,7 @@ import (
 	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/iceberg"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/remedy"
 )
 
 // CheckRegister checks that the file's table can become the declared one. It also returns the file's metadata.
@@ -35,14 +36,14 @@ func (ts Tables) checkRegistration(ctx context.Context, r iceberg.Registration, 
 		return m, ps, nil
 	}
 	ps, err = ts.checkChange(ctx, r.Change(m), Stored{Entry: iceberg.NewEntry(r.Table), Metadata: m}, server)
-	return m, append(ps, ts.checkIsLast(ctx, r.MetadataFile, m)...), err
+	return m, append(ps, ts.checkIsLast(ctx, r.Table.Key(), r.MetadataFile, m)...), err
 }
 
 // mostLaterFiles bounds how many files of other tables checkIsLast reads before it comes to the registered table's.
 const mostLaterFiles = 100
 
 // checkIsLast refuses a file whose table has had commits since.
-func (ts Tables) checkIsLast(ctx context.Context, file string, m iceberg.Metadata) (ps problem.List) {
+func (ts Tables) checkIsLast(ctx context.Context, table catalog.Key, file string, m iceberg.Metadata) (ps problem.List) {
 	at, number := problem.Path{"register_from"}, iceberg.FileNumber(file)
 	h, err := listHistory(ctx, ts.Files, file[:strings.LastIndex(file, "/")+1])
 	if err != nil { // Reading the file does not take the right to list.
@@ -65,8 +66,8 @@ func (ts Tables) checkIsLast(ctx context.Context, file string, m iceberg.Metadat
 		case other.Follows(file), isSameTable && isHigher && !other.IsOlderThan(m):
 			ps = nil
 			checks.IcebergLaterMetadata.Errorf(&ps, at, "There is later metadata",
-				"The same table has had commits since this file, and every engine would miss their rows. To keep them, set:\n\n"+
-					"  register_from = %q\n\nA commit that failed leaves such a file too. The one that a destroy prints is the true last one.", candidate.location)
+				"The same table has had commits since this file, and every engine would miss their rows.").
+				Advise(remedy.RegisterLater{Table: table.String(), File: candidate.location})
 			return ps
 		case isHigher && !isSameTable && ps == nil:
 			checks.IcebergLaterMetadata.Warnf(&ps, at, "There may be later metadata",

@@ -36,7 +36,7 @@ func (s *objectStep) checkNamedMetadata() (ps problem.List) {
 	if table := s.declared.Iceberg; !iceberg.Directories(table.Location, table.Properties).Contain(named) {
 		checks.IcebergOtherMetadata.Errorf(&ps, nil, "The statement names metadata",
 			"The metadata_location of %s is %s, but a CREATE TABLE registers nothing, and every engine would find the new table empty. "+
-				"For an empty table, remove the property.", s.id, named).Offer(remedy.RegisterInstead{File: named.String()})
+				"For an empty table, remove the property.", s.id, named).Offer(remedy.RegisterFrom{Table: s.id, File: named.String()})
 	}
 	return ps
 }

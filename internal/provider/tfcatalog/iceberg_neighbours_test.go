@@ -75,7 +75,7 @@ func TestAccIcebergTablesKeepApart(t *testing.T) {
 		return providertest.Must(l.Client().Table(t.Context(), l.DB, "a")).IcebergMetadataFile()
 	}
 	registered := fmt.Sprintf("register_from = %q\n", currentFile())
-	other.Workspace(locklessIcebergTable("copy", registered)).Fails("plan", "is metadata of "+l.DB+".a")
+	other.Workspace(locklessIcebergTable("copy", registered)).Fails("plan", "from metadata of "+l.DB+".a")
 
 	w.Write("main.tf", l.Config(locklessIcebergTable("a", registered+`comment = "Later"`)))
 	w.Succeeds("apply -auto-approve", "1 changed")

@@ -75,6 +75,8 @@ func ddlSchema() schema.Schema {
 			"force_destroy": ids("The ids of the tables that may be dropped or replaced while they have partitions which the files do not add by name, such as synced ones." + steers),
 			"sync_partitions": ids("The ids of the tables whose [partitions follow their directories](../guides/sql-partitions.md), " +
 				"as if the files had `MSCK REPAIR TABLE` for each. Changes in place."),
+			"register_existing": ids("The ids of the Iceberg tables that are [registered from the metadata at their locations](../guides/registering.md), " +
+				"with their rows and snapshots, if the metastore lacks them." + steers),
 			"max_drop": schema.Int64Attribute{
 				Optional: true, Computed: true,
 				MarkdownDescription: "The most objects that one plan may drop without a `DROP` statement. Defaults to `5`. A destroy is not limited." + steers,
@@ -100,6 +102,7 @@ func ddlSchema() schema.Schema {
 					"forgotten":  computedTextMap("The kind of each object that leaves the state and stays in the metastore, by its id."),
 					"renamed":    computedTextMap("The new id of each object that is renamed in place, by its old one."),
 					"taken_over": computedTextMap("The kind of each object that is new in the files and in the metastore already, by its id."),
+					"registered": computedTextMap("The metadata file from which each Iceberg table is registered, by its id."),
 				},
 			},
 			"warn_only": warnOnly("An entry such as `typed_csv:sales.t` holds only for that id, in which `*` stands for a part or for all of it. "),
