@@ -19,22 +19,27 @@ type Database struct {
 	ManagedLocation string            `json:"ManagedLocation"`
 	Owner           string            `json:"Owner"`
 	Parameters      map[string]string `json:"Parameters"`
-	// Origin is set by the server, from Hive 4 on.
+	// Origin is set by the servers that record it.
 	Origin Origin `json:"Origin"`
+	// ReadOnly says what a stored database is, such as [ResourceLink], if neither it nor its contents must ever be written.
+	ReadOnly string `json:"-"`
 }
 
 // Key names the database.
 func (d Database) Key() Key { return DatabaseKey(d.Name) }
 
 // Validate checks a declared database against what every server needs.
-func (d Database) Validate() problem.List {
+func (d Database) Validate() problem.List { return d.validateFor(anyServer) }
+
+func (d Database) validateFor(server Server) problem.List {
 	var ps problem.List
-	checkObjectName(&ps, problem.Path{"name"}, "database", d.Name, maxDatabaseName)
-	checkLength(&ps, problem.Path{"comment"}, "A database's comment", d.Comment, maxText)
-	checkLength(&ps, problem.Path{"owner"}, "A database's owner", d.Owner, maxDatabaseOwner)
-	checkLocation(&ps, problem.Path{"location"}, d.Location)
-	checkLocation(&ps, problem.Path{"managed_location"}, d.ManagedLocation)
-	checkParameters(&ps, problem.Path{"parameters"}, d.Parameters, maxDatabaseParameterKey, maxText)
+	limits := server.limits()
+	limits.checkObjectName(&ps, problem.Path{"name"}, "database", d.Name, limits.DatabaseName)
+	limits.checkLines(&ps, problem.Path{"comment"}, "A database's comment", d.Comment, limits.DatabaseComment)
+	limits.checkText(&ps, problem.Path{"owner"}, "A database's owner", d.Owner, limits.DatabaseOwner)
+	limits.checkLocation(&ps, problem.Path{"location"}, d.Location, limits.DatabaseLocation)
+	limits.checkLocation(&ps, problem.Path{"managed_location"}, d.ManagedLocation, limits.DatabaseLocation)
+	limits.checkParameters(&ps, problem.Path{"parameters"}, d.Parameters, limits.DatabaseParameterKey, limits.DatabaseParameter)
 	if d.Location != "" && SameLocation(d.Location, d.ManagedLocation) {
 		checks.LocationForm.Errorf(&ps, problem.Path{"managed_location"}, "Locations clash",
 			"Managed and external tables need different directories.")
@@ -42,12 +47,21 @@ func (d Database) Validate() problem.List {
 	return ps
 }
 
-// CheckCreate finds what this server would refuse or ignore in a new database.
+// CheckCreate finds what this server would refuse or ignore in a new database, beyond what [Database.Validate] finds.
 func (d Database) CheckCreate(server Server) problem.List {
-	var ps problem.List
-	if d.ManagedLocation != "" && !server.HasManagedLocations {
-		checks.ServerSupport.Errorf(&ps, problem.Path{"managed_location"}, "Not supported by this server",
-			"A managed location needs %s, and this server is %s, which would ignore it. Leave it out.", server.Successors.HasManagedLocations, server)
+	ps := d.validateFor(server).Without(d.Validate())
+	at := problem.Path{"managed_location"}
+	switch successor := server.Successors.HasManagedLocations; {
+	case d.ManagedLocation == "" || server.HasManagedLocations:
+	case successor == "":
+		checks.ServerSupport.Errorf(&ps, at, "Not supported by this server", "%s has no place for a managed location. Leave it out.", server)
+	default:
+		checks.ServerSupport.Errorf(&ps, at, "Not supported by this server",
+			"A managed location needs %s, and this server is %s, which would ignore it. Leave it out.", successor, server)
+	}
+	if d.Owner != "" && server.LacksDatabaseOwners {
+		checks.OwnerNotStored.Errorf(&ps, problem.Path{"owner"}, "The owner is not stored",
+			"%s has no place for a database's owner, so no engine would know of %.200q.", server, d.Owner).Advise(remedy.LeaveOwnerOut)
 	}
 	return ps
 }
@@ -87,7 +101,10 @@ func (c DatabaseChange) Apply(current Database) Database {
 // Check finds what this server would refuse or silently ignore in the change to the stored database current.
 func (c DatabaseChange) Check(current Database, server Server) problem.List {
 	wanted := c.Apply(current)
-	ps := wanted.CheckCreate(server)
+	if len(current.Differences(wanted)) > 0 && current.ReadOnly != "" {
+		return current.CheckWritable()
+	}
+	ps := wanted.CheckCreate(server).Without(current.CheckCreate(server)) // What is already stored has proved to fit.
 	ignored := func(attribute, stored string) {
 		checks.ServerSupport.Errorf(&ps, problem.Path{attribute}, "Change ignored by this server",
 			"%s reports success but never changes a database's %s; that needs %s. Keep it as %q, "+
@@ -97,7 +114,7 @@ func (c DatabaseChange) Check(current Database, server Server) problem.List {
 	case current.Comment == wanted.Comment:
 	case !server.AltersDatabases:
 		ignored("comment", current.Comment)
-	case strings.TrimSpace(wanted.Comment) == "":
+	case strings.TrimSpace(wanted.Comment) == "" && !server.ClearsDatabaseComments:
 		checks.ServerSupport.Errorf(&ps, problem.Path{"comment"}, "Change ignored by this server",
 			"%s reports success but never clears a database's comment. Keep it as %q, or give it other text.", server, current.Comment)
 	}
@@ -122,7 +139,7 @@ func CheckDatabaseDrop(name string, contents []Key) problem.List {
 	switch {
 	case SameName(name, "default"):
 		checks.DatabaseInUse.Errorf(&ps, nil, "Cannot destroy the default database",
-			"No metastore lets it be dropped.").Advise(remedy.KeepObject)
+			"Engines count on it, so it is never dropped.").Advise(remedy.KeepObject)
 	case len(names) > 0:
 		checks.DatabaseInUse.Errorf(&ps, nil, "Database is not empty",
 			"%s still holds %s.", name, Sample(names)).Advise(remedy.EmptyDatabase)

@@ -38,7 +38,12 @@ func (t StoredTable) CheckKeepsLocation(byDefault string) (ps problem.List) {
 // CheckKeepsLocation refuses to replace a stored database with one that would get another directory by default.
 func (d Database) CheckKeepsLocation(warehouse Warehouse) (ps problem.List) {
 	byDefault := warehouse.DatabaseLocation(d.Key())
-	if !strings.HasSuffix(d.Location, "/"+d.Key().Database+".db") || byDefault != "" && !SameLocation(byDefault, d.Location) {
+	if warehouse.Server.LacksDefaultLocations {
+		if d.Location != "" {
+			checks.LeftBehind.Errorf(&ps, problem.Path{"location"}, "The replacement would leave its directory behind",
+				"%s is at %s, and the new database would have no location.", d.Name, d.Location).Advise(remedy.SetLocation)
+		}
+	} else if !strings.HasSuffix(d.Location, "/"+d.Key().Database+".db") || byDefault != "" && !SameLocation(byDefault, d.Location) {
 		checks.LeftBehind.Errorf(&ps, problem.Path{"location"}, "The replacement would leave its directory behind",
 			"%s is at %s, and a new database without a location would be in the server's warehouse.", d.Name, d.Location).
 			Advise(remedy.SetLocation)

@@ -29,32 +29,38 @@ func (f Function) ID() string {
 	return f.Key().String()
 }
 
-const maxFunctionName = 128
-
 // functionClassPattern allows a class without a package, as small functions often are.
 var functionClassPattern = regexp.MustCompile(`^[\pL_$][\pL\pN_$]*(\.[\pL_$][\pL\pN_$]*)*$`)
 
 // Validate checks a declared function against what every server needs.
-func (f Function) Validate() problem.List {
+func (f Function) Validate() problem.List { return f.ValidateFor(anyServer) }
+
+// ValidateFor checks a declared function against one server's limits.
+func (f Function) ValidateFor(server Server) problem.List {
 	var ps problem.List
-	checkObjectName(&ps, problem.Path{"database"}, "database", f.Database, maxDatabaseName)
-	checkObjectName(&ps, problem.Path{"name"}, "function", f.Name, maxFunctionName)
-	checkLength(&ps, problem.Path{"owner"}, "A function's owner", f.Owner, maxDatabaseOwner)
-	checkLength(&ps, problem.Path{"class"}, "A class name", f.Class, maxText)
+	limits := server.limits()
+	limits.checkObjectName(&ps, problem.Path{"database"}, "database", f.Database, limits.DatabaseName)
+	limits.checkObjectName(&ps, problem.Path{"name"}, "function", f.Name, limits.FunctionName)
+	limits.checkLine(&ps, problem.Path{"owner"}, "A function's owner", f.Owner, limits.DatabaseOwner)
+	limits.checkText(&ps, problem.Path{"class"}, "A class name", f.Class, limits.FunctionClass)
 	if !functionClassPattern.MatchString(f.Class) {
 		checks.ClassName.Errorf(&ps, problem.Path{"class"}, "Invalid class name",
 			"%.200q is not a Java class name, such as com.example.Mask.", f.Class)
 	}
-	checkResources(&ps, "jars", f.Jars)
-	checkResources(&ps, "files", f.Files)
-	checkResources(&ps, "archives", f.Archives)
+	checkResources(&ps, "jars", f.Jars, &limits)
+	checkResources(&ps, "files", f.Files, &limits)
+	checkResources(&ps, "archives", f.Archives, &limits)
+	if count := len(f.Jars) + len(f.Files) + len(f.Archives); limits.FunctionResources > 0 && count > limits.FunctionResources {
+		checks.SizeLimit.Errorf(&ps, nil, "Too many resources",
+			"The function has %d jars, files and archives, and %s holds %d. Put several into one archive.", count, server, limits.FunctionResources)
+	}
 	return ps
 }
 
-func checkResources(ps *problem.List, attribute string, uris []string) {
+func checkResources(ps *problem.List, attribute string, uris []string, limits *Limits) {
 	for i, uri := range uris {
 		at := problem.Path{attribute, i}
-		checkLength(ps, at, "A resource's address", uri, maxText)
+		limits.checkText(ps, at, "A resource's address", uri, limits.FunctionResource)
 		switch {
 		case textcheck.HasCredentials(uri):
 			checks.FunctionResource.Errorf(ps, at, "Invalid resource",

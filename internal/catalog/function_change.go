@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/remedy"
 	"terraform-provider-metastore/internal/textcheck"
 )
 
@@ -39,6 +40,14 @@ func (c FunctionChange) Apply(current Function) Function {
 	current.Files = merge(current.Files, c.Before.Files, c.After.Files)
 	current.Archives = merge(current.Archives, c.Before.Archives, c.After.Archives)
 	return current
+}
+
+// Check finds what this server would refuse in the change. What the function has already has proved to fit.
+func (c FunctionChange) Check(server Server) problem.List {
+	return slices.Concat(
+		server.CheckRename(c.Before.Key(), c.After.Key(), remedy.DeclareAnew),
+		c.After.ValidateFor(server).Without(c.Before.ValidateFor(server)),
+	)
 }
 
 // Differences names the attributes in which two stored functions differ.

@@ -20,17 +20,24 @@ type IcebergEntry struct {
 func (e IcebergEntry) Validate(server Server) problem.List {
 	var ps problem.List
 	limits := server.limits()
-	checkObjectName(&ps, problem.Path{"database"}, "database", e.Database, maxDatabaseName)
-	checkObjectName(&ps, problem.Path{"name"}, "table", e.Name, limits.TableName)
-	checkLocation(&ps, problem.Path{"location"}, e.Location)
-	checkLength(&ps, problem.Path{"owner"}, "An owner", e.Owner, maxOwner)
-	checkLength(&ps, problem.Path{"comment"}, "A comment", e.Comment, limits.LongText)
-	checkParameters(&ps, problem.Path{"properties"}, e.Properties, maxParameterKey, limits.LongText)
+	// Iceberg's clients are stricter about names than the servers.
+	const longestDatabaseName = 252
+	limits.Hyphens = false
+	limits.checkObjectName(&ps, problem.Path{"database"}, "database", e.Database, min(limits.DatabaseName, longestDatabaseName))
+	limits.checkObjectName(&ps, problem.Path{"name"}, "table", e.Name, limits.TableName)
+	limits.checkLocation(&ps, problem.Path{"location"}, e.Location, limits.Location)
+	limits.checkLine(&ps, problem.Path{"owner"}, "An owner", e.Owner, limits.TableOwner)
+	limits.checkLines(&ps, problem.Path{"comment"}, "A comment", e.Comment, limits.TableComment)
+	forProperties := &limits
+	if server.GlueIcebergEntries { // Only the metadata has them.
+		forProperties = &widestLimits
+	}
+	forProperties.checkParameters(&ps, problem.Path{"properties"}, e.Properties, forProperties.ParameterKey, forProperties.LongText)
 	for i, column := range e.Columns {
 		at := problem.Path{"columns", i}
-		checkLength(&ps, at.To("name"), "A column's name", column.Name, limits.ColumnName)
-		checkLength(&ps, at.To("type"), "A column's type", column.Type, limits.LongText)
-		checkColumnComment(&ps, at.To("comment"), column, limits)
+		limits.checkText(&ps, at.To("name"), "A column's name", column.Name, limits.ColumnName)
+		limits.checkText(&ps, at.To("type"), "A column's type", column.Type, limits.ColumnType)
+		limits.checkColumnComment(&ps, at.To("comment"), column)
 	}
 	return ps
 }

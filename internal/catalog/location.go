@@ -78,16 +78,19 @@ func IsAmbiguousOnS3(text string) bool {
 // bucketSchemes are the object stores, which have no default bucket. An Azure cluster has a default container.
 var bucketSchemes = []string{"s3", "s3a", "s3n", "gs", "cos", "cosn", "oss", "adl"}
 
-func checkLocation(ps *problem.List, at problem.Path, text string) {
+func (l *Limits) checkLocation(ps *problem.List, at problem.Path, text string, most int) {
 	if text == "" {
 		return
 	}
-	checkLength(ps, at, "A location", text, maxText)
+	l.checkLines(ps, at, "A location", text, most)
 	if textcheck.HasCredentials(text) {
 		checks.LocationForm.Errorf(ps, at, "Invalid location",
 			"It holds credentials, which anyone who can read the catalog would see. Give them to the engines instead.")
 	} else if fault := locationFault(text); fault != "" {
 		checks.LocationForm.Errorf(ps, at, "Invalid location", "%.200q %s.", text, fault)
+	} else if l.SchemeRequired && LocationScheme(text) == "" {
+		checks.LocationForm.Errorf(ps, at, "Invalid location",
+			"%.200q has no scheme, and this catalog has no default file system to complete it with. Write it as s3://bucket/path.", text)
 	}
 }
 
@@ -118,6 +121,6 @@ func locationFault(text string) string {
 
 // ValidateLocation checks a value of the attribute "location".
 func ValidateLocation(text string) (ps problem.List) {
-	checkLocation(&ps, problem.Path{"location"}, text)
+	widestLimits.checkLocation(&ps, problem.Path{"location"}, text, widestLimits.Location)
 	return ps
 }

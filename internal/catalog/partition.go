@@ -141,6 +141,8 @@ func (t StoredTable) CheckPartitionable() problem.List {
 	var ps problem.List
 	at := problem.Path{"table"}
 	switch {
+	case t.ReadOnly != "":
+		return t.CheckWritable()
 	case t.IsView():
 		checks.ObjectKind.Errorf(&ps, at, "Not a table", "%s is a view.", t.ID())
 	case t.TableFormat() != "":

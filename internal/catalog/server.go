@@ -20,10 +20,33 @@ type Server struct {
 	AltersDatabases bool
 	// AltersFunctionResources says the same of a function's jars, files and archives.
 	AltersFunctionResources bool
+	// ClearsDatabaseComments says that a database's comment can be taken away again.
+	ClearsDatabaseComments bool
 	// HasManagedLocations says that a database has a second directory, for managed tables.
 	HasManagedLocations bool
 	// MayCompareAndSet says that an alter may prove conditional. Only the store can tell, and only of a table that exists.
 	MayCompareAndSet bool
+
+	// LacksRenames says that no table, view or function can get another name or database.
+	LacksRenames bool
+	// LacksCascade says that the change of a table never reaches its partitions, so the client must change each.
+	LacksCascade bool
+	// LacksDatabaseOwners says that a database's owner is not stored.
+	LacksDatabaseOwners bool
+	// LacksDefaultLocations says that there is no warehouse: a database may have no location, and its tables then need their own.
+	LacksDefaultLocations bool
+	// DropsDatabaseContents says that a database is dropped with whatever it holds, and that a listing may not show all of that.
+	DropsDatabaseContents bool
+	// DropsPartitionsLater says that the partitions of a dropped table go in the background, so a new table of its name may see them.
+	DropsPartitionsLater bool
+	// HasLinks says that a database or table may be [StoredTable.ReadOnly].
+	HasLinks bool
+	// ViewsNeedOwner says that Trino fails on a view in Hive's form that has no owner.
+	ViewsNeedOwner bool
+	// GlueIcebergEntries says that the entry of an Iceberg table is that of Iceberg's client for Glue, which copies no properties.
+	GlueIcebergEntries bool
+	// FunctionQuota, if set, is how many functions an account may have unless it has asked for more.
+	FunctionQuota int
 
 	// KeepsBarePaths says that an alter does not fill in the scheme of a location, as a create does.
 	KeepsBarePaths bool
@@ -72,7 +95,7 @@ type TypeCheck struct {
 	ParsesStoredTypes bool
 }
 
-// Successors name, for some abilities, the releases of a server that have them, such as "Hive 4".
+// Successors name, for some abilities, the releases of a server that have them, such as "Hive 4". One is empty if none does.
 type Successors struct {
 	AltersDatabases, HasManagedLocations, ComparesAndSets string
 }
@@ -97,39 +120,5 @@ func (s Server) AcceptsTypeChange(from, to hivetype.Type) bool {
 
 func (s Server) parsesStoredTypes() bool { return s.TypeCheck != nil && s.TypeCheck.ParsesStoredTypes }
 
-// Limits are the lengths, in characters, in which servers differ.
-type Limits struct {
-	TableName, ColumnName, ColumnComment, ColumnType, LongText, PartitionParameter int
-}
-
-// The lengths that hold on every server.
-const (
-	maxDatabaseName         = 128
-	maxPartitionKeyName     = 128
-	maxPartitionValue       = 256
-	maxPartitionName        = 767
-	maxParameterKey         = 256
-	maxDatabaseParameterKey = 180
-	maxOwner                = 767
-	maxDatabaseOwner        = 128
-	maxText                 = 4000
-	maxLongText             = 1<<24 - 1
-)
-
-// WidestLimits returns the limits that no server exceeds.
-func WidestLimits() Limits {
-	return Limits{
-		TableName: 256, ColumnName: 767, ColumnComment: maxText,
-		ColumnType: maxLongText, LongText: maxLongText, PartitionParameter: maxLongText,
-	}
-}
-
 // anyServer stands for a server that is not at hand.
 var anyServer Server
-
-func (s Server) limits() Limits {
-	if s.Limits == (Limits{}) {
-		return WidestLimits()
-	}
-	return s.Limits
-}

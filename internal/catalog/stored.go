@@ -14,6 +14,8 @@ type Fields Table
 type StoredTable struct {
 	Fields
 	Origin Origin
+	// ReadOnly says what the table is, such as [ResourceLink], if it must never be written.
+	ReadOnly string `json:"-"`
 }
 
 // Stored reads a table's fields as the server's own, as they are in a dump of it.

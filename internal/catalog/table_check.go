@@ -16,6 +16,9 @@ var classPaths = []problem.Path{{"serde"}, {"input_format"}, {"output_format"}}
 func (t Table) CheckCreate(server Server) problem.List {
 	ps := append(t.validateFor(server), t.Hazards(server.Engines)...)
 	if t.IsView() {
+		if server.Limits.InBytes && !ps.Stops() {
+			ps.Add(checkStoredView(StoredTable{}, t.New(), server))
+		}
 		return ps
 	}
 	if t.Storage == (Storage{}) {
@@ -59,9 +62,13 @@ func (c TableChange) check(current StoredTable, server Server) problem.List {
 	if ps := current.CheckKind(c.After.IsView()); len(ps) > 0 {
 		return ps
 	}
-	changed := current.Differences(c.Apply(current))
+	wanted := c.Apply(current)
+	changed := current.Differences(wanted)
 	if len(changed) == 0 {
 		return nil
+	}
+	if ps := append(current.CheckWritable(), c.checkRename(current, server)...); len(ps) > 0 {
+		return ps
 	}
 	if ps := c.checkProtected(current, server, changed); ps.Err() != nil {
 		return ps
@@ -70,6 +77,9 @@ func (c TableChange) check(current StoredTable, server Server) problem.List {
 	// What is already stored has proved to fit.
 	ps := c.After.validateFor(server).Without(slices.Concat(c.Before.validateFor(server), c.After.Validate()))
 	ps.Add(c.checkIcebergParameters(current))
+	if current.IsView() {
+		ps.Add(checkStoredView(current, wanted, server))
+	}
 	shown := current.AsDeclared()
 	if c.involvesTrino(shown) {
 		return append(ps, c.checkWithTrino(current, shown, server.Engines)...)
@@ -93,12 +103,12 @@ func (c TableChange) check(current StoredTable, server Server) problem.List {
 	checkStoredTypes(&ps, current, server)
 	if c.ChangesColumns() {
 		ps = append(ps, c.checkColumns(current, server)...)
-		checkAvroSchemaFollows(&ps, shown, c.Apply(current).AsDeclared(), server.Engines)
+		checkAvroSchemaFollows(&ps, shown, wanted.AsDeclared(), server.Engines)
 	}
 	if c.changesStorage() {
 		checkStorageComplete(&ps, c.After.Storage)
 	}
-	if slices.Contains(changed, "location") && server.KeepsBarePaths && LocationScheme(c.After.Location) == "" {
+	if slices.Contains(changed, "location") && server.KeepsBarePaths && !server.Limits.SchemeRequired && LocationScheme(c.After.Location) == "" {
 		checks.ServerSupport.Errorf(&ps, problem.Path{"location"}, "Not supported by this server",
 			"%s would store the bare path, which each engine then resolves in its own way. Write it with its scheme.", server)
 	}

@@ -5,7 +5,7 @@ import "strings"
 // isManaged reports whether the server believes that it owns the table's files. It goes by the
 // EXTERNAL parameter when it drops a table and by the type when it renames one.
 func (t StoredTable) isManaged() bool {
-	return !t.IsView() && (t.Type != ExternalTable || !isTrue(t.Parameters[ExternalParameter]))
+	return !t.IsView() && !t.isExternalByTypeAlone() && (t.Type != ExternalTable || !isTrue(t.Parameters[ExternalParameter]))
 }
 
 func (t StoredTable) isTransactional() bool {

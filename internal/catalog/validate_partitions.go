@@ -23,8 +23,8 @@ type DeclaredPartitions map[string]Partition
 // ValidatePartitionTable checks the names by which partitions refer to their table.
 func ValidatePartitionTable(database, table string) problem.List {
 	var ps problem.List
-	checkObjectName(&ps, problem.Path{"database"}, "database", database, maxDatabaseName)
-	checkObjectName(&ps, problem.Path{"table"}, "table", table, anyServer.limits().TableName)
+	widestLimits.checkObjectName(&ps, problem.Path{"database"}, "database", database, widestLimits.DatabaseName)
+	widestLimits.checkObjectName(&ps, problem.Path{"table"}, "table", table, widestLimits.TableName)
 	return ps
 }
 
@@ -47,12 +47,7 @@ func (d DeclaredPartitions) Validate() problem.List {
 			checks.PartitionName.Errorf(ps, at, "Duplicate partition", "%q and %q are one partition.", other, spelling)
 		}
 		spellings[canonical] = spelling
-		checkLength(ps, at, "A partition's name", canonical, maxPartitionName)
-		for _, value := range name.Values {
-			checkLength(ps, at, "A partition's value", value, maxPartitionValue)
-		}
-		checkLocation(ps, at.To("location"), d[spelling].Location)
-		checkPartitionParameters(ps, at.To("parameters"), d[spelling].Parameters, anyServer)
+		widestLimits.checkPartition(ps, at, canonical, name.Values, d[spelling])
 	})
 }
 
@@ -64,7 +59,7 @@ func (d DeclaredPartitions) CheckAgainst(keys []Column, server Server) problem.L
 		checks.NotPartitioned.Errorf(&ps, problem.Path{"table"}, "Table is not partitioned", "The table has no partition keys.")
 		return ps
 	}
-	keyNames := columnNames(keys)
+	keyNames, limits := columnNames(keys), server.limits()
 	keyTypes := make([]hivetype.Type, len(keys))
 	for i, key := range keys {
 		keyTypes[i], _ = hivetype.Parse(key.Type) // A malformed type has no kind, and so takes any value.
@@ -83,7 +78,7 @@ func (d DeclaredPartitions) CheckAgainst(keys []Column, server Server) problem.L
 					name.Keys[i], keyTypes[i], value, form)
 			}
 		}
-		checkPartitionParameters(ps, at.To("parameters"), d[spelling].Parameters, server)
+		limits.checkPartition(ps, at, name.String(), name.Values, d[spelling])
 	})
 }
 
@@ -108,11 +103,16 @@ func (d DeclaredPartitions) checkEach(check func(ps *problem.List, at problem.Pa
 	return ps
 }
 
-func checkPartitionParameters(ps *problem.List, at problem.Path, parameters map[string]string, server Server) {
-	checkParameters(ps, at, parameters, maxParameterKey, server.limits().PartitionParameter)
-	for key := range parameters {
+func (l *Limits) checkPartition(ps *problem.List, at problem.Path, name string, values []string, p Partition) {
+	l.checkText(ps, at, "A partition's name", name, l.PartitionName)
+	for _, value := range values {
+		l.checkText(ps, at, "A partition's value", value, l.PartitionValue)
+	}
+	l.checkLocation(ps, at.To("location"), p.Location, l.Location)
+	l.checkParameters(ps, at.To("parameters"), p.Parameters, l.ParameterKey, l.PartitionParameter)
+	for key := range p.Parameters {
 		if IsVolatileParameter(key) {
-			checks.ReservedParameter.Errorf(ps, at.To(problem.MapKey(key)), "Reserved parameter",
+			checks.ReservedParameter.Errorf(ps, at.To("parameters", problem.MapKey(key)), "Reserved parameter",
 				"Remove %q: %s.", key, ReservedParameter(key, ""))
 		}
 	}

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 
@@ -19,22 +20,28 @@ func (t Table) Validate() problem.List {
 func (t Table) validateFor(server Server) problem.List {
 	var ps problem.List
 	limits := server.limits()
+	columnLimits := &limits
 	checkPath(&ps, t)
 	if t.IsOnlySparks() {
-		t, limits.ColumnComment = t.withoutSparksOwn(), maxText
+		t = t.withoutSparksOwn()
+		columnLimits = &widestLimits // Only Spark's copy has the columns.
 	}
 	kind := "table"
 	if t.IsView() {
 		kind = "view"
 	}
-	checkObjectName(&ps, problem.Path{"database"}, "database", t.Database, maxDatabaseName)
-	checkObjectName(&ps, problem.Path{"name"}, kind, t.Name, limits.TableName)
-	checkLength(&ps, problem.Path{"comment"}, "A comment", t.Comment, limits.LongText)
-	checkLength(&ps, problem.Path{"owner"}, "An owner", t.Owner, maxOwner)
-	checkLocation(&ps, problem.Path{"location"}, t.Location)
-	checkStorage(&ps, t.Storage)
-	checkParameters(&ps, problem.Path{"parameters"}, t.Parameters, maxParameterKey, limits.LongText)
-	checkParameters(&ps, problem.Path{"serde_parameters"}, t.SerdeParameters, maxParameterKey, limits.LongText)
+	limits.checkObjectName(&ps, problem.Path{"database"}, "database", t.Database, limits.DatabaseName)
+	limits.checkObjectName(&ps, problem.Path{"name"}, kind, t.Name, limits.TableName)
+	if t.Dialect == TrinoDialect { // Its comment is a part of its definition.
+		widestLimits.checkText(&ps, problem.Path{"comment"}, "A comment", t.Comment, widestLimits.TableComment)
+	} else {
+		limits.checkLines(&ps, problem.Path{"comment"}, "A comment", t.Comment, limits.TableComment)
+	}
+	limits.checkLine(&ps, problem.Path{"owner"}, "An owner", t.Owner, limits.TableOwner)
+	limits.checkLocation(&ps, problem.Path{"location"}, t.Location, limits.Location)
+	checkStorage(&ps, t.Storage, &limits)
+	limits.checkParameters(&ps, problem.Path{"parameters"}, t.Parameters, limits.ParameterKey, limits.LongText)
+	limits.checkParameters(&ps, problem.Path{"serde_parameters"}, t.SerdeParameters, limits.ParameterKey, limits.LongText)
 	for _, key := range sortedKeys(t.Parameters) {
 		if reason := ReservedParameter(key, t.Parameters[key]); reason != "" {
 			checks.ReservedParameter.Errorf(&ps, problem.Path{"parameters", problem.MapKey(key)}, "Reserved parameter",
@@ -47,13 +54,13 @@ func (t Table) validateFor(server Server) problem.List {
 		return ps
 	}
 	if t.IsView() {
-		return append(ps, t.checkDefinition(limits)...)
+		return append(ps, t.checkDefinition(&limits)...)
 	}
-	columns := checkColumns(&ps, t.Columns, limits, separatorsInTables)
-	keys := checkPartitionKeys(&ps, t.PartitionKeys, columns)
+	columns := checkColumns(&ps, t.Columns, columnLimits, separatorsInTables)
+	keys := checkPartitionKeys(&ps, t.PartitionKeys, columns, &limits)
 	references := columnReferences{columns: columns, keys: keys, declared: t.Columns != nil}
 	checkBucketing(&ps, t.Bucketing, references)
-	checkSkew(&ps, t.Skew, references)
+	checkSkew(&ps, t.Skew, references, &limits)
 	checkFormatNeeds(&ps, t)
 	checkSparkDefaults(&ps, t)
 	return ps
@@ -93,7 +100,7 @@ func (s nameSet) add(name string) bool {
 // nameSeparators are what Hive takes for the end of a name. In a table's column, a colon is left to [Table.Hazards].
 const nameSeparators, separatorsInTables = ",:;.", ",;."
 
-func checkColumns(ps *problem.List, columns []Column, limits Limits, separators string) nameSet {
+func checkColumns(ps *problem.List, columns []Column, limits *Limits, separators string) nameSet {
 	if columns != nil && len(columns) == 0 {
 		checks.ColumnCount.Errorf(ps, problem.Path{"columns"}, "No columns",
 			"List at least one column, or leave columns out if an engine owns them.")
@@ -101,17 +108,19 @@ func checkColumns(ps *problem.List, columns []Column, limits Limits, separators 
 	names := make(nameSet, len(columns))
 	for i, column := range columns {
 		at := problem.Path{"columns", i}
-		checkColumnName(ps, at.To("name"), column.Name, names, limits.ColumnName, separators)
-		checkColumnComment(ps, at.To("comment"), column, limits)
-		if parsed, ok := checkType(ps, at.To("type"), column); ok && len(column.Type) > maxText/2 {
-			checkLength(ps, at.To("type"), "A column's type", parsed.String(), limits.ColumnType)
+		nameAt := at.To("name")
+		checkColumnName(ps, nameAt, column.Name, names, separators)
+		limits.checkText(ps, nameAt, "A column's name", column.Name, limits.ColumnName)
+		limits.checkColumnComment(ps, at.To("comment"), column)
+		if parsed, ok := checkType(ps, at.To("type"), column); ok && (len(column.Type) > maxText/2 || limits.OneLine) {
+			limits.checkLine(ps, at.To("type"), "A column's type", parsed.String(), limits.ColumnType)
 		}
 	}
 	return names
 }
 
 // checkColumnName finds the names that an engine could not use. The server itself stores any.
-func checkColumnName(ps *problem.List, at problem.Path, name string, seen nameSet, most int, separators string) {
+func checkColumnName(ps *problem.List, at problem.Path, name string, seen nameSet, separators string) {
 	invalid := func(fault string) *problem.Problem {
 		return checks.ColumnName.Errorf(ps, at, "Invalid column name", "The name %.200q %s.", name, fault)
 	}
@@ -130,7 +139,6 @@ func checkColumnName(ps *problem.List, at problem.Path, name string, seen nameSe
 		checks.ColumnSeparator.Errorf(ps, at, "Separator in a column name",
 			`The name %.200q holds a "%c", which Hive takes for a separator: use "_".`, name, name[strings.IndexAny(name, separators)])
 	}
-	checkLength(ps, at, "A column's name", name, most)
 }
 
 func checkType(ps *problem.List, at problem.Path, column Column) (hivetype.Type, bool) {
@@ -141,12 +149,13 @@ func checkType(ps *problem.List, at problem.Path, column Column) (hivetype.Type,
 	return parsed, err == nil
 }
 
-func checkPartitionKeys(ps *problem.List, keys []Column, columns nameSet) nameSet {
+func checkPartitionKeys(ps *problem.List, keys []Column, columns nameSet, limits *Limits) nameSet {
 	names := make(nameSet, len(keys))
 	for i, key := range keys {
 		at := problem.Path{"partition_keys", i}
-		checkColumnName(ps, at.To("name"), key.Name, names, maxPartitionKeyName, nameSeparators)
-		checkLength(ps, at.To("comment"), "A partition key's comment", key.Comment, maxText)
+		checkColumnName(ps, at.To("name"), key.Name, names, nameSeparators)
+		limits.checkText(ps, at.To("name"), "A column's name", key.Name, limits.PartitionKeyName)
+		limits.checkLine(ps, at.To("comment"), "A partition key's comment", key.Comment, limits.PartitionKeyComment)
 		if key.Name != "" && columns.has(key.Name) {
 			checks.DuplicateColumn.Errorf(ps, at.To("name"), "Partition key repeats a column",
 				"%q is in both lists. Remove it from columns: engines add partition keys after the columns themselves.", key.Name)
@@ -206,7 +215,7 @@ func checkBucketing(ps *problem.List, b *Bucketing, references columnReferences)
 	}
 }
 
-func checkSkew(ps *problem.List, s *Skew, references columnReferences) {
+func checkSkew(ps *problem.List, s *Skew, references columnReferences, limits *Limits) {
 	if s == nil {
 		return
 	}
@@ -220,15 +229,20 @@ func checkSkew(ps *problem.List, s *Skew, references columnReferences) {
 				"Each entry has one value for each of the %d skewed columns, and this has %d.", len(s.Columns), len(values)).
 				DependsOn(problem.Path{"skew", "columns"})
 		}
+		var entry strings.Builder
 		for j, value := range values {
-			checkLength(ps, problem.Path{"skew", "values", i, j}, "A skewed value", value, maxPartitionValue)
+			limits.checkLine(ps, problem.Path{"skew", "values", i, j}, "A skewed value", value, limits.SkewedValue)
+			fmt.Fprintf(&entry, "%d$%s", lengthOf(value), value)
+		}
+		if limits.SkewedEntry > 0 {
+			limits.checkText(ps, problem.Path{"skew", "values", i}, "An entry of skewed values, with the length of each,", entry.String(), limits.SkewedEntry)
 		}
 	}
 }
 
 var javaClassPattern = regexp.MustCompile(`^[\pL_$][\pL\pN_$]*(\.[\pL_$][\pL\pN_$]*)+$`)
 
-func checkStorage(ps *problem.List, s Storage) {
+func checkStorage(ps *problem.List, s Storage, limits *Limits) {
 	if s.Format() != "" { // Most tables have one, and the pattern is slow.
 		return
 	}
@@ -238,7 +252,11 @@ func checkStorage(ps *problem.List, s Storage) {
 				"%.200q is not a Java class name with its package.",
 				class).Advise(remedy.ChooseFormat{Formats: FormatNames()})
 		}
-		checkLength(ps, problem.Path{attribute}, "A class name", class, maxText)
+		most := limits.FormatClass
+		if attribute == "serde" {
+			most = limits.SerdeClass
+		}
+		limits.checkText(ps, problem.Path{attribute}, "A class name", class, most)
 	}
 
 	serde, knownSerde := findFormat(func(f format) bool { return f.storage.Serde == s.Serde })

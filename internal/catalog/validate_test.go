@@ -102,7 +102,7 @@ func TestInvalidTables(t *testing.T) {
 		edit     edit
 		at, want string
 	}{
-		{withName("daily-trips"), "name", `try "daily_trips"`},
+		{withName("daily trips"), "name", `try "daily_trips"`},
 		{withName("sales.trips"), "name", "goes in the database attribute"},
 		{withName(strings.Repeat("n", 257)), "name", "at most 256 characters, and this has 257"},
 		{withColumns("id int; ID string"), "columns[1].name", "listed twice"},

@@ -45,7 +45,7 @@ func checkSQL(ps *problem.List, sql string) {
 		checks.TextLength.Errorf(ps, at, "Value too long", "The query is %d bytes long, and the limit is %d.", len(sql), maxSQLBytes)
 		return
 	}
-	checkLength(ps, at, "A view's query", sql, maxLongText)
+	widestLimits.checkText(ps, at, "A view's query", sql, maxLongText)
 	tokens := wordsOf(CanonicalSQL(sql))
 	isLoneQuote := func(token string) bool { return token == "'" || token == `"` || token == "`" }
 	switch {

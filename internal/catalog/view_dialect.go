@@ -53,7 +53,7 @@ func (t StoredTable) declaredInTrino() (Table, bool) {
 }
 
 // checkDefinition checks a declared view's query and columns, which only its dialect can judge.
-func (t Table) checkDefinition(limits Limits) (ps problem.List) {
+func (t Table) checkDefinition(limits *Limits) (ps problem.List) {
 	if t.Dialect == TrinoDialect {
 		ps = t.asTrinoView().Validate()
 	} else {

@@ -116,7 +116,7 @@ func bareTables(words []string) (names []string) {
 			now.isQuery, now.inFrom = now.isQuery || word == "select", false
 		}
 		name := strings.Trim(at(i+1), "`\"")
-		if startsTable && objectNamePattern.MatchString(name) && at(i+2) != "." && at(i+2) != "(" && seen.add(name) {
+		if startsTable && plainNamePattern.MatchString(name) && at(i+2) != "." && at(i+2) != "(" && seen.add(name) {
 			names = append(names, name)
 		}
 	}

@@ -176,7 +176,7 @@ func (t StoredTable) checkNewQuery(shown, wanted Table) (ps problem.List) {
 // name several outputs, as in explode(m) AS (k, v), and an engine names an output that has no alias in its own way.
 func (l selectList) mayHideNames(names []string, columns int) bool {
 	return len(l) < columns || slices.ContainsFunc(names, func(name string) bool {
-		return !objectNamePattern.MatchString(name) || strings.HasPrefix(name, "_c") || strings.HasPrefix(name, "col")
+		return !plainNamePattern.MatchString(name) || strings.HasPrefix(name, "_c") || strings.HasPrefix(name, "col")
 	})
 }
 

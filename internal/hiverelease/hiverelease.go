@@ -70,16 +70,28 @@ func (r Release) constraintKinds() []catalog.ConstraintKind {
 	return []catalog.ConstraintKind{catalog.PrimaryKey, catalog.Unique, catalog.NotNull, catalog.Default, catalog.Check, catalog.ForeignKey}
 }
 
+const varchar, mediumText = 4000, 1<<24 - 1
+
+// WidestLimits returns the limits that no release exceeds.
+func WidestLimits() catalog.Limits {
+	return catalog.Limits{
+		DatabaseName: 128, DatabaseComment: varchar, DatabaseLocation: varchar, DatabaseParameterKey: 180, DatabaseParameter: varchar, DatabaseOwner: 128,
+		TableName: 256, TableComment: mediumText, TableOwner: 767, Location: varchar, SerdeClass: varchar, FormatClass: varchar,
+		ParameterKey: 256, ViewText: mediumText, LongText: mediumText,
+		ColumnName: 767, ColumnType: mediumText, ColumnComment: varchar, RoomyColumnComment: varchar,
+		PartitionKeyName: 128, PartitionKeyComment: varchar, PartitionName: 767, PartitionValue: 256, PartitionParameter: mediumText,
+		SkewedValue:  256,
+		FunctionName: 128, FunctionClass: varchar, FunctionResource: varchar,
+	}
+}
+
 // limits are what the server's SQL columns hold.
 func (r Release) limits() catalog.Limits {
-	const varchar = 4000
-	limits := catalog.WidestLimits()
+	limits := WidestLimits()
 	switch {
 	case r.Major == 1:
-		return catalog.Limits{
-			TableName: 128, ColumnName: 128, ColumnComment: 256,
-			ColumnType: varchar, LongText: varchar, PartitionParameter: varchar,
-		}
+		limits.TableName, limits.ColumnName, limits.ColumnComment = 128, 128, 256
+		limits.TableComment, limits.ColumnType, limits.LongText, limits.PartitionParameter = varchar, varchar, varchar, varchar
 	case r.Major <= 3:
 		limits.ColumnComment, limits.PartitionParameter = 256, varchar
 	case strings.HasPrefix(r.Reported, "4.1."), strings.HasPrefix(r.Reported, "4.2."):

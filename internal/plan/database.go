@@ -20,7 +20,9 @@ type Database struct {
 	ParametersWOKeys    List[string] `attribute:"parameters_wo_keys"`
 	ParametersWOVersion Integer      `attribute:"parameters_wo_version"`
 
-	WarnOnly List[string] `attribute:"warn_only"`
+	// ForceDestroy steers the provider, and is null unless it is configured.
+	ForceDestroy Flag         `attribute:"force_destroy"`
+	WarnOnly     List[string] `attribute:"warn_only"`
 }
 
 var databaseRules = rules[Database]{
@@ -84,6 +86,11 @@ func (d Database) Created(config Database, stored catalog.Database) (Database, O
 // Owns returns what a configuration owns once it has been applied as an update.
 func (d Database) Owns(previous Ownership) Ownership {
 	return databaseRules.own(d, previous, false)
+}
+
+// CheckCreate finds what this server would refuse in a new database, beyond what [Database.Validate] finds.
+func (d Database) CheckCreate(server catalog.Server) problem.List {
+	return d.Declared().CheckCreate(server).Proven(Unknowns(d))
 }
 
 // Validate checks a configuration against what every server needs.

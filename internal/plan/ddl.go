@@ -198,7 +198,10 @@ func (d DDL) Validate() (ps problem.List) {
 	}
 	checkTables("sync_partitions", d.SyncPartitions)
 	checkTables("allow_unsafe_column_changes", d.AllowUnsafe)
-	checkTables("force_destroy", d.ForceDestroy)
+	for i, id := range d.ForceDestroy.Content {
+		checkID(problem.Path{"force_destroy", i}, id, func(id string) bool { return objectPatternForm.MatchString(id) && !strings.HasSuffix(id, "()") },
+			"A table's id is database.name, and a database's is its name"+anyPart)
+	}
 	checkTables("register_existing", d.RegisterExisting)
 	for i, id := range d.Forget.Content {
 		checkID(problem.Path{"forget", i}, id, objectPatternForm.MatchString, "An id is database, database.name or, for a function, database.name()"+anyPart)

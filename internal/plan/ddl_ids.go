@@ -10,9 +10,9 @@ import (
 
 // The forms of an id. In a list, * stands for any run of characters within a name, or alone for every id.
 var (
-	tableIDForm       = regexp.MustCompile(`^\w+\.\w+$`)
-	tablePatternForm  = regexp.MustCompile(`^(\*|[\w*]+\.[\w*]+)$`)
-	objectPatternForm = regexp.MustCompile(`^[\w*]+(\.[\w*]+(\(\))?)?$`)
+	tableIDForm       = regexp.MustCompile(`^[\w-]+\.[\w-]+$`)
+	tablePatternForm  = regexp.MustCompile(`^(\*|[\w*-]+\.[\w*-]+)$`)
+	objectPatternForm = regexp.MustCompile(`^[\w*-]+(\.[\w*-]+(\(\))?)?$`)
 )
 
 // An IDSet is a list of ids and patterns, ready for many lookups.

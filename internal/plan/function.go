@@ -106,6 +106,16 @@ func (f Function) Validate() problem.List {
 	return append(ps, CheckNoNulls(f)...)
 }
 
+// CheckOn finds what this server would refuse in a planned function, beyond what [Function.Validate] finds. The state is nil for a create.
+func (f Function) CheckOn(server catalog.Server, state *Function) problem.List {
+	declared := f.Declared()
+	found := declared.ValidateFor(server)
+	if state != nil {
+		found = state.ChangeTo(Set(f).filled(Set(*state)).Content).Check(server)
+	}
+	return found.Without(declared.Validate()).Proven(Unknowns(f))
+}
+
 // ForFunction plans a configuration against its state, which is nil for a create. Nothing replaces a function.
 func ForFunction(config Function, state *Function, owned Ownership) (Function, Action) {
 	planned := config

@@ -21,7 +21,7 @@ func withRegex(pattern string) func(*plan.Table) {
 }
 
 var sharedMistakes = []mistake[plan.Table]{
-	{summary: "Invalid database name", make: func(c *plan.Table) { c.Database = plan.Set("a-b") }, proof: []at{{"database"}}},
+	{summary: "Invalid database name", make: func(c *plan.Table) { c.Database = plan.Set("a b") }, proof: []at{{"database"}}},
 	{summary: "Invalid column type", make: withColumns("id bigint, city strng, zone string"), proof: []at{{"columns", 1, "type"}, {"dialect"}}},
 	{summary: "Duplicate column", make: withColumns("id bigint, city string, ID string"), proof: []at{{"columns", 0, "name"}, {"columns", 2, "name"}, {"dialect"}}},
 	{summary: "Empty value", make: func(c *plan.Table) { c.Owner = plan.Set("") }, proof: []at{{"owner"}}},

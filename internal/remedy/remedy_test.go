@@ -87,6 +87,15 @@ var wordings = map[string]struct {
 	"DeclareAsStored": {remedy.DeclareAsStored, "data source metastore_table", "CREATE TABLE"},
 	"RenameOrAppend":  {remedy.RenameOrAppend{From: "a", To: "b"}, `add "a" = "b" to renamed_columns`, "RENAME COLUMN"},
 
+	"DeclareOverFiles":     {remedy.DeclareOverFiles, "another resource with the same location", "the same LOCATION"},
+	"DeclareAnew":          {remedy.DeclareAnew, "no moved block", "RENAME TO"},
+	"RenameInEngine":       {remedy.RenameInEngine, "import it", "takes the table over"},
+	"ForceDatabaseDrop":    {remedy.ForceDatabaseDrop, "apply force_destroy = true", "list its name in force_destroy"},
+	"ForceDatabaseReplace": {remedy.ForceDatabaseReplace, "set force_destroy = true", "list its name in force_destroy"},
+	"LocateEither":         {remedy.LocateEither, "metastore_database", "CREATE DATABASE"},
+	"SetOwner":             {remedy.SetOwner, "Set owner", "SET OWNER"},
+	"LeaveOwnerOut":        {remedy.LeaveOwnerOut, "Leave owner out", "-no-owners"},
+
 	"RegisterPartitions": {remedy.RegisterPartitions, "metastore_partitions", "ADD PARTITION"},
 	"ReachFiles":         {remedy.ReachFiles, `check_files = "off"`, `check_files = "off"`},
 

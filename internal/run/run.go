@@ -61,6 +61,8 @@ type Refreshed struct {
 type PlannedObject struct {
 	// Location is empty if it is not known yet.
 	Location string
+	// LocationUnknown tells that from a database which is to have none.
+	LocationUnknown bool
 	// DefaultsLocation is set for a new database whose location is left to the server.
 	DefaultsLocation bool
 	// PartitionKeys count only if KeysKnown. A name or type that is not known is empty.

@@ -58,6 +58,9 @@ func kindsOf(s *lifecycle.Session, batch *lifecycle.Batch) map[ddl.Kind]objectKi
 
 // kindOfStored returns false for a table or view that no statement here can stand for.
 func kindOfStored(stored catalog.StoredTable) (ddl.Kind, bool) {
+	if stored.ReadOnly != "" {
+		return ddl.Table, false
+	}
 	if stored.IsView() {
 		trinos, _ := stored.TrinoView() // One that is damaged, or is not Trino's, has no query.
 		return ddl.View, stored.IsPlainView() || trinos.SQL != ""

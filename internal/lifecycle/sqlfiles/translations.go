@@ -12,7 +12,7 @@ type databaseTranslation struct{}
 
 func (databaseTranslation) Configure(o *ddl.Object, with switches) plan.Database {
 	d := plan.DatabaseOf(o.Database)
-	d.WarnOnly = with.warnOnly
+	d.WarnOnly, d.ForceDestroy = with.warnOnly, with.force
 	return d
 }
 

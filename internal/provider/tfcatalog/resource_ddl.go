@@ -72,7 +72,8 @@ func ddlSchema() schema.Schema {
 				"Defaults to `true`." + steers),
 			"allow_unsafe_column_changes": ids("The ids of the tables whose columns, format or bucketing may change " +
 				"so that existing files are misread, and whose columns may go without a `DROP COLUMN`." + steers),
-			"force_destroy": ids("The ids of the tables that may be dropped or replaced while they have partitions which the files do not add by name, such as synced ones." + steers),
+			"force_destroy": ids("The ids of the tables that may be dropped or replaced while they have partitions which the files do not add by name, such as synced ones. " +
+				"On Glue, a database is dropped only if its name is listed too." + steers),
 			"sync_partitions": ids("The ids of the tables whose [partitions follow their directories](../guides/sql-partitions.md), " +
 				"as if the files had `MSCK REPAIR TABLE` for each. Changes in place."),
 			"register_existing": ids("The ids of the Iceberg tables that are [registered from the metadata at their locations](../guides/registering.md), " +
