@@ -2,13 +2,10 @@ package providertest
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
-	"sync/atomic"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
 	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
 
 	"terraform-provider-metastore/internal/hmsclient"
@@ -19,14 +16,10 @@ import (
 // A Lab is one test's corner of a real metastore: a database name, a directory, and a second
 // client that reads and changes objects behind Terraform's back.
 type Lab struct {
-	T      *testing.T
+	corner
 	Hive   *testenv.Hive
 	client *hmsclient.Client
-	DB     string
-	Dir    string
 }
-
-var labCount atomic.Int64
 
 // NewLab picks an unused database name. It creates nothing.
 func NewLab(t *testing.T, hive *testenv.Hive) *Lab {
@@ -36,8 +29,7 @@ func NewLab(t *testing.T, hive *testenv.Hive) *Lab {
 		t.Fatal(err)
 	}
 	t.Cleanup(client.Close)
-	db := fmt.Sprintf("lake_%d", labCount.Add(1))
-	return &Lab{T: t, Hive: hive, client: client, DB: db, Dir: filepath.Join(filepath.Dir(hive.Warehouse()), db)}
+	return &Lab{corner: newCorner(t, filepath.Dir(hive.Warehouse())), Hive: hive, client: client}
 }
 
 // OnEveryHive runs a test on each release under `make test-all`, and on one under `make test` or OpenTofu.
@@ -69,11 +61,6 @@ func (l *Lab) AtLeast(version testenv.HiveVersion) bool {
 	return l.Hive.Version() >= version
 }
 
-// Expand puts the lab's database name and directory in place of $DB and $DIR.
-func (l *Lab) Expand(text string) string {
-	return strings.NewReplacer("$DB", l.DB, "$DIR", l.Dir).Replace(text)
-}
-
 // Config joins the provider's block and the expanded parts.
 func (l *Lab) Config(parts ...string) string {
 	return fmt.Sprintf("provider \"metastore\" {\n  uris = [%q]\n  user = \"terraform\"\n}\n", l.Hive.URI()) + l.Expand(strings.Join(parts, "\n"))
@@ -94,49 +81,6 @@ func (l *Lab) Run(steps ...resource.TestStep) {
 		factories = ComparingFactories(l.T)
 	}
 	resource.Test(l.T, resource.TestCase{ProtoV6ProviderFactories: factories, Steps: steps})
-}
-
-// MakeDirectories makes empty ones, given relative to the lab's.
-func (l *Lab) MakeDirectories(dirs ...string) {
-	l.T.Helper()
-	for _, dir := range dirs {
-		l.Must(os.MkdirAll(filepath.Join(l.Dir, dir), 0o755))
-	}
-}
-
-// Plant writes a data file into each directory, given relative to the lab's.
-func (l *Lab) Plant(dirs ...string) {
-	l.T.Helper()
-	l.MakeDirectories(dirs...)
-	for _, dir := range dirs {
-		l.Must(os.WriteFile(filepath.Join(l.Dir, dir, "data"), []byte(dir), 0o644))
-	}
-}
-
-// WantPlanted checks that the files of Plant are as it left them.
-func (l *Lab) WantPlanted(dirs ...string) {
-	l.T.Helper()
-	for _, dir := range dirs {
-		if content, err := os.ReadFile(filepath.Join(l.Dir, dir, "data")); err != nil || string(content) != dir {
-			l.T.Errorf("the file in %q was deleted, moved or changed: %q, %v", dir, content, err)
-		}
-	}
-}
-
-// Must ends the test on an error.
-func (l *Lab) Must(err error) {
-	l.T.Helper()
-	if err != nil {
-		l.T.Fatal(err)
-	}
-}
-
-// Want fails the test, with a diff, unless the two are equal.
-func (l *Lab) Want(what string, got, want any) {
-	l.T.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
-		l.T.Errorf("%s (-want +got):\n%s", what, diff)
-	}
 }
 
 // Spark runs the statements and returns the last one's rows, with | between the columns.
@@ -160,8 +104,5 @@ func (l *Lab) WantRows(query string, rows ...string) {
 // Workspace holds the lab's provider configuration and the given resources.
 func (l *Lab) Workspace(parts ...string) *Workspace {
 	l.T.Helper()
-	w := NewWorkspace(l.T, Factories)
-	w.Write("main.tf", l.Config(parts...))
-	w.Succeeds("init")
-	return w
+	return l.workspace(l.Config(parts...))
 }
