@@ -107,6 +107,8 @@ linters:
           deny:
             - pkg: terraform-provider-metastore/internal/hmsclient
               desc: only the provider chooses a store
+            - pkg: terraform-provider-metastore/internal/glue$
+              desc: only the provider chooses a store
             - pkg: terraform-provider-metastore/internal/clientconfig
               desc: the settings of engines lie above the catalog and its files
         rpc:

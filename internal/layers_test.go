@@ -18,10 +18,10 @@ func TestLayersLinkNothingAboveThem(t *testing.T) {
 	for _, rule := range []struct{ packages, forbidden, reason string }{
 		{
 			"./catalog ./plan ./ddl ./iceberg ./lineage ./avroschema ./javaregex ./engines",
-			`(?i)thrift|github\.com/aws/|hdfs|gokrb5|terraform-plugin|/internal/(hmsclient|kerberos|storage|store|writer)(/|$)`,
+			`(?i)thrift|github\.com/aws/|hdfs|gokrb5|terraform-plugin|/internal/(glue|hmsclient|kerberos|storage|store|writer)(/|$)`,
 			"plain values link no I/O",
 		},
-		{"./lifecycle/... ./iceberg/... ./storage ./store ./writer", `/internal/hmsclient(/|$)`, "only the provider chooses a store"},
+		{"./lifecycle/... ./iceberg/... ./storage ./store ./writer", `/internal/(glue$|hmsclient(/|$))`, "only the provider chooses a store"},
 		{"./lifecycle/sqlfiles/migrationtest/model", `^terraform-provider-metastore/`, "a judge shares no code with what it judges"},
 		{"./storage", `/internal/clientconfig(/|$)`, "files lie below the settings of engines"},
 	} {

@@ -69,15 +69,23 @@ func optional(value string) *string {
 	return &value
 }
 
+// Account asks STS which account the credentials belong to. That takes no permission.
+func Account(ctx context.Context, cfg aws.Config) (string, error) {
+	identity, err := sts.NewFromConfig(cfg).GetCallerIdentity(ctx, &sts.GetCallerIdentityInput{})
+	if err != nil {
+		return "", fmt.Errorf("finding out which AWS account the credentials belong to: %w", err)
+	}
+	return aws.ToString(identity.Account), nil
+}
+
 func (s Settings) checkAccount(ctx context.Context, cfg aws.Config) error {
 	if len(s.AllowedAccountIDs) == 0 && len(s.ForbiddenAccountIDs) == 0 {
 		return nil
 	}
-	identity, err := sts.NewFromConfig(cfg).GetCallerIdentity(ctx, &sts.GetCallerIdentityInput{})
+	account, err := Account(ctx, cfg)
 	if err != nil {
-		return fmt.Errorf("finding out which AWS account the credentials belong to: %w", err)
+		return err
 	}
-	account := aws.ToString(identity.Account)
 	if slices.Contains(s.ForbiddenAccountIDs, account) {
 		return fmt.Errorf("the credentials belong to AWS account %s, which is in forbidden_account_ids", account)
 	}

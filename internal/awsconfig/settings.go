@@ -34,6 +34,7 @@ type Settings struct {
 	RetryMode  string
 
 	SkipCredentialsValidation bool
+	SkipRequestingAccountID   bool
 	SkipMetadataAPICheck      bool
 	SkipRegionValidation      bool
 
@@ -43,7 +44,7 @@ type Settings struct {
 
 // Endpoints replaces the URL of single services.
 type Endpoints struct {
-	EMRContainers, RDS, SecretsManager, STS string
+	EMRContainers, Glue, RDS, SecretsManager, STS string
 }
 
 // Proxy overrides HTTP_PROXY, HTTPS_PROXY and NO_PROXY, each where it is not empty.

@@ -16,6 +16,15 @@ type IcebergEntry struct {
 	Properties                               map[string]string
 }
 
+// An IcebergField is a column as Iceberg's client for Glue copies it.
+type IcebergField struct {
+	Column
+	ID       int
+	Required bool
+	// Former is set for one that only an earlier schema has.
+	Former bool
+}
+
 // Validate checks the entry against a server's limits. The zero Server has the widest.
 func (e IcebergEntry) Validate(server Server) problem.List {
 	var ps problem.List

@@ -35,6 +35,9 @@ func (k Key) Parent() Key {
 	return Key{Database: k.Database}
 }
 
+// IsTrinoRoutine reports whether the key is that of a function in which Trino keeps one of its SQL routines.
+func (k Key) IsTrinoRoutine() bool { return strings.HasPrefix(k.Function, "trino__") }
+
 // String spells the key as an id: "database" or "database.name".
 func (k Key) String() string {
 	if k == k.Parent() {

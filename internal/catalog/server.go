@@ -43,6 +43,12 @@ type Server struct {
 	HasLinks bool
 	// ViewsNeedOwner says that Trino fails on a view in Hive's form that has no owner.
 	ViewsNeedOwner bool
+	// StoresAsGiven says that the server makes no directory, completes no location, and lets partition keys change.
+	StoresAsGiven bool
+	// SplitsBatches says that some partitions of one call may be written while others are refused.
+	SplitsBatches bool
+	// VersionsTables says that the condition of a put is a version, which every write advances. No engine takes a lock there.
+	VersionsTables bool
 	// GlueIcebergEntries says that the entry of an Iceberg table is that of Iceberg's client for Glue, which copies no properties.
 	GlueIcebergEntries bool
 	// FunctionQuota, if set, is how many functions an account may have unless it has asked for more.

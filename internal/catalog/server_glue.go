@@ -1,5 +1,18 @@
 package catalog
 
+import "strings"
+
+// glueCatalogPrefix cannot begin the name of one of Hive's catalogs, which has no colon.
+const glueCatalogPrefix = "glue:"
+
+// GlueCatalogName is how a state and an identity name the Glue Data Catalog of one account in one region.
+func GlueCatalogName(region, catalogID string) string {
+	return glueCatalogPrefix + region + ":" + catalogID
+}
+
+// IsGlueCatalogName reports whether [GlueCatalogName] has made a name.
+func IsGlueCatalogName(name string) bool { return strings.HasPrefix(name, glueCatalogPrefix) }
+
 // GlueServer returns the abilities and the limits of the Glue Data Catalog, which are the same in every account.
 // Where AWS does not say how Glue behaves, they assume the worse.
 func GlueServer() Server {
@@ -21,6 +34,9 @@ func GlueServer() Server {
 		DropsPartitionsLater:  true,
 		HasLinks:              true,
 		ViewsNeedOwner:        true,
+		StoresAsGiven:         true,
+		SplitsBatches:         true,
+		VersionsTables:        true,
 		GlueIcebergEntries:    true,
 		FunctionQuota:         100,
 

@@ -29,6 +29,7 @@ const KeyRetryDelay = "hive.metastore.client.connect.retry.delay"
 
 const (
 	keyConnectRetries = "hive.metastore.connect.retries"
+	keyGlueRegion     = "aws.region"
 	keyGlueCatalog    = "hive.metastore.glue.catalogid"
 
 	glueClientFactory = "com.amazonaws.glue.catalog.metastore.AWSGlueDataCatalogHiveClientFactory"
@@ -71,6 +72,8 @@ type Sidecar struct {
 // Glue is the AWS Glue Data Catalog, reached through the client that EMR ships.
 type Glue struct {
 	CatalogID string
+	// Region is set only for the provider's own catalog. Without it a client uses the region that it runs in.
+	Region string
 }
 
 // URIs returns the Thrift addresses. The jdbc and glue modes have none.
@@ -111,6 +114,7 @@ func (m Metastore) HiveProperties() map[string]string {
 	if m.Glue != nil {
 		properties[KeyClientFactory] = glueClientFactory
 		setIfGiven(properties, keyGlueCatalog, m.Glue.CatalogID)
+		setIfGiven(properties, keyGlueRegion, m.Glue.Region)
 	}
 	return properties
 }

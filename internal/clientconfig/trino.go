@@ -24,6 +24,7 @@ func (r *renderer) renderTrino() {
 	case glue != nil:
 		properties["hive.metastore"] = "glue"
 		setIfGiven(properties, "hive.metastore.glue.catalogid", glue.CatalogID)
+		setIfGiven(properties, "hive.metastore.glue.region", glue.Region)
 	case r.needsSharedServer(problem.Path{"trino"}, "Trino"):
 		r.addTrinoThrift(properties)
 	}

@@ -6,8 +6,8 @@ import "terraform-provider-metastore/internal/catalog"
 var pathProperties = []string{metadataPathProperty, "write.data.path", "write.object-storage.path", "write.folder-storage.path"}
 
 // Directories returns where a table with this location and these properties puts its files. The location comes first.
-func Directories(location string, properties map[string]string) catalog.Directories {
-	locations := []string{location}
+func Directories(location string, properties map[string]string, others ...string) catalog.Directories {
+	locations := append([]string{location}, others...)
 	for _, key := range pathProperties {
 		locations = append(locations, properties[key])
 	}

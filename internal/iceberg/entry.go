@@ -47,6 +47,9 @@ func NewEntry(t Table) catalog.StoredTable {
 // PointEntry returns the entry pointing at file, with the copy of its metadata m that Iceberg's own
 // client keeps there. base is the metadata that the entry had.
 func PointEntry(entry catalog.StoredTable, base, m Metadata, file string, server catalog.Server) (catalog.StoredTable, error) {
+	if server.GlueIcebergEntries {
+		return pointGlueEntry(entry, base, m, file), nil
+	}
 	parameters := maps.Clone(entry.Parameters)
 	for key := range base.Properties {
 		if _, stays := m.Properties[key]; !stays {
@@ -63,10 +66,7 @@ func PointEntry(entry catalog.StoredTable, base, m Metadata, file string, server
 	delete(parameters, commentProperty)
 	delete(parameters, "hive.metastore.table.owner")
 	delete(parameters, "COLUMN_STATS_ACCURATE")
-	if previous := parameters[metadataParameter]; previous != "" {
-		parameters[previousParameter] = previous
-	}
-	parameters[tableTypeParameter], parameters[metadataParameter] = "ICEBERG", file
+	pointAt(parameters, file)
 	if m.UUID != "" {
 		parameters["uuid"] = m.UUID
 	}
@@ -91,6 +91,13 @@ func PointEntry(entry catalog.StoredTable, base, m Metadata, file string, server
 	}
 	entry.Parameters, entry.Comment, entry.Columns = parameters, m.Properties[commentProperty], m.HiveColumns(entry.Columns)
 	return entry, err
+}
+
+func pointAt(parameters map[string]string, file string) {
+	if previous := parameters[metadataParameter]; previous != "" {
+		parameters[previousParameter] = previous
+	}
+	parameters[tableTypeParameter], parameters[metadataParameter] = "ICEBERG", file
 }
 
 // parameterFor gives Hive's name for the one property that it knows by another.

@@ -137,6 +137,11 @@ func (t icebergTables) Refresh(ctx context.Context, prior Record[plan.IcebergTab
 	ps.Add(stored.Metadata.CheckComplete(held.Key).AsWarnings())
 	described := stored.Describe()
 	t.noteStoredIceberg(held.Key, described.Columns)
+	t.noteMark(stored)
+	// In Glue, the commits of Trino and of Iceberg's own client clear the owner. Writing it back after each would never end.
+	if described.Owner == "" && catalog.IsGlueCatalogName(c.Catalog) {
+		described.Owner = prior.Value.Owner.Content
+	}
 	state := prior.Value.Refreshed(described, memory.Owned)
 	if memory.Moved {
 		imported, warnings := plan.ImportIcebergTable(described)

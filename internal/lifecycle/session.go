@@ -43,6 +43,14 @@ type sessionState struct {
 	// predecessors has, by the name of a table that is to be created, the one that it replaces.
 	predecessors perKey[atomic.Pointer[predecessor]]
 
+	// onlyReads is set once the session is known to be a plan's or an export's, and forPlan is then what it reads through.
+	onlyReads atomic.Bool
+	forPlan   readOnce[*writer.Writer]
+	// onGlue is known without a connection.
+	onGlue bool
+	// icebergMarks has the value of [catalog.LineageParameter] in each metadata file that was read, by the file's location.
+	icebergMarks sync.Map
+
 	firstContact sync.Once
 	live         LiveServer
 	liveErr      error
@@ -93,8 +101,16 @@ func (s *Session) Through(snapshot *store.Snapshot) *Session {
 	return &through
 }
 
+// OnlyReads says that the session will write nothing, so that its reads may share the store's listings.
+func (s *Session) OnlyReads() {
+	s.onlyReads.Store(true)
+}
+
 // adapted returns the shared writer as this session is to use it.
 func (s *Session) adapted(w *writer.Writer) *writer.Writer {
+	if s.onlyReads.Load() {
+		w, _ = s.forPlan.get(func() (*writer.Writer, error) { return w.ForPlan(), nil })
+	}
 	w = w.ForEngines(s.engines)
 	if s.snapshot == nil {
 		return w
@@ -203,6 +219,7 @@ func (s *Session) Connect(ctx context.Context, ps *problem.List) (c Connection, 
 // ConnectForRefresh is Connect for a refresh, which keeps the prior state while the provider is unresolved.
 func (s *Session) ConnectForRefresh(ctx context.Context, object string, ps *problem.List) (Connection, bool) {
 	s.refreshed.Store(true)
+	s.OnlyReads()
 	if _, err := s.connect(ctx); errors.Is(err, ErrUnresolved) {
 		checks.NotRefreshed.Warnf(ps, nil, "Not refreshed",
 			"%s was not compared with the server, because %v. This plan cannot show its drift.", object, err)

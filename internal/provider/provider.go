@@ -98,10 +98,11 @@ func (p *metastoreProvider) Schema(_ context.Context, _ provider.SchemaRequest, 
 	attributes := thriftAttributes()
 	maps.Copy(attributes, sqlAttributes())
 	maps.Copy(attributes, awsAttributes())
+	attributes["glue"] = glueAttribute()
 	attributes["storage"] = storageAttribute()
 	attributes["engines"] = enginesAttribute()
 	resp.Schema = schema.Schema{
-		MarkdownDescription: "Manages a Hive Metastore: its SQL schema, its catalog, and the jobs that use it. " +
+		MarkdownDescription: "Manages a Hive Metastore (its SQL schema and its catalog) or a Glue Data Catalog, and the jobs that use it. " +
 			"Every part of the configuration is optional and connects on first use.",
 		Attributes: attributes,
 	}
@@ -117,12 +118,13 @@ func (p *metastoreProvider) Configure(ctx context.Context, req provider.Configur
 	b := &backend.Backends{}
 	b.Thrift = configureThrift(ctx, req.Config, &resp.Diagnostics)
 	b.AWS = configureAWS(ctx, req.Config, p.version, &resp.Diagnostics)
+	b.Glue = configureGlue(ctx, req.Config, b, &resp.Diagnostics)
 	b.SQL = configureSQL(ctx, req.Config, b.AWS, &resp.Diagnostics)
 	files := configureStorage(ctx, req.Config, b, &resp.Diagnostics)
 	if p.catalogStore != nil {
 		b.Catalog = lifecycle.NewSessionOn(p.catalogStore, files)
 	} else {
-		b.Catalog = b.Thrift.NewSession(files)
+		b.Catalog = b.NewSession(files)
 		b.Catalog.WaitForResources(2 * time.Second)
 	}
 	b.Catalog.ListEngines(configureEngines(ctx, req.Config, &resp.Diagnostics))

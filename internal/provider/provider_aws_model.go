@@ -61,6 +61,7 @@ type awsWebIdentityModel struct {
 
 type awsEndpointsModel struct {
 	EMRContainers  types.String `tfsdk:"emrcontainers"`
+	Glue           types.String `tfsdk:"glue"`
 	RDS            types.String `tfsdk:"rds"`
 	SecretsManager types.String `tfsdk:"secretsmanager"`
 	STS            types.String `tfsdk:"sts"`
@@ -97,6 +98,7 @@ func (m *awsModel) settings(version string) awsconfig.Settings {
 		MaxRetries:                m.MaxRetries,
 		RetryMode:                 m.RetryMode.ValueString(),
 		SkipCredentialsValidation: m.SkipCredentialsValidation.ValueBool(),
+		SkipRequestingAccountID:   m.SkipRequestingAccountID.ValueBool(),
 		SkipMetadataAPICheck:      m.SkipMetadataAPICheck.ValueBool(),
 		SkipRegionValidation:      m.SkipRegionValidation.ValueBool(),
 		ProviderVersion:           version,
@@ -120,6 +122,7 @@ func (m *awsModel) settings(version string) awsconfig.Settings {
 	if e := m.Endpoints; e != nil {
 		s.Endpoints = awsconfig.Endpoints{
 			EMRContainers:  e.EMRContainers.ValueString(),
+			Glue:           e.Glue.ValueString(),
 			RDS:            e.RDS.ValueString(),
 			SecretsManager: e.SecretsManager.ValueString(),
 			STS:            e.STS.ValueString(),

@@ -70,8 +70,8 @@ func awsIdentityAttributes() map[string]schema.Attribute {
 				"web_identity_token_file": awsString("A file that holds the token. Defaults to none."),
 			})),
 		"skip_credentials_validation": awsBool("Do not fetch credentials ahead of the first call. Defaults to `false`."),
-		"skip_requesting_account_id": awsBool("Accepted so that settings can be copied from hashicorp/aws, and without effect: " +
-			"the account id is requested only to enforce `allowed_account_ids` or `forbidden_account_ids`. Defaults to `false`."),
+		"skip_requesting_account_id": awsBool("Do not ask STS whose Glue Data Catalog to use, so that `glue.catalog_id` must say it. " +
+			"The account id is still requested to enforce `allowed_account_ids` or `forbidden_account_ids`. Defaults to `false`."),
 		"skip_metadata_api_check": awsBool("Never ask the EC2 instance metadata service for credentials. Defaults to `AWS_EC2_METADATA_DISABLED`."),
 		"skip_region_validation":  awsBool("Accept a region whose name is not of AWS's form. Defaults to `false`."),
 	}
@@ -97,6 +97,7 @@ func awsNetworkAttributes() map[string]schema.Attribute {
 		"endpoints": awsObject("Other URLs for single services. Each defaults to its variable, then to `AWS_ENDPOINT_URL`, then to AWS's own.",
 			map[string]schema.Attribute{
 				"emrcontainers":  awsString("EMR on EKS. Defaults to `AWS_ENDPOINT_URL_EMR_CONTAINERS`.", awsURL),
+				"glue":           awsString("The Glue Data Catalog. Defaults to `AWS_ENDPOINT_URL_GLUE`.", awsURL),
 				"rds":            awsString("RDS. Defaults to `AWS_ENDPOINT_URL_RDS`.", awsURL),
 				"secretsmanager": awsString("Secrets Manager. Defaults to `AWS_ENDPOINT_URL_SECRETS_MANAGER`.", awsURL),
 				"sts":            awsString("STS. Defaults to `AWS_ENDPOINT_URL_STS`.", awsURL),

@@ -10,15 +10,16 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 
+	"terraform-provider-metastore/internal/hmsclient"
 	"terraform-provider-metastore/internal/lifecycle"
 	"terraform-provider-metastore/internal/provider/backend"
 	"terraform-provider-metastore/internal/sitefile"
 )
 
-var errNoMetastore = errors.New("no metastore is configured: set the provider's uris or site_files, or HIVE_METASTORE_URIS")
+var errNoMetastore = errors.New("no metastore is configured: set the provider's uris, site_files or glue, or HIVE_METASTORE_URIS")
 
 func configureThrift(ctx context.Context, config tfsdk.Config, diags *diag.Diagnostics) *backend.Thrift {
-	if !settingsKnown(config, slices.Collect(maps.Keys(thriftAttributes()))...) {
+	if !settingsKnown(config, append(slices.Collect(maps.Keys(thriftAttributes())), "glue")...) {
 		return &backend.Thrift{Err: lifecycle.ErrUnresolved}
 	}
 	model := readThriftModel(ctx, config, diags)
@@ -29,6 +30,10 @@ func configureThrift(ctx context.Context, config tfsdk.Config, diags *diag.Diagn
 	}
 
 	b := &backend.Thrift{Config: model.resolve(site), Catalog: model.catalog(site), HDFS: model.hdfs(files, site)}
+	if readGlueModel(ctx, config, diags) != nil {
+		// Only the user and HDFS are of use, whichever metastore the site files or the environment name.
+		return &backend.Thrift{Config: hmsclient.Config{User: b.Config.User}, HDFS: b.HDFS, Err: errOnGlue}
+	}
 	if b.Err = model.checkComplete(b.Config, site); b.Err != nil {
 		return b
 	}

@@ -38,7 +38,7 @@ func OccupantOf(stored catalog.StoredTable) Occupant {
 	switch {
 	case stored.IsView():
 	case o.Iceberg:
-		o.Directories = iceberg.Directories(stored.Location, stored.Parameters)
+		o.Directories = iceberg.Directories(stored.Location, stored.Parameters, stored.OtherLocations...)
 	case stored.SerdeParameters[catalog.PathParameter] != "": // Spark may keep the true location there.
 		o.Directories = catalog.DirectoriesAt(stored.AsDeclared().Location)
 	default:

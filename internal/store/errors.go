@@ -19,6 +19,9 @@ var (
 	ErrManagedDirectoryExists = refusal("the database's managed directory exists")
 )
 
+// ErrPartial says that a write of many partitions has changed some, and then failed for good. It is no ErrRefused.
+var ErrPartial = errors.New("only a part of the batch was written")
+
 // The classes of a call without an answer. An error can be in both.
 var (
 	// ErrLost says that the call may have arrived. Only a read can tell whether a write did.

@@ -65,6 +65,19 @@ func ReadTable(ctx context.Context, from Tables, key catalog.Key) (catalog.Store
 	return found.StoredTable, err
 }
 
+// PlanReads is the call of a store whose listings are dear, and hold whole objects.
+type PlanReads interface {
+	// ForPlan returns a store for the reads of one plan, with the same optional calls. It lists nothing twice, and
+	// answers from what it has listed, so a result may be as old as the plan. It fails every write.
+	ForPlan() Store
+}
+
+// PartitionIndexes is the call of a store whose server keeps indexes of partitions. They survive a put of their table.
+type PartitionIndexes interface {
+	// PartitionIndexes returns those of a table that are in use or being made, in order of their names.
+	PartitionIndexes(ctx context.Context, table catalog.Key) ([]catalog.PartitionIndex, error)
+}
+
 // Explainer is the call of a store that knows why its server may hold something other than it was given.
 type Explainer interface {
 	// ExplainDifference returns the likely cause, or "". It is given what was written: a catalog.Database,

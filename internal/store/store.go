@@ -51,6 +51,8 @@ type Options struct {
 	Retries int
 	// FirstPause is the wait before a write is sent again. Later waits are multiples of it.
 	FirstPause time.Duration
+	// StaleFor is how long after a write a read may still show the object as it was before.
+	StaleFor time.Duration
 }
 
 // A Handle is an object in the store's own form, which only that store looks into. An update is built
@@ -86,12 +88,14 @@ type Databases interface {
 	DatabaseNames(ctx context.Context) ([]string, error)
 	// Database fails with ErrNotFound if there is none.
 	Database(ctx context.Context, name string) (Database, error)
-	// AddDatabase fails with ErrExists rather than overwrite. The store chooses a location where none is given.
+	// AddDatabase fails with ErrExists rather than overwrite. The store chooses a location where none is given,
+	// unless its server [catalog.Server.LacksDefaultLocations].
 	AddDatabase(ctx context.Context, fresh catalog.Database) error
 	// PutDatabase keeps the name. Without [catalog.Server.AltersDatabases] it ignores the comment and the location.
-	// It does not clear a comment.
+	// It clears a comment only with [catalog.Server.ClearsDatabaseComments].
 	PutDatabase(ctx context.Context, was Database, now catalog.Database) error
-	// RemoveDatabase is for a database that was just seen to be empty. It is refused if there is none, or if it has a table.
+	// RemoveDatabase is for a database that was just seen to be empty. It is refused if there is none
+	// or, unless the server [catalog.Server.DropsDatabaseContents], if it has a table.
 	RemoveDatabase(ctx context.Context, name string) error
 }
 
@@ -103,15 +107,16 @@ type Tables interface {
 	// Tables returns, in any order, those of the named tables that it can show. That one is left out does not prove it gone.
 	Tables(ctx context.Context, database string, names []string) ([]catalog.StoredTable, error)
 	// AddTable fails with ErrExists rather than overwrite, and is refused if the database is missing.
-	// The store gives the table its origin, and a location if it is no view and has none.
+	// The store gives the table its origin, and a location if it is no view and has none. That takes a database with a location.
 	AddTable(ctx context.Context, fresh catalog.StoredTable) error
 	// ComparesAndSets reports whether PutTable can keep its condition. The table is any that exists.
 	ComparesAndSets(ctx context.Context, table Table) (bool, error)
 	// PutTable replaces a table. Under a new name it keeps its origin, location, partitions and constraints,
-	// and is refused if that name is taken.
+	// and is refused if that name is taken, or if the server [catalog.Server.LacksRenames].
 	//
 	// A store that compares and sets fails with ErrConflict if the table's [catalog.StoredTable.VersionParameter]
-	// is no longer that of was. Every put advances the parameter [catalog.DDLTimeParameter].
+	// is no longer that of was or, where the server [catalog.Server.VersionsTables], after any other write.
+	// Every put advances the parameter [catalog.DDLTimeParameter], but gives none to Glue's entry of an Iceberg table.
 	//
 	// A put that changes the columns of a table with constraints may be refused, or may strand them.
 	PutTable(ctx context.Context, was Table, now catalog.StoredTable, how Put) error
@@ -121,14 +126,15 @@ type Tables interface {
 
 // Put has the options of PutTable.
 type Put struct {
-	// Cascade gives the table's partitions its columns. It does not go with a new name.
+	// Cascade gives the table's partitions its columns. It does not go with a new name, or with [catalog.Server.LacksCascade].
 	Cascade bool
 	// Unconditional writes whatever the table has become since it was read.
 	Unconditional bool
 }
 
 // Partitions are the calls about a table's partitions. Their names are those of
-// [catalog.StoredTable.PartitionName], and are compared byte for byte.
+// [catalog.StoredTable.PartitionName], and are compared byte for byte. A write is made for all of its partitions
+// or for none, unless the server [catalog.Server.SplitsBatches].
 type Partitions interface {
 	// PartitionNames lists at most limit names or, for AllPartitions, all.
 	PartitionNames(ctx context.Context, table catalog.Key, limit int) ([]string, error)
@@ -154,7 +160,8 @@ type Functions interface {
 	// AddFunction fails with ErrExists rather than overwrite. A function that is made again has the handle
 	// of the removed one, and any other has none.
 	AddFunction(ctx context.Context, fresh Function) error
-	// PutFunction may rename, to a name that is free. Without [catalog.Server.AltersFunctionResources] it ignores the resources.
+	// PutFunction may rename, to a name that is free, unless the server [catalog.Server.LacksRenames].
+	// Without [catalog.Server.AltersFunctionResources] it ignores the resources.
 	PutFunction(ctx context.Context, was Function, now catalog.Function) error
 	// RemoveFunction fails if there is none.
 	RemoveFunction(ctx context.Context, key catalog.Key) error

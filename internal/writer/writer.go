@@ -47,6 +47,16 @@ func (w *Writer) Through(snapshot *store.Snapshot) *Writer {
 	return &through
 }
 
+// ForPlan returns a writer for the reads of one plan. Where the store has [store.PlanReads], it cannot write.
+func (w *Writer) ForPlan() *Writer {
+	forPlan := *w
+	if reads, offered := w.store.(store.PlanReads); offered {
+		forPlan.store = reads.ForPlan()
+		forPlan.reads = forPlan.store
+	}
+	return &forPlan
+}
+
 // Waiving returns a writer that goes ahead in spite of the errors which the plan has shown as warnings.
 func (w *Writer) Waiving(waivers problem.Waivers) *Writer {
 	waiving := *w

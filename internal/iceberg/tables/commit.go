@@ -81,6 +81,11 @@ const unsafeCommit = "The commit would not be safe"
 func checkGuards(table catalog.Key, current, next iceberg.Metadata, server catalog.Server, guards writer.Guards) (ps problem.List) {
 	const noLocks = "the server refuses calls about locks, as it does if its SQL schema lacks the transaction tables, such as HIVE_LOCKS"
 	switch mode := current.Properties[iceberg.LockProperty]; {
+	case server.VersionsTables: // No engine takes a lock there, whatever the property says.
+		if !guards.CompareAndSet {
+			checks.IcebergCommit.Errorf(&ps, nil, unsafeCommit,
+				"%s gives %s no version, so a change could undo an engine's commit. Check that the endpoint is AWS's own.", server, table)
+		}
 	case current.IsLockless() && !guards.CompareAndSet:
 		checks.IcebergCommit.Errorf(&ps, nil, unsafeCommit,
 			"%s has %s = false, so engines commit to it without a lock, and this %s server has no working compare-and-set. "+
@@ -167,7 +172,8 @@ func (u *update) next(ctx context.Context, entry catalog.StoredTable, guards wri
 		return nil, ps.Err()
 	}
 	if !needed {
-		if !u.current.EntryLacksColumns() || checkGuards(entry.Key(), m, m, u.server, guards).HasError() {
+		// Glue takes any columns in one write, and Trino may be set to copy none.
+		if !u.current.EntryLacksColumns() || u.server.GlueIcebergEntries || checkGuards(entry.Key(), m, m, u.server, guards).HasError() {
 			return nil, nil
 		}
 		entry.Columns = m.HiveColumns(entry.Columns)

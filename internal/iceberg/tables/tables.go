@@ -205,8 +205,7 @@ func (ts Tables) register(ctx context.Context, t iceberg.Table, m iceberg.Metada
 	var found catalog.StoredTable
 	err = ts.Metastore.RegisterTable(ctx, entry, func(stored catalog.StoredTable) bool {
 		found = stored
-		// An engine may have committed already.
-		return stored.IcebergMetadataFile() == file || m.UUID != "" && stored.Parameters["uuid"] == m.UUID
+		return stored.IcebergMetadataFile() == file || ts.hasUUID(ctx, stored, m.UUID) // An engine may have committed already.
 	})
 	if err != nil {
 		return Stored{}, err
@@ -216,4 +215,14 @@ func (ts Tables) register(ctx context.Context, t iceberg.Table, m iceberg.Metada
 		return Stored{}, &writer.UnconfirmedError{Err: err}
 	}
 	return stored, nil
+}
+
+// hasUUID asks the metadata where the entry has no copy of the UUID, as in Glue.
+func (ts Tables) hasUUID(ctx context.Context, entry catalog.StoredTable, uuid string) bool {
+	found := entry.Parameters["uuid"]
+	if found == "" {
+		stored, _ := ts.Load(ctx, entry) // A table that cannot be read is not shown to have it.
+		found = stored.Metadata.UUID
+	}
+	return uuid != "" && found == uuid
 }

@@ -29,8 +29,9 @@ func (d *draft) findVisitors(ctx context.Context, lives pairing) []*member {
 	var mu sync.Mutex
 	visitors, matcher := members{}, newMatcher(d.Session)
 	inParallel(ctx, d.parallelism(), keys, func(key catalog.Key) {
-		stored, err := d.server().Table(ctx, key.Database, key.Table)
-		if errors.Is(err, store.ErrNotFound) || d.report.failed("read "+key.String(), err) {
+		stored, err := d.MarkedTable(ctx, d.server(), key)
+		isUnread := err != nil && stored.IcebergMetadataFile() != "" // It is in the way, as below.
+		if errors.Is(err, store.ErrNotFound) || isUnread || d.report.failed("read "+key.String(), err) {
 			return
 		}
 		kind, plain := kindOfStored(stored)

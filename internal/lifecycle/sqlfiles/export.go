@@ -128,7 +128,7 @@ func (s *inventory) list(ctx context.Context, databases []string) (keys []catalo
 		if err != nil {
 			return nil, err
 		}
-		keys = append(append(keys, database), contents...)
+		keys = append(append(keys, database), slices.DeleteFunc(contents, catalog.Key.IsTrinoRoutine)...)
 	}
 	return keys, nil
 }

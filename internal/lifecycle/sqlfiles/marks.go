@@ -36,11 +36,11 @@ func (m *member) seenAs(stored catalog.StoredTable, isMadeAnew bool) *member {
 }
 
 // refreshMark takes a member as it was before its refresh, and as it is now.
-func refreshMark(ctx context.Context, c lifecycle.Connection, before, now *member) *member {
+func (r resource) refreshMark(ctx context.Context, c lifecycle.Connection, before, now *member) *member {
 	if now == nil || now.key().Table == "" {
 		return now
 	}
-	stored, err := c.Table(ctx, now.key().Database, now.key().Table)
+	stored, err := r.MarkedTable(ctx, c.Writer, now.key())
 	if err != nil { // The refresh has just read it.
 		return now
 	}
@@ -170,7 +170,7 @@ func (d *draft) checkMarks(ctx context.Context, touched []*member) (fresh bool) 
 		if m.key().Table == "" {
 			return true
 		}
-		stored, err := d.server().Table(ctx, m.key().Database, m.key().Table)
+		stored, err := d.MarkedTable(ctx, d.server(), m.key())
 		return err != nil || lineage.ParseMark(stored.Mark()).Stamp == m.Mark // The check of its step reports a failure.
 	})
 	if len(stale) > 0 {

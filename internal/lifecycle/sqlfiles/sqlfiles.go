@@ -72,7 +72,7 @@ func (r resource) refreshMembers(
 		if !r.isUnchangedTable(ctx, c, m, &report) {
 			m = r.refreshMember(ctx, c, kinds, m, &report)
 		}
-		m = refreshMark(ctx, c, before, m)
+		m = r.refreshMark(ctx, c, before, m)
 		mu.Lock()
 		defer mu.Unlock()
 		if m != nil {

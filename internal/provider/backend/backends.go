@@ -1,4 +1,4 @@
-// Package backend holds the three systems that a configured provider talks to, and hands them to its resources.
+// Package backend holds the systems that a configured provider talks to, and hands them to its resources.
 package backend
 
 import (
@@ -12,13 +12,23 @@ import (
 	"terraform-provider-metastore/internal/storage"
 )
 
-// Backends holds the three systems that the provider talks to. Each connects on first use.
+// Backends holds the systems that the provider talks to. Each connects on first use.
 type Backends struct {
 	Thrift *Thrift
-	SQL    *SQL
-	AWS    *AWS
+	// Glue, if set, takes the place of Thrift.
+	Glue *Glue
+	SQL  *SQL
+	AWS  *AWS
 	// Catalog is what the catalog's resources share.
 	Catalog *lifecycle.Session
+}
+
+// NewSession starts the dealings of one plan or apply with the store that the settings choose.
+func (b *Backends) NewSession(files lifecycle.Files) *lifecycle.Session {
+	if b.Glue != nil {
+		return b.Glue.NewSession(files)
+	}
+	return b.Thrift.NewSession(files)
 }
 
 // Session returns Catalog or, until the provider is configured, a session that is unresolved.

@@ -26,7 +26,7 @@ const catalogAttribute = "catalog"
 func (i Identity) schema() identityschema.Schema {
 	attributes := map[string]identityschema.Attribute{
 		catalogAttribute: identityschema.StringAttribute{
-			OptionalForImport: true, Description: "The catalog, which must be the provider's. Before Hive 3 it is `hive`.",
+			OptionalForImport: true, Description: "The catalog, which must be the provider's. Before Hive 3 it is `hive`, and in Glue `glue:REGION:ACCOUNT`.",
 		},
 	}
 	for _, name := range i {

@@ -82,6 +82,9 @@ func (r *Resource[V]) ValidateConfig(_ context.Context, req resource.ValidateCon
 // ModifyPlan makes the whole plan from the configuration and the state.
 func (r *Resource[V]) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
 	prior := r.load(ctx, req.State, req.Private, &resp.Diagnostics)
+	if !req.State.Raw.IsNull() && !r.isInSameStore(ctx, prior, &resp.Diagnostics) {
+		return
+	}
 	if req.Config.Raw.IsNull() {
 		r.report(&resp.Diagnostics, r.operations().PlanDestroy(ctx, prior))
 		return
@@ -128,6 +131,10 @@ func (r *Resource[V]) Create(ctx context.Context, req resource.CreateRequest, re
 // Read refreshes the state.
 func (r *Resource[V]) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
 	prior := r.load(ctx, req.State, req.Private, &resp.Diagnostics)
+	if !r.isInSameStore(ctx, prior, &resp.Diagnostics) {
+		r.remember(ctx, prior, resp.Identity, resp.Private, &resp.Diagnostics)
+		return
+	}
 	found, problems := r.operations().Refresh(ctx, prior)
 	r.report(&resp.Diagnostics, problems)
 	if found == nil {
@@ -176,6 +183,13 @@ func (r *Resource[V]) ImportState(ctx context.Context, req resource.ImportStateR
 		resp.State.Raw = encode(imported.Value, nil, resp.State.Raw)
 		r.remember(ctx, *imported, resp.Identity, resp.Private, &resp.Diagnostics)
 	}
+}
+
+// isInSameStore comes before a refresh and a plan. An apply's own writes each check the catalog again.
+func (r *Resource[V]) isInSameStore(ctx context.Context, prior lifecycle.Record[V], diags *diag.Diagnostics) bool {
+	problems := r.Session().CheckSameStore(ctx, prior.Memory.Held)
+	r.report(diags, problems)
+	return !problems.HasError()
 }
 
 func (r *Resource[V]) report(diags *diag.Diagnostics, problems problem.List) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/list"
 
+	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/provider/managed"
 	"terraform-provider-metastore/internal/provider/report"
@@ -27,6 +28,9 @@ func findFunctions(ctx context.Context, q query) iter.Seq[managed.Attributes] {
 				return
 			}
 			for _, name := range q.matching(names) {
+				if catalog.FunctionKey(database, name).IsTrinoRoutine() {
+					continue
+				}
 				stored, err := q.Function(ctx, database, name)
 				if !errors.Is(err, store.ErrNotFound) && report.Failure(q.diags, "read function "+database+"."+name, err) {
 					return

@@ -1,6 +1,7 @@
 package tfclients
 
 import (
+	"context"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
@@ -48,19 +49,30 @@ func checkClientTexts(config tfsdk.Config, stored bool, warnOnly warnonly.Names,
 	warnOnly.Report(diags, problems)
 }
 
-func renderClient(b *backend.Backends, client clientconfig.Client, warnOnly warnonly.Names, diags *diag.Diagnostics) clientResultsModel {
+func renderClient(ctx context.Context, b *backend.Backends, client clientconfig.Client, warnOnly warnonly.Names, diags *diag.Diagnostics) clientResultsModel {
 	if !client.HasMode() {
-		facts, err := b.Thrift.Facts()
-		if err != nil {
+		var err error
+		if client, err = throughProvider(ctx, b, client); err != nil {
 			diags.AddAttributeError(path.Root("metastore"), "No metastore to describe",
 				"metastore sets no mode, such as thrift, and the provider's own connection cannot stand in: "+err.Error())
 			return clientResultsModel{}
 		}
-		client = client.Through(clientConnection(facts))
 	}
 	rendered, problems := client.Render()
 	warnOnly.Report(diags, problems)
 	return newClientResultsModel(rendered)
+}
+
+// throughProvider returns the client on the provider's own connection. For Glue that names the account and the region,
+// since the client may run in others.
+func throughProvider(ctx context.Context, b *backend.Backends, client clientconfig.Client) (clientconfig.Client, error) {
+	if b.Glue != nil {
+		facts, err := b.Glue.Facts(ctx)
+		client.Metastore.Glue = &clientconfig.Glue{CatalogID: facts.CatalogID, Region: facts.Region}
+		return client, err
+	}
+	facts, err := b.Thrift.Facts()
+	return client.Through(clientConnection(facts)), err
 }
 
 // protectionsFrom turns the provider's minimum into the levels that a Hadoop client may accept.

@@ -50,7 +50,7 @@ func (d *clientConfigDataSource) Read(ctx context.Context, req datasource.ReadRe
 	if resp.Diagnostics.HasError() {
 		return
 	}
-	model.clientResultsModel = renderClient(d.Backends, model.client(), model.WarnOnly, &resp.Diagnostics)
+	model.clientResultsModel = renderClient(ctx, d.Backends, model.client(), model.WarnOnly, &resp.Diagnostics)
 	if !resp.Diagnostics.HasError() {
 		resp.Diagnostics.Append(resp.State.Set(ctx, &model)...)
 	}

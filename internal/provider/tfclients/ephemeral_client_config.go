@@ -68,7 +68,7 @@ func (e *clientConfigEphemeral) Open(ctx context.Context, req ephemeral.OpenRequ
 	if resp.Diagnostics.HasError() {
 		return
 	}
-	model.clientResultsModel = renderClient(e.Backends, model.client(), model.WarnOnly, &resp.Diagnostics)
+	model.clientResultsModel = renderClient(ctx, e.Backends, model.client(), model.WarnOnly, &resp.Diagnostics)
 	if !resp.Diagnostics.HasError() {
 		resp.Diagnostics.Append(resp.Result.Set(ctx, &model)...)
 	}

@@ -14,7 +14,7 @@ var databaseCases = []contractCase{
 	{"a missing database", missingDatabase},
 	{"a put of a database changes what the server says it does", putOfDatabase},
 	{"a managed directory that exists", managedDirectoryExists},
-	{"only an empty database is removed", onlyEmptyDatabaseIsRemoved},
+	{"only an empty database is removed, unless the server says otherwise", onlyEmptyDatabaseIsRemoved},
 }
 
 func databaseReadsBack(f *fixture) {
@@ -28,6 +28,9 @@ func databaseReadsBack(f *fixture) {
 	want.Name, want.Origin = name, got.Origin
 	if !f.server.HasManagedLocations {
 		want.ManagedLocation = ""
+	}
+	if f.server.LacksDatabaseOwners {
+		want.Owner = ""
 	}
 	f.equal("the database", got, want)
 
@@ -82,6 +85,9 @@ func putOfDatabase(f *fixture) {
 	if !f.server.HasManagedLocations {
 		want.ManagedLocation = ""
 	}
+	if f.server.LacksDatabaseOwners {
+		want.Owner = ""
+	}
 	was = f.database(name)
 	f.equal("the database", was.Database, want)
 	f.stillMarked(was.Key(), "")
@@ -89,6 +95,9 @@ func putOfDatabase(f *fixture) {
 	blank := was.Database
 	blank.Comment = ""
 	f.ok(f.PutDatabase(f.ctx, was, blank))
+	if f.server.ClearsDatabaseComments {
+		want.Comment = ""
+	}
 	f.equal("the comment after a put without one", f.database(name).Comment, want.Comment)
 }
 
@@ -111,9 +120,13 @@ func managedDirectoryExists(f *fixture) {
 
 func onlyEmptyDatabaseIsRemoved(f *fixture) {
 	table := f.add(f.fresh("t"))
-	f.fails("a database with a table", f.RemoveDatabase(f.ctx, f.db), store.ErrRefused)
-	f.ok(f.RemoveTable(f.ctx, table))
+	if !f.server.DropsDatabaseContents {
+		f.fails("a database with a table", f.RemoveDatabase(f.ctx, f.db), store.ErrRefused)
+		f.ok(f.RemoveTable(f.ctx, table))
+	}
 	f.ok(f.RemoveDatabase(f.ctx, strings.ToUpper(f.db)))
 	_, err := f.Database(f.ctx, f.db)
 	f.fails("the removed database", err, store.ErrNotFound)
+	_, err = f.Table(f.ctx, table.Key())
+	f.fails("its table", err, store.ErrNotFound)
 }

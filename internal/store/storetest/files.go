@@ -26,7 +26,10 @@ func (f *fixture) writeFile(directory string) string {
 func defaultLocations(f *fixture) {
 	warehouse, err := f.Warehouse(f.ctx)
 	f.ok(err)
-	plain := f.database(f.db)
+	name := unusedName()
+	f.ok(f.AddDatabase(f.ctx, catalog.Database{Name: name}))
+	plain := f.database(name)
+	f.equal("whether a database is left without a location", plain.Location == "", f.server.LacksDefaultLocations)
 	f.equal("a database's location", plain.Location, warehouse.DatabaseLocation(plain.Key()))
 
 	placed := catalog.Database{Name: unusedName(), Location: f.location("placed")}
@@ -34,11 +37,15 @@ func defaultLocations(f *fixture) {
 	for _, database := range []catalog.Database{plain.Database, placed} {
 		fresh := f.fresh("t", "day string")
 		fresh.Database = database.Name
+		if database.Location == "" {
+			f.fails("a table that would have no location", f.AddTable(f.ctx, fresh), store.ErrRefused)
+			continue
+		}
 		table := f.add(fresh)
 		parent := warehouse.TableParent(database.Key(), database.Location)
 		f.equal("a table's location", table.Location, catalog.DefaultTableLocation(parent, table.Key()))
 		f.ok(f.AddPartitions(f.ctx, table, days("1")))
-		f.equal("whether a new partition's directory is made", isOnDisk(table.Location+"/day=1"), true)
+		f.equal("whether a new partition's directory is made", isOnDisk(table.Location+"/day=1"), !f.server.StoresAsGiven)
 	}
 }
 
@@ -47,11 +54,15 @@ func locationsAreSpelled(f *fixture) {
 	fresh := f.fresh("t")
 	fresh.Location = bare("first") + "//"
 	table := f.add(fresh)
-	f.equal("a new table's location", table.Location, f.location("first"))
-	f.equal("whether its directory is made", isOnDisk(table.Location), true)
+	want := f.location("first")
+	if f.server.StoresAsGiven {
+		want = fresh.Location
+	}
+	f.equal("a new table's location", table.Location, want)
+	f.equal("whether its directory is made", isOnDisk(table.Location), !f.server.StoresAsGiven)
 
 	table = f.put(table, store.Put{}, func(t *catalog.StoredTable) { t.Location = bare("second") })
-	want := f.location("second")
+	want = f.location("second")
 	if f.server.KeepsBarePaths {
 		want = bare("second")
 	}
@@ -73,7 +84,7 @@ func noFileIsTouched(f *fixture) {
 	f.ok(f.AddPartitions(f.ctx, table, days("1", "2")))
 	files := []string{f.writeFile(database.Location), f.writeFile(table.Location + "/day=1"), f.writeFile(table.Location + "/day=2")}
 
-	table = f.put(table, store.Put{}, func(t *catalog.StoredTable) { t.Name = "new" })
+	table = f.put(table, store.Put{}, func(t *catalog.StoredTable) { t.Name = f.otherName(t.Name, "new") })
 	f.ok(f.RemovePartitions(f.ctx, table.Key(), []string{"day=1"}))
 	f.ok(f.RemoveTable(f.ctx, table))
 	f.ok(f.RemoveDatabase(f.ctx, database.Name))
@@ -86,10 +97,13 @@ func managedFilesMove(f *fixture) {
 	fresh := f.fresh("old")
 	delete(fresh.Parameters, catalog.ExternalParameter)
 	was := f.add(fresh)
-	f.equal("whether a table without the parameter EXTERNAL moves", was.RenameMovesFiles(), true)
+	if !f.server.LacksRenames {
+		f.equal("whether a table without the parameter EXTERNAL moves", was.RenameMovesFiles(), true)
+	}
 	f.writeFile(was.Location)
-	now := f.put(was, store.Put{}, func(t *catalog.StoredTable) { t.Name = "new" })
-	f.equal("the location", now.Location, strings.TrimSuffix(was.Location, "old")+"new")
+	name := f.otherName("old", "new")
+	now := f.put(was, store.Put{}, func(t *catalog.StoredTable) { t.Name = name })
+	f.equal("the location", now.Location, strings.TrimSuffix(was.Location, "old")+name)
 	f.ok(f.RemoveTable(f.ctx, now))
 	f.equal("whether the file is in the new directory", isOnDisk(now.Location+"/rows"), true)
 }

@@ -60,15 +60,19 @@ func putOfFunction(f *fixture) {
 	want := was.Function
 	want.Database, want.Name, want.Class, want.Owner = f.newDatabase(), "New", "com.example.Other", "grace"
 	want.Jars, want.Files = []string{"file:/c.jar"}, nil
+	if f.server.LacksRenames {
+		f.fails("a rename", f.PutFunction(f.ctx, was, want), store.ErrRefused)
+		want.Database, want.Name = was.Database, "Old"
+	}
 	f.ok(f.PutFunction(f.ctx, was, want))
-	want.Name = "new"
+	want.Name = strings.ToLower(want.Name)
 	if !f.server.AltersFunctionResources {
 		want.Jars, want.Files = was.Jars, was.Files
 	}
 	f.equal("the function", f.function(want.Key()).Function, want)
 	f.stillMarked(want.Key(), "")
 	_, err := f.Function(f.ctx, key)
-	f.fails("the old name", err, store.ErrNotFound)
+	f.failsIf(!f.server.LacksRenames, "the old name", err, store.ErrNotFound)
 }
 
 func functionIsMadeAgain(f *fixture) {

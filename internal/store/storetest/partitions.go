@@ -1,6 +1,7 @@
 package storetest
 
 import (
+	"errors"
 	"slices"
 
 	"terraform-provider-metastore/internal/catalog"
@@ -13,7 +14,7 @@ var partitionCases = []contractCase{
 	{"partition names are escaped and exact", partitionNamesAreExact},
 	{"a listing of partitions has a limit", listingHasALimit},
 	{"a put replaces partitions", putReplacesPartitions},
-	{"a refused batch changes nothing", refusedBatchChangesNothing},
+	{"a refused batch changes nothing, and a split one says so", refusedBatchChangesNothing},
 }
 
 // days returns a new partition for each value of a table's only key.
@@ -130,7 +131,14 @@ func refusedBatchChangesNothing(f *fixture) {
 	f.ok(f.RemovePartitions(f.ctx, table.Key(), []string{"day=2"}))
 	moved := kept
 	moved.Location = f.location("moved")
-	f.fails("a put of a missing partition", f.PutPartitions(f.ctx, table.Key(), []store.Partition{moved, gone}), store.ErrRefused)
+	f.fails("a put of a missing partition alone", f.PutPartitions(f.ctx, table.Key(), []store.Partition{gone}), store.ErrRefused)
+	err := f.PutPartitions(f.ctx, table.Key(), []store.Partition{moved, gone})
+	if f.server.SplitsBatches {
+		f.equal("whether the put is partial, and is refused", []bool{errors.Is(err, store.ErrPartial), errors.Is(err, store.ErrRefused)}, []bool{true, false})
+		kept = moved
+	} else {
+		f.fails("a put of a missing partition", err, store.ErrRefused)
+	}
 	f.equal("the names", f.partitionNames(table), []string{"day=1"})
 	f.equal("the location", f.partition(table, "day=1").Location, kept.Location)
 }

@@ -77,9 +77,20 @@ func unusedName() string { return "contract_" + strings.ToLower(rand.Text()[:12]
 
 func (f *fixture) newDatabase() string {
 	f.Helper()
-	name := unusedName()
-	f.ok(f.AddDatabase(f.ctx, catalog.Database{Name: name}))
-	return name
+	fresh := catalog.Database{Name: unusedName()}
+	if f.server.LacksDefaultLocations {
+		fresh.Location = "file:" + filepath.ToSlash(filepath.Join(f.subject.Directory, fresh.Name+".db"))
+	}
+	f.ok(f.AddDatabase(f.ctx, fresh))
+	return fresh.Name
+}
+
+// otherName returns the name that a put is to give an object: a new one, unless the server cannot rename.
+func (f *fixture) otherName(present, other string) string {
+	if f.server.LacksRenames {
+		return present
+	}
+	return other
 }
 
 func (f *fixture) ok(err error) {

@@ -18,7 +18,7 @@ var putCases = []contractCase{
 	{"a rename keeps the location and the partitions", renameKeeps},
 	{"a rename takes no name that is taken", renameTakesNoName},
 	{"only a cascade gives partitions the columns", cascadeGivesColumns},
-	{"partition keys do not change", partitionKeysStay},
+	{"partition keys do not change, unless the server stores anything", partitionKeysStay},
 	{"the type check is as stated", typeCheckIsAsStated},
 	{"a misspelt type blocks every put if the server says so", misspeltTypeBlocksPuts},
 }
@@ -100,7 +100,12 @@ func icebergCondition(f *fixture) {
 	stale := f.add(fresh)
 	compares := f.comparesAndSets(stale)
 	f.put(stale, store.Put{}, withParameter("team", "sales"))
-	f.put(stale, store.Put{}, withParameter(metadata, "1.json")) // Only the DDL time has changed.
+	read := stale // Only the DDL time has changed.
+	if f.server.VersionsTables {
+		f.fails("a commit after any other write", f.PutTable(f.ctx, stale, edited(stale, withParameter(metadata, "1.json")), store.Put{}), store.ErrConflict)
+		read = f.table(stale.Key())
+	}
+	f.put(read, store.Put{}, withParameter(metadata, "1.json"))
 	err := f.PutTable(f.ctx, stale, edited(stale, withParameter(metadata, "2.json")), store.Put{})
 	f.failsIf(compares, "a commit on an old read", err, store.ErrConflict)
 }
@@ -110,6 +115,11 @@ func renameKeeps(f *fixture) {
 	f.ok(f.AddPartitions(f.ctx, was, days("1")))
 	partition := f.partition(was, "day=1")
 	elsewhere := f.newDatabase()
+	if f.server.LacksRenames {
+		f.fails("a rename", f.PutTable(f.ctx, was, edited(was, func(t *catalog.StoredTable) { t.Name = "new" }), store.Put{}), store.ErrRefused)
+		f.equal("the table", f.table(was.Key()).StoredTable, was.StoredTable)
+		return
+	}
 
 	now := f.put(was, store.Put{}, func(t *catalog.StoredTable) { t.Database, t.Name = elsewhere, "New" })
 	f.holds("the table", now.StoredTable, edited(was, func(t *catalog.StoredTable) { t.Database, t.Name = elsewhere, "new" }))
@@ -133,6 +143,10 @@ func cascadeGivesColumns(f *fixture) {
 	f.ok(f.AddPartitions(f.ctx, first, days("1")))
 	second := f.put(first, store.Put{}, withColumns("id int", "note string", "fare double"))
 	f.equal("the columns without a cascade", f.partition(first, "day=1").Columns, first.Columns)
+	if f.server.LacksCascade {
+		f.fails("a cascade", f.PutTable(f.ctx, second, second.StoredTable, store.Put{Cascade: true}), store.ErrRefused)
+		return
+	}
 
 	third := f.put(second, store.Put{Cascade: true}, func(t *catalog.StoredTable) {
 		t.Columns = append(columns("id int", "note string", "fare double"), catalog.Column{Name: "tip", Type: "double", Comment: "New"})
@@ -147,7 +161,8 @@ func partitionKeysStay(f *fixture) {
 	was := f.add(f.fresh("t", "day string"))
 	for _, keys := range [][]catalog.Column{columns("hour string"), columns("day string", "hour string")} {
 		now := edited(was, func(t *catalog.StoredTable) { t.PartitionKeys = keys })
-		f.fails(fmt.Sprint("the keys ", keys), f.PutTable(f.ctx, was, now, store.Put{}), store.ErrRefused)
+		f.failsIf(!f.server.StoresAsGiven, fmt.Sprint("the keys ", keys), f.PutTable(f.ctx, was, now, store.Put{}), store.ErrRefused)
+		was = f.table(was.Key())
 	}
 	commented := []catalog.Column{{Name: "day", Type: "string", Comment: "In UTC"}}
 	now := f.put(was, store.Put{}, func(t *catalog.StoredTable) { t.PartitionKeys = commented })

@@ -121,7 +121,7 @@ func originsTellObjectsApart(f *fixture) {
 	database := f.database(f.newDatabase())
 	f.subject.NextSecond()
 
-	renamed := f.put(kept, store.Put{}, func(t *catalog.StoredTable) { t.Name = "renamed" })
+	renamed := f.put(kept, store.Put{}, func(t *catalog.StoredTable) { t.Name = f.otherName(t.Name, "renamed") })
 	f.equal("the origin of a renamed table", renamed.Origin, kept.Origin)
 	f.ok(f.RemoveTable(f.ctx, remade))
 	if again := f.add(remade.StoredTable); !again.Origin.Differs(remade.Origin) {
@@ -138,7 +138,7 @@ func originsTellObjectsApart(f *fixture) {
 	}
 
 	now := function.Function
-	now.Name = "renamed"
+	now.Name = f.otherName(now.Name, "renamed")
 	f.ok(f.PutFunction(f.ctx, function, now))
 	f.equal("the origin of a renamed function", f.function(now.Key()).Origin, function.Origin)
 	f.ok(f.RemoveFunction(f.ctx, remadeFunction.Key()))

@@ -1,0 +1,40 @@
+package lifecycle
+
+import (
+	"context"
+	"errors"
+
+	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
+	"terraform-provider-metastore/internal/problem"
+)
+
+// NoteGlue says that the provider's settings choose Glue. It is called before the session is first used.
+func (s *Session) NoteGlue() {
+	s.onGlue = true
+}
+
+// CheckSameStore refuses a state that was made in another store, account or region. Its objects would pass for gone
+// and be made again, or be taken for their namesakes. A state of 0.1.0 names no catalog, and is a Hive Metastore's.
+func (s *Session) CheckSameStore(ctx context.Context, held Held) (ps problem.List) {
+	if !s.onGlue && !catalog.IsGlueCatalogName(held.Catalog) {
+		return nil
+	}
+	if _, err := s.connect(ctx); errors.Is(err, ErrUnresolved) {
+		return nil
+	}
+	if c, ok := s.Connect(ctx, &ps); ok && held.Catalog != c.Catalog {
+		checks.OtherCatalog.Errorf(&ps, nil, "The state is of another catalog",
+			"This resource holds objects of %s, and the provider now works in %s. Nothing was changed. Set the provider's settings and its AWS "+
+				"credentials back or, to manage the other catalog, run terraform state rm on this resource and then import or create it there.",
+			describeCatalog(held.Catalog), describeCatalog(c.Catalog))
+	}
+	return ps
+}
+
+func describeCatalog(name string) string {
+	if catalog.IsGlueCatalogName(name) {
+		return "the catalog " + name
+	}
+	return "a Hive Metastore"
+}
