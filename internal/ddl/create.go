@@ -125,11 +125,16 @@ func (s *script) insert(o *Object) {
 	case len(s.byID) >= MaxObjects:
 		s.stop(o.at, "the files create more than the limit of %d objects; split them between resources", MaxObjects)
 	}
+	s.declare(o)
+}
+
+func (f *folding) declare(o *Object) {
 	id := o.ID()
-	s.beginLife(o)
-	s.created++
-	o.index, s.byID[id] = s.created, o
-	delete(s.skipped, id)
+	f.beginLife(o)
+	f.created++
+	o.index, f.byID[id] = f.created, o
+	delete(f.skipped, id)
+	f.takeRegistration(o)
 }
 
 // drop removes only what the files created before it: scripts often begin by clearing the way.

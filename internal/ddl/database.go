@@ -86,6 +86,7 @@ func (s *script) dropDatabase() {
 	at, name := s.place(s.start), s.databaseName()
 	cascade := !s.accept("RESTRICT") && s.accept("CASCADE")
 	ids := slices.Concat(slices.Collect(maps.Keys(s.byID)), slices.Collect(maps.Keys(s.skipped)), slices.Collect(maps.Keys(s.awaited)))
+	ids = slices.AppendSeq(ids, maps.Keys(s.registrations))
 	ids = slices.DeleteFunc(ids, func(id string) bool { return DatabaseOf(id) != name })
 	slices.Sort(ids)
 	if s.byID[name] == nil {

@@ -119,12 +119,15 @@ type folding struct {
 	postponed   []postponed
 	awaited     map[string]bool   // the tables whose CREATE is postponed
 	types       map[string]string // canonical types by their text, since few are distinct
+	// registrations has, by id, the calls of register_table whose tables no statement has created so far.
+	registrations map[string]*Registration
 }
 
 func newFolding(options Options) *folding {
 	return &folding{
 		Declarations: &Declarations{Dropped: map[string]Position{}, byID: map[string]*Object{}, unread: map[string]bool{}, engines: options.Engines},
 		options:      options, skipped: map[string]bool{}, awaited: map[string]bool{}, types: map[string]string{},
+		registrations: map[string]*Registration{},
 	}
 }
 
@@ -162,6 +165,7 @@ func (f *folding) readAll(files []File) {
 		}
 	}
 	f.resume()
+	f.declareRegistered()
 	f.Objects = slices.SortedFunc(maps.Values(f.byID), func(a, b *Object) int { return a.index - b.index })
 	f.Skipped = slices.Sorted(maps.Keys(f.skipped))
 	for _, o := range f.Objects {
@@ -204,6 +208,7 @@ func (f *folding) forget(id string, at place) {
 	delete(f.byID, id)
 	delete(f.skipped, id)
 	delete(f.unread, id)
+	delete(f.registrations, id)
 	if f.awaited[id] {
 		delete(f.awaited, id)
 		f.postponed = slices.DeleteFunc(f.postponed, func(p postponed) bool { return p.subject == id })

@@ -97,6 +97,8 @@ type Object struct {
 	zoneless bool
 	// impliesRanges is set if only a WRITE ORDERED BY has given an Iceberg table its distribution mode.
 	impliesRanges bool
+	// registration is for [Object.Registration].
+	registration *Registration
 	// metadataFile is for [Object.MetadataFile].
 	metadataFile string
 	index        int // among all that the files have created

@@ -35,6 +35,8 @@ type current struct {
 	abandoned bool
 	// ofPartitions marks an ALTER that changes only those.
 	ofPartitions bool
+	// registers marks a CALL of register_table, whose strings are names and locations.
+	registers bool
 	// lastTry marks a postponed statement that must wait no longer.
 	lastTry bool
 }
@@ -157,7 +159,7 @@ func (s *script) skipCreation() {
 }
 
 func (s *script) dispatch() {
-	if dealtWith := s.syncStatement() || s.refusesStatement(); dealtWith {
+	if dealtWith := s.syncStatement() || s.registerStatement() || s.refusesStatement(); dealtWith {
 		return
 	}
 	switch {

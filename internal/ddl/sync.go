@@ -90,21 +90,12 @@ func (s *script) repairTable() {
 	s.syncTable(name, sync)
 }
 
+const syncProcedure = "sync_partition_metadata"
+
 // acceptsSyncProcedure takes any catalog, since in Trino only one of Hive's has the procedure.
 func (s *script) acceptsSyncProcedure() bool {
-	start := s.peek().start
-	if !s.accept("CALL") {
-		return false
-	}
-	var last string
-	for more := true; more; more = s.accept(".") {
-		last = strings.ToLower(strings.Trim(s.next().text, "\"`"))
-	}
-	if last != "sync_partition_metadata" {
-		s.pos = start
-		return false
-	}
-	return true
+	_, accepted := s.acceptsProcedure(syncProcedure)
+	return accepted
 }
 
 var (
@@ -114,20 +105,10 @@ var (
 
 // callSyncProcedure reads the arguments of Trino's procedure, by position or by name.
 func (s *script) callSyncProcedure() {
-	at, arguments := s.here(), map[string]string{}
-	s.list(func() {
-		parameter := syncParameters[min(len(arguments), len(syncParameters)-1)]
-		if s.peek().kind == word && !s.sees("TRUE", "FALSE") {
-			parameter = s.name("a parameter's name")
-			s.expect("= >")
-		}
-		if _, repeated := arguments[parameter]; repeated || !slices.Contains(syncParameters, parameter) {
-			s.fail("sync_partition_metadata takes %s, each once", strings.Join(syncParameters, ", "))
-		}
-		arguments[parameter] = strings.ToLower(s.constant("the " + parameter))
-	})
-	name := objectName{database: arguments["schema_name"], name: arguments["table_name"], at: at}
-	sync, known := syncModes[arguments["mode"]]
+	at := s.here()
+	values := s.bind(syncProcedure, syncParameters, s.arguments())
+	name := objectName{database: strings.ToLower(values["schema_name"]), name: strings.ToLower(values["table_name"]), at: at}
+	sync, known := syncModes[strings.ToLower(values["mode"])]
 	if name.database == "" || name.name == "" || !known {
 		s.failIn(at, "sync_partition_metadata needs a schema_name, a table_name, and the mode 'ADD', 'DROP' or 'FULL'")
 	}

@@ -30,7 +30,7 @@ type filledStatement struct {
 
 // noteVariables keeps the statement that has just been read, under the id of its object if it has one.
 func (s *script) noteVariables() {
-	if len(s.fillings) == 0 {
+	if len(s.fillings) == 0 || s.registers && s.err == nil {
 		return
 	}
 	id := s.creates

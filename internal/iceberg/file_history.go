@@ -21,6 +21,11 @@ func (m Metadata) Directory() string {
 	return cmp.Or(m.Properties[metadataPathProperty], strings.TrimSuffix(m.Location, "/")+"/metadata")
 }
 
+// MetadataDirectories returns where a table may have metadata files. Its properties may not always have been these.
+func MetadataDirectories(location string, properties map[string]string) []string {
+	return slices.Compact([]string{Metadata{Location: location, Properties: properties}.Directory(), Metadata{Location: location}.Directory()})
+}
+
 // FileVersion returns the number that begins a metadata file's name, or -1.
 func FileVersion(file string) int {
 	digits, _, _ := strings.Cut(baseName(file), "-")
@@ -96,11 +101,49 @@ func (m Metadata) Succeeding(previous string, now time.Time) (Metadata, error) {
 
 // Forerunners returns the earlier metadata files that m's log still names.
 func (m Metadata) Forerunners() []string {
-	var log []object
-	if m.member("metadata-log", &log) != nil {
+	return convert(m.log(), func(entry logEntry) string { return entry.File })
+}
+
+type logEntry struct {
+	File   string `json:"metadata-file"`
+	Millis int64  `json:"timestamp-ms"`
+}
+
+// log has the oldest file first.
+func (m Metadata) log() (entries []logEntry) {
+	if m.member("metadata-log", &entries) != nil {
 		return nil
 	}
-	return convert(log, func(entry object) string { return entry.text("metadata-file") })
+	return entries
+}
+
+// Written returns the time that the metadata gives itself.
+func (m Metadata) Written() time.Time { return time.UnixMilli(m.updatedMillis).UTC() }
+
+// LogStart returns the time of the oldest file that m's log still names, or m's own if it names none.
+func (m Metadata) LogStart() time.Time {
+	if log := m.log(); len(log) > 0 {
+		return time.UnixMilli(log[0].Millis).UTC()
+	}
+	return m.Written()
+}
+
+// ManifestList returns the file through which engines find the table's present rows, or "" if there is none.
+func (m Metadata) ManifestList() string {
+	var current json.Number
+	var snapshots []struct {
+		ID           json.Number `json:"snapshot-id"`
+		ManifestList string      `json:"manifest-list"`
+	}
+	if m.member("current-snapshot-id", &current) != nil || m.member("snapshots", &snapshots) != nil {
+		return ""
+	}
+	for _, snapshot := range snapshots {
+		if snapshot.ID == current {
+			return snapshot.ManifestList
+		}
+	}
+	return ""
 }
 
 // Follows reports whether m's log names a file as one of its forerunners.

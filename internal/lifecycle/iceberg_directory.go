@@ -23,8 +23,8 @@ func (t icebergTables) claimNewDirectories(ctx context.Context, p plan.IcebergPl
 	if !named {
 		return table.Location.Content
 	}
-	if live, ok := t.ServerForPlan(ctx, ps); ok && p.DefaultsLocation() {
-		if parent := t.defaultParent(ctx, live, key.Parent(), ps); catalog.LocationScheme(parent) != "" {
+	if p.DefaultsLocation() {
+		if parent := t.ForeseeDirectory(ctx, key.Parent(), false, ps); catalog.LocationScheme(parent) != "" {
 			table.Location, arrival = plan.Set(catalog.CanonicalLocation(icetables.DefaultLocation(parent, table.Lineage.DirectoryOf(key)))), run.ByDefault
 		}
 	}
@@ -34,10 +34,15 @@ func (t icebergTables) claimNewDirectories(ctx context.Context, p plan.IcebergPl
 	return table.Location.Content
 }
 
-// defaultParent foresees the location of a database that the run makes too, as after a destroy of both, whose files are still there.
-func (t icebergTables) defaultParent(ctx context.Context, live LiveServer, database catalog.Key, ps *problem.List) string {
-	if planned, _ := t.run.Planned(database); !planned.DefaultsLocation {
-		return t.databaseDirectory(ctx, live, database, ps)
+// ForeseeDirectory returns the location of a database, or "" if that cannot be known yet. The run may make the database too, as after
+// a destroy of both, whose files are still there. isNew is for one that will be created without a location, and is yet to be planned.
+func (s *Session) ForeseeDirectory(ctx context.Context, database catalog.Key, isNew bool, ps *problem.List) string {
+	live, ok := s.ServerForPlan(ctx, ps)
+	if !ok {
+		return ""
+	}
+	if planned, _ := s.run.Planned(database); !planned.DefaultsLocation && !isNew {
+		return s.databaseDirectory(ctx, live, database, ps)
 	}
 	warehouse, err := live.Warehouse(ctx)
 	if ps.Failed("read the server's warehouse settings", err) {

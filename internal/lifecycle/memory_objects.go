@@ -24,6 +24,8 @@ type ObjectNotes struct {
 	MovesWithName bool `json:"moves_with_name,omitzero"`
 	// WayCleared is set if the files had a DROP of the id before its CREATE. That one does not ask for a drop once the CREATE is gone.
 	WayCleared bool `json:"way_cleared,omitzero"`
+	// RegisteredFrom is what a CALL of register_table named when an apply last found it to be of this table.
+	RegisteredFrom string `json:"registered_from,omitzero"`
 	// Removals are the DROP PARTITIONs and UNSETs that the last apply found in the files.
 	Removals ddl.Removals `json:"removals,omitzero"`
 	// Memory is that of the object's own resource, without its key and origin.

@@ -62,23 +62,24 @@ func (ts Tables) checkIsLast(ctx context.Context, table catalog.Key, file string
 	for _, candidate := range candidates {
 		other, err := ReadMetadata(ctx, ts.Files, candidate.location)
 		isSameTable, isHigher := err == nil && other.UUID == m.UUID, candidate.number > number
+		isLater := other.Follows(file) || isSameTable && isHigher && !other.IsOlderThan(m)
 		switch {
-		case other.Follows(file), isSameTable && isHigher && !other.IsOlderThan(m):
+		case isLater && !ts.isMissing(ctx, other.ManifestList()): // A commit that fails deletes that, and may leave its metadata.
 			ps = nil
 			checks.IcebergLaterMetadata.Errorf(&ps, at, "There is later metadata",
 				"The same table has had commits since this file, and every engine would miss their rows.").
 				Advise(remedy.RegisterLater{Table: table.String(), File: candidate.location})
 			return ps
-		case isHigher && !isSameTable && ps == nil:
+		case (isLater || isHigher && !isSameTable) && ps == nil:
 			checks.IcebergLaterMetadata.Warnf(&ps, at, "There may be later metadata",
-				"%s has a higher number than this file, but cannot be read or is of another table. Make sure that no commit is left out.", candidate.location)
+				"%s has a higher number than this file, but cannot be read, lacks its manifests or is of another table. Make sure that no commit is left out.", candidate.location)
 		}
 	}
 	return ps
 }
 
-// Register returns store.ErrExists rather than overwrite a table. If the table is registered but
-// cannot then be changed, it is returned with the error.
+// Register returns store.ErrExists rather than overwrite a table. A table that is declared otherwise than
+// its file has it gets a new file first, so that the metastore never has it half made.
 func (ts Tables) Register(ctx context.Context, r iceberg.Registration) (Stored, error) {
 	server, _, err := ts.prepare(ctx, r.Table)
 	if err != nil {
@@ -88,16 +89,18 @@ func (ts Tables) Register(ctx context.Context, r iceberg.Registration) (Stored, 
 	if err := cmp.Or(err, ts.refusal(ps)); err != nil {
 		return Stored{}, err
 	}
-	c := r.Change(m)
-	registered, err := ts.register(ctx, r.Table, m, r.MetadataFile, server)
-	if _, changes, _ := c.Apply(m); err != nil || !changes {
-		return registered, err
+	next, changes, _ := r.Change(m).Apply(m)
+	if !changes {
+		return ts.register(ctx, r.Table, m, r.MetadataFile, server)
 	}
-	updated, err := ts.Update(ctx, c)
-	if updated.MetadataFile() == "" {
-		return registered, err
+	if err := ts.requirePlace(ctx, placement{r.Table.Key(), m, next}); err != nil {
+		return Stored{}, err
 	}
-	return updated, err
+	file, err := ts.writeMetadata(ctx, r.Table.Key(), next, r.MetadataFile)
+	if err != nil {
+		return Stored{}, err
+	}
+	return ts.register(ctx, r.Table, next, file, server)
 }
 
 // IsAheadOf reports whether the table is the one of a metadata file, and has had commits since.

@@ -50,7 +50,7 @@ func (r resource) Update(ctx context.Context, prior lifecycle.Record[plan.DDL], 
 	changes := a.lastChanges()
 	if !planned.LastChanges.Content.Allows(changes.Content) {
 		checks.StalePlan.Errorf(&ps, nil, "The plan is stale",
-			"The files, or the metastore, no longer give the drops, renames and takeovers that the plan "+
+			"The files, or the metastore, no longer give the drops, renames, takeovers and registrations that the plan "+
 				"showed in last_changes. Nothing was changed. Plan again.")
 		return prior, ps
 	}
@@ -165,6 +165,7 @@ func eachUntilError[T any](ctx context.Context, a *applier, width int, items []T
 // notesAfterApply returns the notes and the memory of an object that this apply has found in the files.
 func (a *applier) notesAfterApply(step *objectStep, memory lifecycle.Memory) (lifecycle.ObjectNotes, lifecycle.Memory) {
 	notes := lifecycle.ObjectNotes{Kind: step.declared.Kind, Listed: true, Removals: step.declared.Removals()}
+	notes.RegisteredFrom = step.registeredFrom()
 	a.noteLineage(step, &notes)
 	if step.held != nil && step.action != plan.Replace {
 		notes.Partitions = step.held.Partitions

@@ -54,7 +54,7 @@ func (d *draft) lastChanges() plan.Value[plan.DDLChanges] {
 	c := d.changes()
 	planned := plan.DDLChanges{
 		Dropped: plan.TextMap(c.dropped), Replaced: plan.TextMap(c.replaced), Forgotten: plan.TextMap(c.forgotten),
-		Renamed: plan.TextMap(c.renamed), TakenOver: plan.TextMap(c.takenOver), Registered: plan.TextMap(nil),
+		Renamed: plan.TextMap(c.renamed), TakenOver: plan.TextMap(c.takenOver), Registered: d.registrations(),
 	}
 	if slices.ContainsFunc(d.steps, func(step *objectStep) bool { return step.held == nil && (step.statement == "" || d.server() == nil) }) {
 		planned.TakenOver = plan.Unknown[map[string]plan.Text]()

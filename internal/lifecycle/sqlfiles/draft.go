@@ -21,7 +21,7 @@ type draft struct {
 	*lifecycle.Session
 	arguments                  plan.DDL
 	allowUnsafe, force, forget plan.IDSet
-	synced                     plan.IDSet
+	synced, registerExisting   plan.IDSet
 	held                       members
 	report                     *reporter
 	// namesDialect is set if the configuration has the argument dialect, and does not leave it to the default.
@@ -68,6 +68,9 @@ type objectStep struct {
 	// fates and directory are those of a [catalog.Lineage].
 	fates     lineage.Fates
 	directory string
+	// registerFrom is the metadata file of a new Iceberg table that is registered. hasIdleCall marks one that exists, and is not the table that its CALL names.
+	registerFrom plan.Text
+	hasIdleCall  bool
 
 	// statement is the planned one, or empty while it cannot be known.
 	statement string
@@ -95,6 +98,7 @@ func (r resource) newDraft(arguments plan.DDL, held members, connect func() *wri
 		Session: r.Through(snapshot), snapshot: snapshot, arguments: arguments, held: held, server: server, report: report,
 		allowUnsafe: plan.IDSetOf(arguments.AllowUnsafe), force: plan.IDSetOf(arguments.ForceDestroy), forget: plan.IDSetOf(arguments.Forget),
 		synced: plan.IDSetOf(arguments.SyncPartitions), entries: arguments.Renames(), ends: pairing{},
+		registerExisting: plan.IDSetOf(arguments.RegisterExisting),
 	}
 }
 
@@ -112,6 +116,7 @@ func (d *draft) changeOf(step *objectStep) objectChange {
 		change.prior, change.switches = step.prior, d.switchesFor(step.id, step.formerID)
 		change.cascade, _ = d.cascadeOf(step) // checkPartitions gives the warning.
 	}
+	change.registerFrom = step.registerFrom
 	return change
 }
 
@@ -126,6 +131,7 @@ func (d *draft) workOutSteps(ctx context.Context) {
 	if !d.fetch(ctx, d.snapshot.Seek, newcomers) {
 		return
 	}
+	d.completeCalls(ctx)
 	d.screenProperties(ctx)
 	if d.resolveViews(ctx); d.sql.Stopped() {
 		return
@@ -138,6 +144,7 @@ func (d *draft) workOutSteps(ctx context.Context) {
 	inParallel(ctx, width, d.steps, func(step *objectStep) {
 		if step.declared != nil && !d.sql.IsUnread(step.id) {
 			d.workOut(ctx, kinds, matcher, step)
+			d.workOutRegistration(ctx, step)
 		}
 	})
 	d.report.failed("plan the objects", ctx.Err())

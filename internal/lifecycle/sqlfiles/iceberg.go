@@ -57,7 +57,7 @@ func (icebergTranslation) Configure(o *ddl.Object, with switches) plan.IcebergTa
 		t.IdentifierColumns = plan.List[string]{}
 	}
 	t.Lineage, t.AllowUnsafe, t.ForceDestroy = o.Iceberg.Lineage, with.allowUnsafe, with.force
-	t.WarnOnly = with.warnOnly
+	t.WarnOnly, t.RegisterFrom = with.warnOnly, with.registerFrom
 	return t
 }
 

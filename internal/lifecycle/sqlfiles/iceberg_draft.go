@@ -29,7 +29,7 @@ func (d *draft) isConvertedAlready(ctx context.Context, step *objectStep) bool {
 // A file in the new table's own directories is for the check of its location, which can name a newer one.
 func (s *objectStep) checkNamedMetadata() (ps problem.List) {
 	file := s.declared.MetadataFile()
-	if s.action != plan.Create || file == "" || hasStandIn(file) {
+	if s.action != plan.Create || !s.registerFrom.IsNull() || file == "" || hasStandIn(file) {
 		return nil
 	}
 	named, _ := catalog.DirectoryAt(file)

@@ -43,6 +43,8 @@ type switches struct {
 	cascade, allowUnsafe, force plan.Flag
 	warnOnly                    plan.List[string]
 	writeOnly                   plan.Map[string]
+	// registerFrom is the metadata file of a new Iceberg table.
+	registerFrom plan.Text
 }
 
 // kindsOf takes a batch only for the plan of an update.
