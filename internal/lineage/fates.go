@@ -28,6 +28,8 @@ type StoredColumns struct {
 	Fields func(catalog.Column) []Field
 	// Record is nil if there is none.
 	Record *ColumnRecord
+	// Imported is set until an apply has held the table against the files. Its record may be of any earlier files.
+	Imported bool
 	// CouldHaveMade is set for a table of a state that is older than records. It tells whether what that remembers agrees with some moves.
 	CouldHaveMade func([]Move) bool
 }
@@ -94,11 +96,13 @@ func (c *Columns) afterRewrite(stored StoredColumns, fields []Field, distances [
 	least, distance := slices.Min(distances), c.distances(stored, before)[count]
 	differs := reverted.renamesAny() && !maps.Equal(reverted, squashed)
 	// A drop cannot be undone, and the files may mean the dropped field where a later one has its name.
-	hasSuccessor := len(moved(fields, slices.DeleteFunc(slices.Clone(undone), func(m Move) bool { return m.To != "" }))) < len(fields)
+	drops := slices.DeleteFunc(slices.Clone(undone), func(m Move) bool { return m.To != "" })
+	hasSuccessor := len(moved(fields, drops)) < len(fields) || len(drops) > 0 && len(before) < len(fields)
+	goesOn := !stored.Imported && !c.endsAs(stored, fields)
 	switch {
 	case distance < least:
 		return reverted, nil
-	case least > 0 && differs && distance == least, hasSuccessor && (least > 0 || !c.endsAs(stored, fields)):
+	case least > 0 && differs && distance == least, hasSuccessor && (least > 0 || goesOn):
 		return squashed, &Doubt{}
 	case !slices.Contains(distances[count:], least) && !maps.Equal(reverted, squashed) && c.endsInOrderOf(stored, moved(before, c.moves[count:])):
 		return squashed, &Doubt{} // Moves that the record has too would be made again.

@@ -10,6 +10,7 @@ import (
 	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/ddl"
 	"terraform-provider-metastore/internal/lineage"
+	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
 )
 
@@ -43,8 +44,8 @@ func (d *draft) directoryOf(step *objectStep) string {
 // checkDirectoryOfDisplaced is for a table that lies in the directory of its last name all the same, as one of an earlier
 // release may. The check of directories takes it for its successor, since they have one name.
 func (d *draft) checkDirectoryOfDisplaced(ctx context.Context, step *objectStep) (ps problem.List) {
-	ended := d.ends[step.displaced]
-	if ended == nil || ended.Names()[0] == step.id || !d.sql.History.HadDefaultLocation(ended) ||
+	ended, isNew := d.ends[step.displaced], step.held == nil || step.action == plan.Replace
+	if !isNew || ended == nil || ended.Names()[0] == step.id || !d.sql.History.HadDefaultLocation(ended) ||
 		!getsDefaultDirectory(step.declared) || step.directory != "" {
 		return nil
 	}

@@ -48,7 +48,7 @@ func (d *draft) fatesOf(m *member, declared *ddl.Object) (lineage.Fates, *lineag
 		return nil, nil
 	}
 	history, stored := declared.ColumnsAgainst(held.Value)
-	stored.Record, stored.CouldHaveMade = m.columnRecord(), movesOfOldState(m)
+	stored.Record, stored.Imported, stored.CouldHaveMade = m.columnRecord(), !m.Listed, movesOfOldState(m)
 	return history.Follow(stored, d.through)
 }
 

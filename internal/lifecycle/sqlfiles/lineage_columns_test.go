@@ -185,6 +185,7 @@ func TestARevertAroundAReplacedColumnIsRefused(t *testing.T) {
 		"all of it":          {alters("ADD COLUMN y int"), alters("ADD COLUMN lat_new double", "DROP COLUMN lat", "RENAME COLUMN lat_new TO lat")},
 		"the archive's drop": {alters("RENAME COLUMN x TO x_old", "ADD COLUMN x string"), alters("DROP COLUMN x_old")},
 		"all but its start":  {alters("ADD COLUMN x_new string"), alters("DROP COLUMN x", "RENAME COLUMN x_new TO x", "DROP COLUMN x", "ADD COLUMN x string")},
+		"an archive":         {alters("ADD COLUMN y int"), alters("RENAME COLUMN lat TO old", "ADD COLUMN lat double", "DROP COLUMN old")},
 		"its second half":    {alters("ADD COLUMN x_new string"), alters("DROP COLUMN x", "RENAME COLUMN x_new TO x")},
 		"the next's start":   {alters("ADD COLUMN x_new string", "DROP COLUMN x", "RENAME COLUMN x_new TO x"), alters("ADD COLUMN x_new string")},
 	} {

@@ -145,6 +145,16 @@ func TestANewTableIsRefusedTheDirectoryInWhichAnOldReleaseMadeARenamedOne(t *tes
 	h.apply()
 }
 
+func TestARenamedTableKeepsItsDirectoryWhereANewOneWouldBeRefused(t *testing.T) {
+	h := newHistory(t, table("t"), table("t_new"))
+	h.asOldRelease()
+	h.squash(table("a"), rename("a", "t"), table("t_new"))
+	h.Config.ForceDestroy = lt.Texts("db.t")
+	h.apply()
+	h.migrate("DROP TABLE t", rename("t_new", "t"))
+	lt.Want(h.World, "the directory", path.Base(h.Table("db.t").Location), "t_new")
+}
+
 func TestAnEditedCreateDoesNotPassAnImportedTableOffAsItsReplacement(t *testing.T) {
 	for name, c := range map[string]struct{ first, edited string }{
 		"a property":      {table("t"), table("t") + " TBLPROPERTIES ('k'='v')"},

@@ -17,6 +17,9 @@ func (s *sequence) apply(ctx context.Context, files []model.File, step model.Ste
 	if err != nil {
 		return err
 	}
+	if s.sparesImportedTable(files, p) {
+		return errEnded
+	}
 	lake := lakeOf(files)
 	standIns := s.standIns(lake)
 	if len(s.lake.Config.ForceDestroy.Content) == 0 && s.dropsWhatJobsWrote(lake) && len(standIns) == 0 {

@@ -6,7 +6,10 @@ import (
 	"maps"
 	"slices"
 
+	"terraform-provider-metastore/internal/checks"
+	lt "terraform-provider-metastore/internal/lifecycle/lifecycletest"
 	"terraform-provider-metastore/internal/lifecycle/sqlfiles/migrationtest/model"
+	"terraform-provider-metastore/internal/problem"
 )
 
 // This file has the results that differ from the model's, and that the test takes all the same. None loses anything. Each is counted.
@@ -54,6 +57,16 @@ func (s *sequence) clearLeftovers(ctx context.Context, found census, lake model.
 		}
 	}
 	return nil
+}
+
+// sparesImportedTable reports whether a plan only stops tracking a table that the files drop.
+func (s *sequence) sparesImportedTable(files []model.File, p *lt.Plan) bool {
+	warns := slices.ContainsFunc(p.List, func(found problem.Problem) bool { return found.Check == checks.ObjectsStay })
+	spares := warns && s.isImportedAfterSquash(files)
+	if spares {
+		s.tally.count(s.tally.conceded, "a table stays, with a warning, that is imported after a squash and then dropped")
+	}
+	return spares
 }
 
 // standIns returns, by name, the tables that may stay after a revert, in place of the model's. The revert brings back a table or column

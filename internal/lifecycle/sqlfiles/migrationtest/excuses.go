@@ -125,9 +125,17 @@ func (s *sequence) inDoubt(r refusal) []string {
 	if slices.Contains(s.since, model.Edit) { // An edited CREATE no longer describes its table at any point.
 		return r.named()
 	}
+	if s.isImportedAfterSquash(r.files) {
+		return r.named()
+	}
 	return slices.DeleteFunc(r.named(), func(name string) bool {
 		return !model.HasDouble(r.files, name, lakeOf(s.applied)[name]) && !model.HasDouble(r.files, name, lakeOf(s.attempted)[name])
 	})
+}
+
+// isImportedAfterSquash reports whether all that is known of the tables is their marks, which may tell of statements that a squash has taken.
+func (s *sequence) isImportedAfterSquash(files []model.File) bool {
+	return s.lostState && files[0].Pattern == string(model.Squash)
 }
 
 func (r refusal) tablesWhere(holds func(name string, t model.Object) bool) []string {

@@ -20,7 +20,7 @@ type refusal struct {
 }
 
 // errEnded ends a sequence that is not wrong, but whose further steps no longer fit the lake.
-var errEnded = errors.New("the sequence ends at a revert")
+var errEnded = errors.New("the sequence ends early")
 
 // mostPlans is enough to meet each excuse in turn.
 const mostPlans = 8
@@ -76,7 +76,11 @@ func (s *sequence) liftExcuse(r refusal) bool {
 
 // goBack is the way forward where the provider may be unable to tell what the files mean: to apply those of the last apply first.
 func (s *sequence) goBack(ctx context.Context, files []model.File, p problem.Problem) error {
-	reverted := len(files) < len(s.attempted)
+	earlier := s.attempted
+	if len(files) == len(earlier) && len(files) < len(s.applied) { // The apply of the revert itself was cut short.
+		earlier = s.applied
+	}
+	reverted := len(files) < len(earlier)
 	switch {
 	case reverted:
 		s.tally.count(s.tally.refusals, p.Check.Name+": a migration is reverted")
@@ -87,8 +91,8 @@ func (s *sequence) goBack(ctx context.Context, files []model.File, p problem.Pro
 	default:
 		return failf("a refusal by "+p.Check.Name+" has no cause, or no way forward", "%s", p.Detail)
 	}
-	s.logf("    back to the %d files of the last apply", len(s.attempted))
-	if err := s.apply(ctx, s.attempted, model.Step{Action: model.Apply}); err != nil || !reverted {
+	s.logf("    back to the %d files of an earlier apply", len(earlier))
+	if err := s.apply(ctx, earlier, model.Step{Action: model.Apply}); err != nil || !reverted {
 		return err
 	}
 	return errEnded
