@@ -60,6 +60,7 @@ linters:
             - "**/internal/javaregex/**"
             - "**/internal/lineage/**"
             - "**/internal/plan/**"
+            - "**/internal/projection/**"
             - "**/internal/run/**"
             - "!$test"
           deny:

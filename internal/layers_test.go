@@ -17,7 +17,7 @@ func TestLayersLinkNothingAboveThem(t *testing.T) {
 	}
 	for _, rule := range []struct{ packages, forbidden, reason string }{
 		{
-			"./catalog ./plan ./ddl ./iceberg ./lineage ./avroschema ./javaregex ./engines",
+			"./catalog ./plan ./ddl ./iceberg ./lineage ./avroschema ./javaregex ./engines ./projection",
 			`(?i)thrift|github\.com/aws/|hdfs|gokrb5|terraform-plugin|/internal/(glue|hmsclient|kerberos|storage|store|writer)(/|$)`,
 			"plain values link no I/O",
 		},

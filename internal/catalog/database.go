@@ -63,6 +63,7 @@ func (d Database) CheckCreate(server Server) problem.List {
 		checks.OwnerNotStored.Errorf(&ps, problem.Path{"owner"}, "The owner is not stored",
 			"%s has no place for a database's owner, so no engine would know of %.200q.", server, d.Owner).Advise(remedy.LeaveOwnerOut)
 	}
+	checkNameForAthena(&ps, problem.Path{"name"}, d.Name, server.Engines)
 	return ps
 }
 

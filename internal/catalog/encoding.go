@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"terraform-provider-metastore/internal/engines"
+	"terraform-provider-metastore/internal/projection"
 )
 
 // otherSerdes are those that no format has, and of which something is known all the same.
@@ -55,7 +56,7 @@ func (t StoredTable) Files(cascade bool) engines.Files {
 	switch {
 	case len(t.PartitionKeys) == 0:
 		files.Partitioning = engines.Unpartitioned
-	case cascade:
+	case cascade || projection.Engines(t.Parameters) != engines.None: // A projected partition has the table's columns.
 		files.Partitioning = engines.Cascaded
 	default:
 		files.Partitioning = engines.NotCascaded

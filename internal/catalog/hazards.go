@@ -20,6 +20,8 @@ func (t Table) Hazards(listed engines.Listed) (ps problem.List) {
 		checkColons(&ps, t, listed)
 		checkAvroTypes(&ps, t, listed)
 		checkCapitals(&ps, t, listed)
+		checkProjection(&ps, t, listed)
+		checkForAthena(&ps, t, listed)
 	}
 	return ps
 }

@@ -112,6 +112,9 @@ func (c TableChange) check(current StoredTable, server Server) problem.List {
 		checks.ServerSupport.Errorf(&ps, problem.Path{"location"}, "Not supported by this server",
 			"%s would store the bare path, which each engine then resolves in its own way. Write it with its scheme.", server)
 	}
+	if slices.Contains(changed, "location") {
+		checkTemplateFollows(&ps, shown, c.Apply(current).AsDeclared(), server.Engines)
+	}
 	c.checkLayout(&ps, shown, server)
 	return ps
 }

@@ -27,6 +27,8 @@ type Impact struct {
 // ImpactOn returns the impact of the change on the partitions of the stored table current.
 func (c TableChange) ImpactOn(current StoredTable, listed engines.Listed) Impact {
 	changed := c.Apply(current)
+	// What becomes of the registered partitions does not concern an engine that projects them.
+	listed = engines.List(listed.Set() &^ changed.AsDeclared().Projecting(listed))
 	withOldParameters := changed
 	withOldParameters.Parameters = current.Parameters
 	from, _ := DirectoryAt(current.AsDeclared().Location)
@@ -139,7 +141,7 @@ func firstFew(names []string) string {
 func (i Impact) CheckKept(inherited []Trait) (ps problem.List) {
 	shown, wanted := i.Before.AsDeclared(), i.After.AsDeclared()
 	switch _, hasRegex := shown.SerdeParameters[regexParameter]; {
-	case i.change.Cascade || SameColumns(shown.Columns, wanted.Columns):
+	case i.change.Cascade || i.listed.Set() == engines.None || SameColumns(shown.Columns, wanted.Columns):
 	case hasRegex && shown.Storage.Serde == regexSerde && len(shown.Columns) != len(wanted.Columns) && !i.change.AllowUnsafe &&
 		i.listed.Among(engines.Spark) != engines.None:
 		checks.PartitionsUnreadable.Errorf(&ps, problem.Path{"columns"}, "Existing partitions could not be read",

@@ -23,6 +23,7 @@ func (t Table) viewHazards(listed engines.Listed) (ps problem.List) {
 	switch readers := listed.Among(t.Dialect.Engines()); {
 	case readers == engines.None:
 	case t.Dialect == TrinoDialect:
+		checkNameForAthena(&ps, problem.Path{"name"}, t.Name, listed)
 		t.asTrinoView().checkNames(&ps, readers)
 		t.asTrinoView().checkOutputs(&ps, readers)
 	default:

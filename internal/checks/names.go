@@ -46,6 +46,18 @@ var (
 	Constraint      = binding("constraint")
 )
 
+// The checks of partition projection, and of what else Athena demands.
+var (
+	Projection          = waivable("projection")
+	ProjectionUnused    = advisory("projection_unused")
+	ProjectionChange    = waivable("projection_change")
+	PartitionsProjected = advisory("partitions_projected")
+	AthenaName          = advisory("athena_name")
+	AthenaType          = waivable("athena_type")
+	AthenaSerde         = waivable("athena_serde")
+	AthenaLocation      = waivable("athena_location")
+)
+
 // The checks of views.
 var (
 	ViewQuery     = waivable("view_query")

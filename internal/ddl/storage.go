@@ -67,12 +67,19 @@ func (d *definition) storedAs() {
 		d.storage.provider = icebergProvider
 		return
 	}
+	if d.accept("ION") { // Athena's format
+		const ion = "com.amazon.ionhiveserde."
+		d.storage.storedAs = catalog.Storage{
+			Serde: ion + "IonHiveSerDe", InputFormat: ion + "formats.IonInputFormat", OutputFormat: ion + "formats.IonOutputFormat",
+		}
+		return
+	}
 	if d.sees("KUDU") {
 		d.unsupported(d.here(), handlerAdvice)
 	}
 	storage, ok := storageOfKeyword(strings.ToLower(d.peek().text))
 	if !ok {
-		d.expected("TEXTFILE, PARQUET, ORC, AVRO, SEQUENCEFILE, RCFILE, JSONFILE or INPUTFORMAT")
+		d.expected("TEXTFILE, PARQUET, ORC, AVRO, SEQUENCEFILE, RCFILE, JSONFILE, ION or INPUTFORMAT")
 	}
 	d.next()
 	d.storage.storedAs = storage

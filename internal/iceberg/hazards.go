@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/engines"
 	"terraform-provider-metastore/internal/problem"
@@ -25,7 +26,7 @@ func (t Table) Hazards(listed engines.Listed) problem.List {
 		return field{name: c.Name, dataType: parsed}
 	})}
 	o.partitionBy, o.sortBy = readableTerms(t.PartitionBy), readableTerms(t.SortBy)
-	return o.review(listed, nil).problems
+	return append(o.review(listed, nil).problems, catalog.CheckAthenaLocation(problem.Path{"location"}, t.Location, listed)...)
 }
 
 // readableTerms has an empty term in the place of each that cannot be read.

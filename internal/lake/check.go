@@ -42,6 +42,9 @@ func (c Checker) Check(ctx context.Context, table catalog.Table) problem.List {
 
 // CheckNew is [Checker.Check] for a table that is about to be created.
 func (c Checker) CheckNew(ctx context.Context, table catalog.Table) problem.List {
+	if table.Projecting(c.Engines) != engines.None {
+		return c.checkNewProjected(ctx, table)
+	}
 	found, ps := c.checkLocation(ctx, table)
 	return slices.Concat(ps, checkUnregistered(found), checkDoubledSlashes(found.root))
 }
@@ -55,10 +58,14 @@ func (c Checker) CheckMoved(ctx context.Context, table catalog.Table, from strin
 	return ps
 }
 
-// checkLocation returns an empty exploration if it has listed nothing.
+// checkLocation returns an empty exploration if it has not explored the table's own location.
 func (c Checker) checkLocation(ctx context.Context, table catalog.Table) (exploration, problem.List) {
 	if !Checkable(table) || table.Location == "" {
 		return exploration{}, nil
+	}
+	if table.Projecting(c.Engines) != engines.None {
+		_, ps := c.checkProjected(ctx, table)
+		return exploration{}, ps
 	}
 	keys := keysOf(table)
 	found, err := explore(ctx, c.Files, table.Location, func(level []*folder) (key, bool) {

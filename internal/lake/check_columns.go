@@ -178,7 +178,8 @@ func (c Checker) checkNearMisses(declared []hivetype.Field, samples []*sample) p
 // ReadsAlike reports whether two declarations make the same of any file.
 func ReadsAlike(a, b catalog.Table) bool {
 	return a.Storage == b.Storage && slices.EqualFunc(a.Columns, b.Columns, catalog.Column.SameShape) &&
-		avroSetting(a, avroLiteral) == avroSetting(b, avroLiteral) && avroSetting(a, avroURL) == avroSetting(b, avroURL)
+		avroSetting(a, avroLiteral) == avroSetting(b, avroLiteral) && avroSetting(a, avroURL) == avroSetting(b, avroURL) &&
+		a.Projection().SameDirectories(b.Projection())
 }
 
 func avroSetting(table catalog.Table, name string) string {

@@ -119,6 +119,7 @@ func (p partitions) checkAgainstTable(ctx context.Context, config plan.Partition
 	if !named || ps.Stops() {
 		return
 	}
+	ps.Add(p.checkAthenaReaches(changes))
 	live, ok := p.ServerForPlan(ctx, ps)
 	planned, isPlanned := p.run.Planned(key)
 	if planned.KeysKnown {
@@ -130,6 +131,7 @@ func (p partitions) checkAgainstTable(ctx context.Context, config plan.Partition
 
 	present := p.run.NameBeforeRun(key)
 	table, err := live.Table(ctx, present.Database, present.Table)
+	ps.Add(p.warnOfUnprojected(table, planned.Table, changes))
 	if errors.Is(err, store.ErrNotFound) {
 		if isPlanned {
 			return

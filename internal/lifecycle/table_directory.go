@@ -35,6 +35,7 @@ func (t tables) checkDefaultLocation(ctx context.Context, live LiveServer, p pla
 	if !ok {
 		return ""
 	}
+	ps.Add(catalog.CheckAthenaLocation(problem.Path{"location"}, location, t.engines))
 	if refused := ps.Add(predecessor.CheckKeepsLocation(location)); !refused {
 		t.claimHiveDirectory(ctx, p, run.Occupant{Table: key, Formerly: predecessor.Key(), Arrival: run.ByDefault}, location, ps)
 	}

@@ -68,7 +68,7 @@ func (t tables) checkChangedFiles(ctx context.Context, p plan.TablePlan, found i
 	switch readsAlike := lake.ReadsAlike(before, after); {
 	case !catalog.SameLocation(after.Location, before.Location):
 		findings := t.checker().CheckMoved(ctx, after, before.Location)
-		if !readsAlike && found.hasPartitions && lake.Checkable(after) && !findings.Stops() {
+		if !readsAlike && found.hasPartitions && lake.Checkable(after) && !after.IsOnlyProjected(t.engines) && !findings.Stops() {
 			locations, err := samplePartitions(ctx, found.live.Writer, found.stored, after)
 			if !findings.Failed("read the partitions of "+found.stored.ID(), err) {
 				findings.Add(ofPresent.CheckLeftBehind(ctx, after, locations))
@@ -90,6 +90,9 @@ func (t tables) checkChangedFiles(ctx context.Context, p plan.TablePlan, found i
 func checkStored(ctx context.Context, checker lake.Checker, client *writer.Writer, stored catalog.StoredTable, declared catalog.Table) (ps problem.List) {
 	if !lake.Checkable(declared) {
 		return nil
+	}
+	if declared.IsOnlyProjected(checker.Engines) {
+		return checker.Check(ctx, declared)
 	}
 	locations, err := samplePartitions(ctx, client, stored, declared)
 	if ps.Failed("read the partitions of "+stored.ID(), err) {

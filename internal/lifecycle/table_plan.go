@@ -155,6 +155,7 @@ func (t tables) checkUpdate(ctx context.Context, from catalog.Key, p plan.TableP
 		ps.Add(found.live.CheckConstraints(ctx, change, found.stored, found.live.Server))
 	}
 	t.checkChangedFiles(ctx, p, found, ps)
+	t.checkProjectionSwitch(ctx, p, found, ps)
 	t.checkPartitionsFollow(ctx, p, change, found, formerly, ps)
 	if to, named := p.Planned.Key(); named && to != from && t.nameIsTaken(ctx, found.live, to, ps) {
 		ps.Add(catalog.NameTaken(to))

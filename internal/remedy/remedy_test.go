@@ -53,6 +53,9 @@ var wordings = map[string]struct {
 	"ImportDatabases":     {remedy.ImportDatabases, "", "to = metastore_ddl."},
 	"Import":              {remedy.Import{Address: "metastore_view.v", ID: "d.v"}, "to = metastore_view.v\n    id = \"d.v\"", "is taken over"},
 
+	"IgnoreProjection": {remedy.IgnoreProjection, "trino.partition_projection.ignore", "trino.partition_projection.ignore"},
+	"WritePlaceholder": {remedy.WritePlaceholder, "$${key}", "no variable"},
+
 	"AllowNewColumns": {remedy.AllowNewColumns, "set allow_unsafe_column_changes", "list the table in allow_unsafe_column_changes"},
 	"AllowNewLayout":  {remedy.AllowNewLayout, "set allow_unsafe_column_changes", "list the table in allow_unsafe_column_changes"},
 	"BareName":        {remedy.BareName, "needs no quoting", "Choose a name"},

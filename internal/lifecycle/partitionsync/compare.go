@@ -75,6 +75,11 @@ func (s partitionSync) compare(
 	if c.err = checkSyncable(table).Err(); c.err != nil {
 		return c
 	}
+	// A pattern passes over a table whose registered partitions no engine reads.
+	if s.files != nil && s.files.rule.ByPattern && len(s.files.rule.KeptOut) == 0 && table.AsDeclared().IsOnlyProjected(c.engines) {
+		c.survey = new(lake.Survey)
+		return c
+	}
 	log := newProgressLog(ctx, table.Key())
 	var names []string
 	group, running := errgroup.WithContext(ctx)
@@ -330,6 +335,12 @@ func (c *comparison) findings(drops []string) (findings []string) {
 // warnings names what a sync leaves as it is, though it looks wrong.
 func (c *comparison) warnings() problem.List {
 	ps := c.survey.Warnings(atTable)
+	if c.survey.Location != "" && c.table.AsDeclared().IsOnlyProjected(c.engines) {
+		ps = nil // A projection's directories need not be named after the keys.
+		checks.PartitionsProjected.Warnf(&ps, atTable, "The sync changes no rows",
+			"The partitions of %s are projected, so the registered ones are ignored in %s. Remove the sync, unless another engine reads the table.",
+			c.table.ID(), c.engines.Set())
+	}
 	switch id, at := c.table.ID(), (problem.Path{"drop_missing"}); {
 	case len(c.survey.Partitions) == 0 && len(c.unchecked) > 0:
 		checks.SyncFindsNothing.Warnf(&ps, at, "No partition is dropped",
