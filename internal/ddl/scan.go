@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"terraform-provider-metastore/internal/textcheck"
 )
 
 type tokenKind int
@@ -92,7 +94,7 @@ func (s *scanner) expected(want string) {
 	case found.kind == symbol && strings.ContainsAny(found.text, "‘’“”„"):
 		s.fail("%s is a curly quote, as web pages and word processors write them; retype it as a straight one", found.text)
 	default:
-		s.fail("expected %s, found %.40q", want, found.text)
+		s.fail("expected %s, found %.40q", want, textcheck.RedactMessage(found.text)) // A secret that is cut short is no longer recognised.
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"terraform-provider-metastore/internal/engines"
+	"terraform-provider-metastore/internal/textcheck"
 )
 
 // A parser keeps its first fault and from then on sees the end of the query. As it reads, it
@@ -65,7 +66,7 @@ func (p *parser) expected(want string) {
 		placeholder, _, _ := strings.Cut(p.sql[t.offset:], "\n")
 		p.failAt(t.offset, "the placeholder at %.40q was never filled in; write its value, or a ${variable} that has one", placeholder)
 	default:
-		p.failAt(t.offset, "expected %s, found %.40q", want, t.written)
+		p.failAt(t.offset, "expected %s, found %.40q", want, textcheck.RedactMessage(t.written))
 	}
 }
 
