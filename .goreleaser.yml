@@ -14,6 +14,7 @@ builds:
 snapshot:
   version_template: "{{ .Env.VERSION }}"
 
+# The program is also the command. It is in the archive once, since Terraform sums every file of it before each run.
 archives:
   - formats: [zip]
     name_template: "{{ .ProjectName }}_{{ .Version }}_{{ .Os }}_{{ .Arch }}"

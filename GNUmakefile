@@ -7,6 +7,14 @@ CONDA   ?= $(shell command -v micromamba || command -v conda)
 PLUGINS ?= $(HOME)/.terraform.d/plugins
 DOCS    ?= docs
 
+# The command goes into the first of the user's usual folders that is on the PATH. An install into other PLUGINS,
+# such as that of the demo, leaves the PATH alone unless it names a BINDIR too.
+ifeq ($(origin PLUGINS),file)
+BINDIR ?= $(shell for folder in "$$HOME/.local/bin" "$$HOME/bin" "$$(go env GOBIN)" "$$(go env GOPATH)/bin"; do \
+	test -n "$$folder" && $(call is-on-path,$$folder) && echo "$$folder" && exit; done; echo "$$HOME/.local/bin")
+endif
+is-on-path = echo "$$PATH" | tr : '\n' | grep -qxF -e "$(1)" -e "$(1)/"
+
 export CGO_ENABLED := 0
 # Set for every target, so that the linters, the tests, the docs and the release share one build cache.
 # Each program is linked without debugging information, so the compiler need not make any.
@@ -39,6 +47,8 @@ install: DESTINATION = $(PLUGINS)/$(ADDRESS)/$(VERSION)/$(shell go env GOOS)_$(s
 install: build
 	mkdir -p '$(DESTINATION)'
 	install $(BINARY) '$(DESTINATION)/$(BINARY)_v$(VERSION)'
+	$(if $(BINDIR),mkdir -p '$(BINDIR)' && install $(BINARY) '$(BINDIR)/metastore')
+	@$(if $(BINDIR),$(call is-on-path,$(BINDIR)) || echo 'Add $(BINDIR) to your PATH to run the command metastore.')
 
 # GoReleaser sums the manifest under its released name, but copies it only to a release.
 dist: tools
@@ -86,7 +96,7 @@ golangci-lint: tools
 other-linters: tools
 	git ls-files -z '*.sh' .ci/run | $(STAGE) shellcheck xargs -0 '$(TOOLS)/bin/shellcheck' --shell=bash
 	$(STAGE) 'terraform fmt' '$(TOOLS)/bin/terraform' fmt -check -diff -recursive examples
-	$(STAGE) actionlint '$(TOOLS)/bin/actionlint' -shellcheck '$(TOOLS)/bin/shellcheck'
+	$(STAGE) actionlint '$(TOOLS)/bin/actionlint' -shellcheck '$(TOOLS)/bin/shellcheck' .github/workflows/*.yml examples/pull-request/workflow.yml
 
 # With this tag the provider tells Terraform the keys of its nested attributes.
 generate: export GOFLAGS += -tags=reference
@@ -137,6 +147,7 @@ opentofu: tools
 	@METASTORE_TEST_OPENTOFU=1 $(STAGE) OpenTofu $(GOTEST) -count=1 -timeout=30m -run '^($(OPENTOFU_TESTS))$$' $(call opentofu-column,2)
 
 archives:
+	$(call install-tools,tools/pre-commit.yml,$(CURDIR)/.cache/pre-commit)
 	$(STAGE) 'archives for every platform' $(MAKE) dist
 	$(STAGE) 'tests of the archives' $(GOTEST) -count=1 -tags dist -run '^TestAccDist' .
 

@@ -16,6 +16,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
 
 	"terraform-provider-metastore/internal/command"
+	"terraform-provider-metastore/internal/parent"
 	"terraform-provider-metastore/internal/provider"
 )
 
@@ -25,7 +26,7 @@ var (
 	version = "dev"
 )
 
-// newServer is another in the build that the reference is made from.
+// newServer is another for terraform validate, and in the build that the reference is made from.
 var newServer = func() tfprotov6.ProviderServer { return provider.NewServer(version) }
 
 func main() {
@@ -34,6 +35,9 @@ func main() {
 	case len(args) == 0 && os.Getenv("TF_PLUGIN_MAGIC_COOKIE") != "": // Terraform sets it for each plugin that it starts.
 		if err := silenceUnreadLogs(); err != nil {
 			log.Fatal(err)
+		}
+		if parent.Subcommand() == "validate" { // The protocol does not tell that command from the start of a plan.
+			newServer = func() tfprotov6.ProviderServer { return provider.NewServerForValidate(version) }
 		}
 		serve()
 	case len(args) == 1 && (args[0] == "-debug" || args[0] == "--debug"):

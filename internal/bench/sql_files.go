@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -95,7 +97,7 @@ func (b *bench) sqlFiles(ctx context.Context) error {
 	})
 }
 
-// manySQLFiles plans a workload, and again once it has grown to five times the size.
+// manySQLFiles plans a workload, and again once it has grown to five times the size. It then checks the files without a metastore.
 func (b *bench) manySQLFiles(ctx context.Context) error {
 	return b.onPostgreSQL(ctx, func(m metastore, postgres *testenv.SQLServer) error {
 		s, folder, err := b.asFiles(ctx, m, "growing", 1)
@@ -126,12 +128,37 @@ func (b *bench) manySQLFiles(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+		checked, err := b.checkFiles(ctx, "10000 tables", folder)
+		if err != nil {
+			return err
+		}
+		b.report.atMost("SQL files, check of 10,000: CPU over the provider's in their empty plan", ratio(checked.cpu, large.childCPU), 1)
+		b.report.atMost("SQL files, check of 10,000: memory in MB", checked.memory, 400)
 		b.report.atMost("SQL files, empty plan of 10,000: CPU over that of 2,000", ratio(large.cpu, small.cpu), 6)
 		b.report.atMost("SQL files, empty plan of 10,000: the provider's memory in MB", large.childMemory, 500)
 		b.report.atMost("SQL files, empty plan of 10,000: Terraform's memory in MB", large.memory, 500)
 		b.report.atMost("SQL files, empty plan of 10,000: Terraform's memory in MB, with GOMEMLIMIT", limited.memory, 500)
 		return nil
 	})
+}
+
+// checkFiles measures metastore check. The installed provider is that command too.
+func (b *bench) checkFiles(ctx context.Context, name, folder string) (cost, error) {
+	programs, _ := fs.Glob(os.DirFS(b.pluginDir), b.address+"/*/*/terraform-provider-*") // The pattern is well formed.
+	if len(programs) == 0 {
+		return cost{}, fmt.Errorf("the provider is not installed in %s", b.pluginDir)
+	}
+	program := filepath.Join(b.pluginDir, programs[len(programs)-1])
+	runs := make([]cost, b.runs)
+	for i := range runs {
+		var err error
+		if runs[i], err = measure(exec.CommandContext(ctx, program, "check", folder), nil); err != nil {
+			return cost{}, err
+		}
+	}
+	typical := median(runs)
+	b.report.print(name+": metastore check", typical)
+	return typical, nil
 }
 
 // copiesOfTheFirstTable returns SQL that adds tables in the metastore's own database, which takes a hundredth of the time of creating them.

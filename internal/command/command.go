@@ -41,7 +41,7 @@ type subcommand struct {
 type action func(ctx context.Context, c *console, args []string) error
 
 // subcommands are in the order of the help.
-var subcommands = []subcommand{exportCommand, versionCommand}
+var subcommands = []subcommand{checkCommand, exportCommand, versionCommand}
 
 // A usageError is a mistake in the command line.
 type usageError struct{ error }

@@ -44,10 +44,13 @@ func (d databases) planCreate(ctx context.Context, proposal Proposal[plan.Databa
 		ps.Add(catalog.CheckDatabaseDrop(memory.PlannedFrom.Database, nil))
 	}
 	live, ok := d.ServerForPlan(ctx, ps)
-	if !ok || ps.Stops() {
+	if !live.IsKnown() || ps.Stops() {
 		return memory
 	}
 	ps.Add(proposal.Config.Declared().CheckCreate(live.Server))
+	if !ok {
+		return memory
+	}
 	if memory.IsReplacement() {
 		d.checkReplace(ctx, live, memory.PlannedFrom, proposal.Config, ps)
 	}

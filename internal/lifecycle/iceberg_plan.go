@@ -87,6 +87,9 @@ func (t icebergTables) checkCreate(ctx context.Context, p plan.IcebergPlan, memo
 		declared.Location = t.claimNewDirectories(ctx, p, memory.PlannedFrom, ps)
 	}
 	if !ok {
+		if live.IsKnown() && p.Planned.RegisterFrom.IsNull() && !ps.Stops() {
+			ps.Add(p.Proven(icetables.CheckFor(declared, live.Server)))
+		}
 		return
 	}
 	key, named := p.Planned.Key()

@@ -55,6 +55,8 @@ type sessionState struct {
 	live         LiveServer
 	liveErr      error
 	unreachable  bool
+	// assumed is set only by NewOfflineSession.
+	assumed catalog.Server
 
 	survey catalogSurvey
 	// The two kinds of table do not share what they have listed, since a check of files may give up where an Iceberg table waits.
@@ -195,7 +197,7 @@ func (s *Session) ServerForPlan(ctx context.Context, ps *problem.List) (LiveServ
 		}
 	})
 	if s.unreachable || errors.Is(s.liveErr, ErrUnresolved) || ps.Failed("connect to the metastore", s.liveErr) {
-		return LiveServer{Server: catalog.Server{Engines: s.engines}}, false
+		return s.withoutServer(), false
 	}
 	return LiveServer{Writer: s.adapted(s.live.Writer), Server: s.live.Server}, true
 }

@@ -62,7 +62,7 @@ func planChange(c iceberg.Change, current Stored, server catalog.Server, guards 
 				"directory with its name, away from the paths in its metadata. Keep the name.", current.Entry.ID())
 	}
 	// A comment that the table has already has proved to fit.
-	ps = append(ps, checkFor(c.After, server).Tolerating(c.Before.CheckEntry(server).Of(checks.CommentLength))...)
+	ps = append(ps, CheckFor(c.After, server).Tolerating(c.Before.CheckEntry(server).Of(checks.CommentLength))...)
 	ps = append(ps, current.Metadata.CheckComplete(current.Entry.Key())...)
 	ps = append(ps, checkUnencrypted(current.Metadata, current.Entry.Key())...)
 	return next, true, append(ps, checkGuards(current.Entry.Key(), current.Metadata, next, server, guards)...)

@@ -31,7 +31,7 @@ func (ts Tables) checkRegistration(ctx context.Context, r iceberg.Registration, 
 		checks.IcebergMetadata.Errorf(&ps, problem.Path{"register_from"}, "Unreadable metadata file", "%v.", err)
 		return m, ps, nil
 	}
-	ps = slices.Concat(m.CheckComplete(r.Table.Key()), checkUnencrypted(m, r.Table.Key()), checkFor(r.Table, server))
+	ps = slices.Concat(m.CheckComplete(r.Table.Key()), checkUnencrypted(m, r.Table.Key()), CheckFor(r.Table, server))
 	if blocks(ps) {
 		return m, ps, nil
 	}

@@ -115,7 +115,7 @@ func (ts Tables) CheckCreate(ctx context.Context, t iceberg.Table) (problem.List
 		return nil, err
 	}
 	m, ps := t.NewMetadata()
-	ps = append(ps, checkFor(t, server)...)
+	ps = append(ps, CheckFor(t, server)...)
 	if blocks(ps) {
 		return ps, nil
 	}
@@ -134,8 +134,8 @@ func DefaultLocation(databaseLocation string, table catalog.Key) string {
 	return storage.Join(databaseLocation, table.Table)
 }
 
-// checkFor finds what this server cannot hold or do.
-func checkFor(t iceberg.Table, server catalog.Server) problem.List {
+// CheckFor finds what this server cannot hold or do.
+func CheckFor(t iceberg.Table, server catalog.Server) problem.List {
 	ps := t.CheckEntry(server)
 	if strings.EqualFold(t.Properties[iceberg.LockProperty], "false") && !server.MayCompareAndSet {
 		checks.IcebergCommit.Errorf(&ps, problem.Path{"properties", problem.MapKey(iceberg.LockProperty)}, unsafeCommit,
@@ -174,7 +174,7 @@ func (ts Tables) prepare(ctx context.Context, t iceberg.Table) (server catalog.S
 	if server, err = ts.Metastore.Server(ctx); err != nil {
 		return server, database, err
 	}
-	if err := ts.refusal(checkFor(t, server)); err != nil {
+	if err := ts.refusal(CheckFor(t, server)); err != nil {
 		return server, database, err
 	}
 	database, err = ts.checkFree(ctx, t.Key())

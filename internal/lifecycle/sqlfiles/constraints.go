@@ -78,12 +78,12 @@ func (s *objectStep) storedConstraints(ctx context.Context, client *writer.Write
 
 // checkConstraints returns the stored constraints that the apply drops.
 func (d *draft) checkConstraints(ctx context.Context, changed []*objectStep) (allDropped []catalog.BoundConstraint) {
-	live, ok := d.ServerForPlan(ctx, new(problem.List)) // The draft has reported why there is none.
-	if !ok {
+	live, _ := d.ServerForPlan(ctx, new(problem.List)) // The draft has reported why there is none.
+	if !live.IsKnown() {
 		return nil
 	}
 	var mu sync.Mutex
-	inParallel(ctx, live.Parallelism(), changed, func(step *objectStep) {
+	inParallel(ctx, d.parallelism(), changed, func(step *objectStep) {
 		var ps problem.List
 		dropped, left, err := step.storedConstraints(ctx, live.Writer)
 		ps.Failed("read the constraints of "+step.id, err)
@@ -131,13 +131,13 @@ func (d *draft) checkNewConstraint(
 func (d *draft) checkForeignKey(ctx context.Context, live lifecycle.LiveServer, c catalog.Constraint) (ps problem.List) {
 	var keys []catalog.Constraint
 	parent := d.stepOf[c.Parent]
-	if parent != nil && parent.statement == "" {
+	if parent != nil && parent.statement == "" || parent == nil && d.server() == nil {
 		return nil
 	} else if parent != nil {
 		keys = parent.declared.Constraints
 	}
 	isPrimary := func(key catalog.Constraint) bool { return key.Kind == catalog.PrimaryKey }
-	if !slices.ContainsFunc(keys, isPrimary) {
+	if !slices.ContainsFunc(keys, isPrimary) && d.server() != nil {
 		var err error
 		keys, err = live.Constraints(ctx, c.ParentKey(), catalog.PrimaryKey)
 		ps.Failed("read the constraints of "+c.Parent, err)

@@ -19,9 +19,15 @@ const standIn = "not_known_until_apply"
 
 func hasStandIn(text string) bool { return strings.Contains(text, standIn) }
 
+// hasUnknownValues reports whether the files are read with the stand-in, which may then be in the name of any table.
+func (d *draft) hasUnknownValues() bool {
+	return d.arguments.Database.IsUnknown() || len(plan.Unknowns(d.arguments.Variables.Content)) > 0 ||
+		len(plan.Unknowns(d.arguments.FileVariables.Content)) > 0
+}
+
 // withoutStandIns drops the findings that quote a value which is not known yet.
 func withoutStandIns(findings ddl.Findings) ddl.Findings {
-	return slices.DeleteFunc(findings, func(f ddl.Finding) bool { return hasStandIn(f.Facts) })
+	return slices.DeleteFunc(slices.Clone(findings), func(f ddl.Finding) bool { return hasStandIn(f.Facts) })
 }
 
 // read returns false if the files cannot be read at all.

@@ -89,11 +89,15 @@ func (r *reporter) hasError() bool {
 	return r.errors
 }
 
+// distinctLines returns the findings about objects in the order of the files.
+func (r *reporter) distinctLines() []reportLine {
+	slices.SortFunc(r.lines, compareLines)
+	r.lines = slices.CompactFunc(r.lines, func(a, b reportLine) bool { return compareLines(a, b) == 0 })
+	return r.lines
+}
+
 // problems returns the errors first, and each check's findings in the order of the files.
 func (r *reporter) problems() problem.List {
-	slices.SortFunc(r.lines, compareLines)
-	lines := slices.CompactFunc(r.lines, func(a, b reportLine) bool { return compareLines(a, b) == 0 })
-
 	type heading struct {
 		check           problem.Check
 		summary         string
@@ -101,7 +105,7 @@ func (r *reporter) problems() problem.List {
 	}
 	var headings []heading
 	under := map[heading][]reportLine{}
-	for _, line := range lines {
+	for _, line := range r.distinctLines() {
 		h := heading{line.Check, line.Summary, line.Warning, line.Waiver.Used}
 		if under[h] == nil {
 			headings = append(headings, h)

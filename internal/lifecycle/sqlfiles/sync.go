@@ -75,9 +75,7 @@ func (d *draft) isDue(step *objectStep, drift plan.Map[[]plan.Text]) bool {
 
 // plannedDrift is empty. It is unknown where an apply may have work that no refresh has found, since Terraform applies only what shows a difference.
 func (d *draft) plannedDrift() plan.Map[[]plan.Text] {
-	mayNameTables := d.arguments.Database.IsUnknown() || len(plan.Unknowns(d.arguments.Variables.Content)) > 0 ||
-		len(plan.Unknowns(d.arguments.FileVariables.Content)) > 0
-	if mayNameTables || slices.ContainsFunc(d.syncedSteps(), d.hasNewRule) {
+	if d.hasUnknownValues() || slices.ContainsFunc(d.syncedSteps(), d.hasNewRule) {
 		return plan.Unknown[map[string]plan.List[string]]()
 	}
 	return plan.NoDrift()

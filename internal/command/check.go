@@ -1,0 +1,172 @@
+package command
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"strings"
+
+	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/ddl"
+	"terraform-provider-metastore/internal/engines"
+	"terraform-provider-metastore/internal/hiverelease"
+	"terraform-provider-metastore/internal/lifecycle"
+	"terraform-provider-metastore/internal/lifecycle/sqlfiles"
+	"terraform-provider-metastore/internal/plan"
+	"terraform-provider-metastore/internal/problem"
+)
+
+var checkCommand = subcommand{
+	name:    "check",
+	summary: "Find the mistakes in SQL files, without a metastore",
+	forms:   []string{"[options] PATH..."},
+	about: `Reports what a plan would find in these files and folders if it had to create all that they declare.
+The paths are read together and in order, as those of one metastore_ddl. Most options stand for its arguments.
+The command needs no state, makes no network call and looks at no table's location.
+The exit status is 0 if there are at most warnings, and 1 if there is an error.`,
+	define: func(options *flag.FlagSet) action {
+		var o checkOptions
+		options.Var(&o.variables, "var", "a variable of the files, as `name=value`; repeat it for each")
+		options.Var(&o.fileVariables, "file-var", "a variable of one file or folder, as `path:name=value`; repeat it for each")
+		options.Var(&o.writeOnly, "write-only-vars", "the `names` in variables_wo, whose values the check does not need")
+		options.StringVar(&o.database, "database", "", "the `database` of unqualified names (default \"default\")")
+		options.StringVar(&o.dialect, "dialect", "", "the `engine` that the files were written for: "+ddl.DialectChoices)
+		options.Var(&o.trinoCatalogs, "trino-catalogs", "the `names` of Trino's catalogs over the metastore")
+		options.BoolVar(&o.skipUnsupported, "skip-unsupported", false, "only warn of a statement that needs an engine")
+		options.Var(&o.syncPartitions, "sync-partitions", "the `ids` of the tables whose partitions follow their directories")
+		options.Var(&o.warnOnly, "warn-only", "the `checks` whose errors become warnings, such as typed_csv or typed_csv:sales.raw")
+		options.Var(&o.engines, "engines", fmt.Sprintf("the `engines` that use the tables, from %s (default %s)",
+			strings.Join(engines.All.Names(), ", "), strings.Join(engines.Default.Names(), ",")))
+		options.StringVar(&o.hive, "hive", "", "hold the objects against the limits of this `release` of Hive, such as 3.1")
+		options.BoolVar(&o.glue, "glue", false, "hold the objects against the limits of the AWS Glue Data Catalog")
+		options.StringVar(&o.format, "format", "text", "the `form` of the findings: text, json or github")
+		return o.run
+	},
+}
+
+type checkOptions struct {
+	variables, fileVariables                                    assignments
+	writeOnly, trinoCatalogs, syncPartitions, warnOnly, engines list
+	database, dialect, hive, format                             string
+	skipUnsupported, glue                                       bool
+}
+
+func (o *checkOptions) run(ctx context.Context, c *console, paths []string) error {
+	printFindings := findingFormats[strings.ToLower(o.format)]
+	if printFindings == nil {
+		return usageErrorf("-format takes text, json or github")
+	}
+	offline, err := o.session()
+	if err != nil {
+		return err
+	}
+	config, err := o.arguments(paths)
+	if err != nil {
+		return err
+	}
+	c.progress.showf("Checking %s", catalog.Sample(paths))
+	found := sqlfiles.Check(ctx, offline, config)
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	result := resultOf(found)
+	if err := printFindings(c.stdout, result); err != nil {
+		return err
+	}
+	fmt.Fprintf(c.stderr, "Found %s and %s.\n", counted(result.Errors, "error"), counted(result.Warnings, "warning"))
+	if result.Errors > 0 {
+		return errReported
+	}
+	return nil
+}
+
+func counted(count int, noun string) string {
+	if count == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", count, noun)
+}
+
+// session takes the options that stand for the provider's settings and its server.
+func (o *checkOptions) session() (*lifecycle.Session, error) {
+	var listed engines.Listed
+	if len(o.engines) > 0 {
+		set, err := engines.Named(o.engines...)
+		if err != nil {
+			return nil, usageErrorf("-engines: %w", err)
+		}
+		listed = engines.List(set)
+	}
+	server := hiverelease.AnyServer()
+	switch {
+	case o.glue && o.hive != "":
+		return nil, usageErrorf("give either -glue or -hive")
+	case o.glue:
+		server = catalog.GlueServer()
+	case o.hive != "":
+		release, err := hiverelease.Named(o.hive)
+		if err != nil {
+			return nil, usageErrorf("-hive: %w", err)
+		}
+		server = release.Server()
+	}
+	return lifecycle.NewOfflineSession(server, listed), nil
+}
+
+// arguments returns the metastore_ddl that the command line stands for.
+func (o *checkOptions) arguments(paths []string) (plan.DDL, error) {
+	if len(paths) == 0 {
+		return plan.DDL{}, usageErrorf("name at least one file or folder")
+	}
+	if _, known := ddl.DialectNamed(o.dialect); !known && o.dialect != "" {
+		return plan.DDL{}, usageErrorf("-dialect takes %s", ddl.DialectChoices)
+	}
+	variables, err := o.variables.byName("-var")
+	if err != nil {
+		return plan.DDL{}, err
+	}
+	config := plan.DDL{
+		Paths: plan.TextList(paths), Variables: plan.TextMap(variables), SkipUnsupported: plan.Set(o.skipUnsupported),
+		Database: plan.OptionalText(o.database), Dialect: plan.OptionalText(o.dialect),
+		TrinoCatalogs: o.trinoCatalogs.asArgument(), SyncPartitions: o.syncPartitions.asArgument(), WarnOnly: o.warnOnly.asArgument(),
+	}
+	if config.FileVariables, err = variablesByPath(o.fileVariables); err != nil {
+		return plan.DDL{}, err
+	}
+	if len(o.writeOnly) > 0 {
+		config.VariablesWO, config.VariablesWOVersion = plan.Set(map[string]plan.Text{}), plan.Set[int64](1)
+		for _, name := range o.writeOnly {
+			config.VariablesWO.Content[name] = plan.Unknown[string]()
+		}
+	}
+	for _, p := range config.Validate() {
+		if !p.Warning {
+			return plan.DDL{}, usageErrorf("%s: %s", p.Path, p.Explanation(problem.Remedy.InSQL))
+		}
+	}
+	return config, nil
+}
+
+// asArgument is null for an option that was not given.
+func (l list) asArgument() plan.List[string] {
+	if len(l) == 0 {
+		return plan.List[string]{}
+	}
+	return plan.TextList(l)
+}
+
+func variablesByPath(given assignments) (plan.Map[map[string]plan.Text], error) {
+	byPath := plan.Set(map[string]plan.Map[string]{})
+	for _, assignment := range given {
+		subject, value, hasValue := strings.Cut(assignment, "=")
+		path, name, _ := strings.Cut(subject, ":")
+		if !hasValue || path == "" || name == "" {
+			return byPath, usageErrorf("-file-var takes a path, a name and a value, as in -file-var sales/orders.sql:env=prod")
+		}
+		if byPath.Content[path].IsNull() {
+			byPath.Content[path] = plan.Set(map[string]plan.Text{})
+		}
+		byPath.Content[path].Content[name] = plan.Set(value)
+	}
+	return byPath, nil
+}
