@@ -41,7 +41,7 @@ func (e Engines) Query(t testing.TB, engine engines.Set, statement string) ([]Ro
 	case engines.Spark3, engines.Spark4:
 		rows, err = Shared(t, "the engines' "+engine.String(), func() (*Spark, error) { return e.startSpark(t.Context(), engine) }).Rows(t.Context(), statement)
 	case engines.Trino:
-		rows, err = Shared(t, "the engines' Trino", func() (*Trino, error) { return e.startTrino(t.Context()) }).Rows(t.Context(), statement)
+		rows, err = e.Trino(t).Rows(t.Context(), statement)
 	default:
 		t.Fatalf("%s is not one engine that the tests can run", engine)
 	}
@@ -60,6 +60,12 @@ func (e Engines) SQL(t testing.TB, engine engines.Set, statement string) []Row {
 		t.Fatalf("%s: %s: %v", engine, statement, err)
 	}
 	return rows
+}
+
+// Trino returns the engines' Trino, for a goroutine that must not end the test.
+func (e Engines) Trino(t testing.TB) *Trino {
+	t.Helper()
+	return Shared(t, "the engines' Trino", func() (*Trino, error) { return e.startTrino(t.Context()) })
 }
 
 func (e Engines) startSpark(ctx context.Context, engine engines.Set) (_ *Spark, err error) {
@@ -100,14 +106,17 @@ func (e Engines) startSpark(ctx context.Context, engine engines.Set) (_ *Spark, 
 	return StartSpark(ctx, options)
 }
 
+// sharedHiveConnector has the settings that the engines' Trino gives its Hive connector on every store.
+const sharedHiveConnector = `hive.compression-codec=NONE
+hive.partition-projection-enabled=true
+hive.temporary-staging-directory-enabled=false
+`
+
 func (e Engines) startTrino(ctx context.Context) (*Trino, error) {
 	catalogs := TrinoCatalogs(e.Hive)
 	catalogs["hive"] += `hive.table-statistics-enabled=false
 hive.collect-column-statistics-on-write=false
-hive.compression-codec=NONE
-hive.partition-projection-enabled=true
-hive.temporary-staging-directory-enabled=false
-`
+` + sharedHiveConnector
 	catalogs["iceberg"] += "iceberg.hive-catalog.locking-enabled=false\n" // The metastore has no tables for locks.
-	return StartTrino(ctx, TrinoOptions{Catalogs: catalogs})
+	return StartTrino(ctx, TrinoOptions{Catalogs: catalogs, DynamicCatalogs: true})
 }

@@ -14,7 +14,7 @@ func NewHiveServer2(t testing.TB) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := &Spark{dir: t.TempDir()}
+	s := &Spark{conversation{dir: t.TempDir()}}
 	cmd, err := s.command(t.Context(), "org.apache.spark.sql.hive.thriftserver.HiveThriftServer2", SparkOptions{
 		Properties: map[string]string{
 			"spark.hadoop.hive.metastore.uris":           SharedHive(t, Hive23).URI(),

@@ -3,8 +3,6 @@ package testenv
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -12,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 )
 
@@ -33,12 +30,7 @@ type SparkOptions struct {
 
 // Spark is a real Spark session, with Hive support, that runs one statement at a time.
 type Spark struct {
-	dir     string
-	process *Process
-
-	mu         sync.Mutex
-	statements *json.Encoder
-	answers    *json.Decoder
+	conversation
 }
 
 // StartSpark starts Spark. The first statement waits until it is ready, and reports a failed start.
@@ -58,17 +50,7 @@ func StartSpark(ctx context.Context, options SparkOptions) (_ *Spark, err error)
 	if err != nil {
 		return nil, err
 	}
-	input, err := cmd.StdinPipe()
-	if err != nil {
-		return nil, err
-	}
-	output, err := cmd.StdoutPipe()
-	if err != nil {
-		return nil, err
-	}
-	s.statements, s.answers = json.NewEncoder(input), json.NewDecoder(output)
-	s.process, err = StartProcess(cmd, filepath.Join(s.dir, "spark.log"))
-	return s, err
+	return s, s.start(cmd)
 }
 
 // NewSpark starts Spark for one test.
@@ -104,38 +86,18 @@ func sparkCatalogs(hive *Hive) map[string]string {
 // Query runs one statement and returns its rows, each value as spark-sql prints it.
 // If ctx ends first, Spark is killed.
 func (s *Spark) Query(ctx context.Context, statement string) ([][]string, error) {
-	return askSpark[[]string](ctx, s, sparkRequest{Statement: statement})
+	return ask[[]string](ctx, &s.conversation, sparkRequest{Statement: statement})
 }
 
 // Rows is [Spark.Query] with values that can be compared with another engine's.
 func (s *Spark) Rows(ctx context.Context, statement string) ([]Row, error) {
-	return askSpark[Row](ctx, s, sparkRequest{Statement: statement, Normalize: true})
+	return ask[Row](ctx, &s.conversation, sparkRequest{Statement: statement, Normalize: true})
 }
 
 // A sparkRequest is a line of input to Statements.java.
 type sparkRequest struct {
 	Statement string
 	Normalize bool
-}
-
-func askSpark[R any](ctx context.Context, s *Spark, request sparkRequest) ([]R, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	ctx, cancel := context.WithTimeout(ctx, startTimeout)
-	defer cancel()
-	defer context.AfterFunc(ctx, s.process.Kill)()
-
-	var answer struct {
-		Rows  []R
-		Error string
-	}
-	if err := errors.Join(s.statements.Encode(request), s.answers.Decode(&answer)); err != nil {
-		return nil, s.process.failure(fmt.Errorf("did not answer: %w", err))
-	}
-	if answer.Error != "" {
-		return nil, StatementError(answer.Error)
-	}
-	return answer.Rows, nil
 }
 
 // SQL is [Spark.Query] for a statement that must succeed.
@@ -146,14 +108,6 @@ func (s *Spark) SQL(t testing.TB, statement string) [][]string {
 		t.Fatalf("%s: %v", statement, err)
 	}
 	return rows
-}
-
-// Stop ends Spark and removes its files.
-func (s *Spark) Stop() {
-	if s.process != nil {
-		s.process.Kill()
-	}
-	_ = os.RemoveAll(s.dir)
 }
 
 func (s *Spark) command(ctx context.Context, class string, options SparkOptions) (*exec.Cmd, error) {

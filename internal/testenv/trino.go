@@ -26,6 +26,8 @@ type TrinoOptions struct {
 	// Env holds further variables, as NAME=value.
 	Env      []string
 	JVMFlags []string
+	// DynamicCatalogs allows CREATE CATALOG.
+	DynamicCatalogs bool
 }
 
 // TrinoCatalogs returns the catalogs "hive" and "iceberg" over a metastore, with Hadoop's file
@@ -100,6 +102,9 @@ query.min-expire-age=1m
 discovery.uri=%s
 plugin.dir=%s
 `, port, tr.url, filepath.Join(home, "plugin"))}
+	if options.DynamicCatalogs {
+		files["config.properties"] += "catalog.management=dynamic\n"
+	}
 	for name, content := range options.Catalogs {
 		files[filepath.Join("catalog", name+".properties")] = content
 	}

@@ -144,7 +144,9 @@ func TestColumnStatistics(t *testing.T) {
 		read := c.ok("GetColumnStatisticsFor"+owner, `{%s, 'ColumnNames': ['id', 'n']}`, members)
 		c.has(read, "ColumnStatisticsList.StatisticsData.LongColumnStatisticsData.NumberOfNulls", "4")
 		c.has(read, "Errors.Error.ErrorCode", NotFound)
-		c.ok("DeleteColumnStatisticsFor"+owner, `{%s, 'ColumnName': 'id'}`, members)
-		c.refused(NotFound, "DeleteColumnStatisticsFor"+owner, `{%s, 'ColumnName': 'id'}`, members)
+		for range 2 {
+			c.ok("DeleteColumnStatisticsFor"+owner, `{%s, 'ColumnName': 'id'}`, members)
+		}
+		c.has(c.ok("GetColumnStatisticsFor"+owner, `{%s, 'ColumnNames': ['id']}`, members), "ColumnStatisticsList")
 	}
 }

@@ -58,10 +58,12 @@ func updateStatistics(c *call) (Object, error) {
 	return Object{"Errors": failed}, nil
 }
 
+// deleteStatistics succeeds where there are none, as on AWS. Trino relies on that.
 func deleteStatistics(c *call) (Object, error) {
 	all, _, err := c.statistics()
 	if err != nil {
 		return nil, err
 	}
-	return nil, c.remove(all, c.name("ColumnName"))
+	c.set(all, c.name("ColumnName"), nil)
+	return nil, nil
 }
