@@ -49,7 +49,8 @@ func main() {
 
 func serve(options ...tf6server.ServeOpt) {
 	floor := heapFloor()
-	err := tf6server.Serve(address, newServer, options...)
+	// The place in the source would double the length of each line of progress.
+	err := tf6server.Serve(address, newServer, append(options, tf6server.WithoutLogLocation())...)
 	runtime.KeepAlive(floor)
 	if err != nil {
 		log.Fatal(err)

@@ -89,6 +89,7 @@ func (s *script) dropDatabase() {
 	ids = slices.AppendSeq(ids, maps.Keys(s.registrations))
 	ids = slices.DeleteFunc(ids, func(id string) bool { return DatabaseOf(id) != name })
 	slices.Sort(ids)
+	s.noteTarget(name, at)
 	if s.byID[name] == nil {
 		s.History.noteIdleDrop(name)
 	}

@@ -74,6 +74,10 @@ type Declarations struct {
 	unread map[string]bool
 	// strangers are for [Declarations.Strangers], and purges for [Declarations.Purge].
 	strangers, purges map[string]place
+	// targets are for [Declarations.Targets].
+	targets map[string]place
+	// outside is what [Declarations.ResolveViews] was given.
+	outside Tables
 	// stopped is for [Declarations.Stopped].
 	stopped bool
 	load    load
@@ -201,6 +205,7 @@ func (f *folding) stop(at place, format string, args ...any) {
 
 // forget takes an object out of the declarations, with all that is known of its id.
 func (f *folding) forget(id string, at place) {
+	f.noteTarget(id, at)
 	if f.byID[id] != nil {
 		f.Dropped[id] = at.position()
 	}

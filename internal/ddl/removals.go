@@ -161,6 +161,7 @@ func (s *script) passOverUndeclared(name objectName) {
 			s.strangers = map[string]place{}
 		}
 		s.strangers[id] = name.at
+		s.noteTarget(id, s.place(s.start))
 	}
 }
 

@@ -29,11 +29,13 @@ func (ds *Declarations) Lookups() []string {
 // Call it once.
 //
 // outside has what [Declarations.Lookups] asks for: other tables as the run leaves them, and the views themselves as they were.
+// It also has the functions that the run drops.
 // before finds anything as the metastore has it. It is asked only about a view that seems to differ, and is nil where there is no metastore.
 func (ds *Declarations) ResolveViews(outside Tables, before Lookup) Findings {
 	if before == nil {
 		before = Tables{}.Find
 	}
+	ds.outside = outside
 	var findings Findings
 	for _, o := range ds.Objects {
 		if o.Kind != View || ds.unread[o.ID()] {

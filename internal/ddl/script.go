@@ -115,6 +115,7 @@ func (s *script) run() bool {
 	s.checkLimits()
 	s.noteAmendment()
 	s.noteCreation()
+	s.noteTargets()
 	s.noteVariables()
 	if s.abandoned && s.err == nil {
 		return false

@@ -70,22 +70,41 @@ func (v LoneView) checkNewQuery(in Surroundings) (ps problem.List) {
 func (v LoneView) Recheck(columns []catalog.Column, isWritten bool, in Surroundings) (ps problem.List) {
 	o := v.object
 	result, was := o.examine(in.Now), o.examine(in.Before)
+	ofQuery, ofColumns := v.freshFaults(result, was, columns, in)
 	const inOrder = "If its columns are worked out from its query, have its resource refer to this one, or name that in depends_on: it then follows the change."
-	standing := slices.Concat(was.Faults, was.Refusals, v.columnFaults(was, columns, false))
-	if fresh := beyond(v.queryFaults(result, in), standing); len(fresh) > 0 {
-		checks.ViewQuery.Errorf(&ps, nil, "The change would break a view", "The query of %s would fail. %s Change or remove the view too.", o.viewID(), v.describe(fresh))
-	} else if fresh := beyond(v.columnFaults(result, columns, false), standing); len(fresh) > 0 {
+	if len(ofQuery) > 0 {
+		checks.ViewQuery.Errorf(&ps, nil, "The change would break a view", "The query of %s would fail. %s Change or remove the view too.", o.viewID(), v.describe(ofQuery))
+	} else if len(ofColumns) > 0 {
 		checks.ViewOutputs.Errorf(&ps, nil, "The change would break a view's columns",
-			"The columns of %s would not fit its query. %s Change them too. %s", o.viewID(), v.describe(fresh), inOrder)
+			"The columns of %s would not fit its query. %s Change them too. %s", o.viewID(), v.describe(ofColumns), inOrder)
 	} else if isWritten && !sameOutputs(result, was) {
 		checks.ViewOutputs.Errorf(&ps, nil, "A view was planned before its table", "The plan of %s has its columns as they are before this change. %s", o.viewID(), inOrder)
 	}
 	return ps
 }
 
+// Breakage is for a stored view that no resource manages. It returns the first way in which the run would break that, or "".
+func (v LoneView) Breakage(in Surroundings) string {
+	o := v.object
+	ofQuery, ofColumns := v.freshFaults(o.examine(in.Now), o.examine(in.Before), o.Table.Columns, in)
+	switch {
+	case len(ofQuery) > 0:
+		return ofQuery[0].Message
+	case len(ofColumns) > 0:
+		return "its query would no longer give the columns, or the types, that are stored with it"
+	}
+	return ""
+}
+
+// freshFaults returns those that a view has with one result of its query, and did not have with an earlier one.
+func (v LoneView) freshFaults(result, was query.Result, columns []catalog.Column, in Surroundings) (ofQuery, ofColumns []query.Fault) {
+	standing := slices.Concat(was.Faults, was.Refusals, v.columnFaults(was, columns, false))
+	return beyond(v.queryFaults(result, in), standing), beyond(v.columnFaults(result, columns, false), standing)
+}
+
 func (v LoneView) queryFaults(result query.Result, in Surroundings) []query.Fault {
 	o := v.object
-	return concerning(o.engines, slices.Concat(o.failingAll(result.Faults), result.Refusals, o.missingFunctions(result.Calls, o.engines, in.HasFunction)))
+	return concerning(o.engines, slices.Concat(o.failingAll(result.Faults), result.Refusals, o.missingFunctions(result.Calls, o.engines, in.HasFunction, in.Now)))
 }
 
 func outputsNamed(result query.Result, name string) []query.Column {

@@ -80,7 +80,7 @@ func (o *Object) summarize(faults []query.Fault) (place, string) {
 // that the query needs and the files do not declare.
 func (ds *Declarations) Refusals(o *Object, listed engines.Listed, isStored func(function catalog.Key) bool) Findings {
 	exists := func(key catalog.Key) bool { return ds.hasFunction(key.String()) || isStored(key) }
-	faults := concerning(listed, slices.Concat(o.refusals, o.missingFunctions(o.calls, listed, exists)))
+	faults := concerning(listed, slices.Concat(o.refusals, o.missingFunctions(o.calls, listed, exists, ds.outside.Find)))
 	if len(faults) == 0 {
 		return nil
 	}
@@ -95,8 +95,8 @@ func (ds *Declarations) Refusals(o *Object, listed engines.Listed, isStored func
 
 const queryFails = "The query would fail"
 
-// missingFunctions finds the calls for which some listed engine would find no function.
-func (o *Object) missingFunctions(calls []query.Call, listed engines.Listed, hasFunction func(catalog.Key) bool) (faults []query.Fault) {
+// missingFunctions finds the calls for which some listed engine would find no function. The sources tell which ones the plan drops.
+func (o *Object) missingFunctions(calls []query.Call, listed engines.Listed, hasFunction func(catalog.Key) bool, sources Lookup) (faults []query.Fault) {
 	exists := func(database, name string) bool { return hasFunction(catalog.FunctionKey(database, name)) }
 	for _, call := range calls {
 		fault := query.Fault{Offset: call.Offset, Engines: listed.Among(o.Table.Dialect.Engines() &^ call.BuiltInto)}
@@ -105,6 +105,9 @@ func (o *Object) missingFunctions(calls []query.Call, listed engines.Listed, has
 			continue
 		case call.Database != "" && !exists(call.Database, call.Name):
 			fault.Message = fmt.Sprintf("the function %.100s.%.100s %s", call.Database, call.Name, o.existsNowhere())
+			if source, _ := sources(IDOf(catalog.FunctionKey(call.Database, call.Name))); source.Dropped {
+				fault.Message = fmt.Sprintf("this plan drops or renames the function %.100s.%.100s, which the view calls", call.Database, call.Name)
+			}
 		case call.Database != "", exists(o.Table.Database, call.Name), exists("default", call.Name): // A reader may be in either.
 			continue
 		case call.BuiltInto != engines.None:

@@ -43,6 +43,12 @@ func (s Source) columnsInSpark() []catalog.Column {
 	return s.Table.ColumnsForSpark()
 }
 
+// KeepsColumnsOf reports whether a source has each column of its earlier self, with the same type.
+func (s Source) KeepsColumnsOf(earlier Source) bool {
+	columns := s.columnsInSpark()
+	return !slices.ContainsFunc(earlier.columnsInSpark(), func(c catalog.Column) bool { return !slices.ContainsFunc(columns, c.SameShape) })
+}
+
 // examine resolves a view's query against its sources.
 func (o *Object) examine(find Lookup) query.Result {
 	var faults []query.Fault

@@ -60,6 +60,7 @@ func (s *script) missingTarget(id string, at place) {
 		s.abandoned = true
 		return
 	}
+	s.noteTarget(id, s.place(s.start))
 	lacks, renamed := s.err == nil && s.noteLack(id), ""
 	if DatabaseOf(id) != id && s.accept("RENAME TO") {
 		renamed = s.tableName().id()

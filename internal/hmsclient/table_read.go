@@ -36,6 +36,15 @@ func (c *Client) TableNames(ctx context.Context, database string) ([]string, err
 	return c.sortedNames(ctx, getAllTables, wire.Args(c.qualified(database)))
 }
 
+// ViewNames implements [store.ViewListing]. Before Hive 2.3 it lists the tables too.
+func (c *Client) ViewNames(ctx context.Context, database string) ([]string, error) {
+	reply, err := c.callFirstKnown(ctx,
+		variant{Method: getTablesByType, Args: wire.Args(c.qualified(database), wire.String(".*"), wire.String(catalog.VirtualView))},
+		variant{Method: getAllTables, Args: wire.Args(c.qualified(database))},
+	)
+	return slices.Sorted(slices.Values(wire.As[wire.List](reply).Strings())), err
+}
+
 // Tables reads several tables and views in one call.
 func (c *Client) Tables(ctx context.Context, database string, names []string) ([]catalog.StoredTable, error) {
 	list := wire.ListOf(names, lower)

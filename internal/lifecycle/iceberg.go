@@ -23,7 +23,7 @@ type icebergTables struct {
 
 // IcebergTables returns the operations of metastore_iceberg_table.
 func (s *Session) IcebergTables() Operations[plan.IcebergTable] {
-	return keepingSecrets(s, guardingViews[plan.IcebergTable](s, icebergTables{Session: s}))
+	return watchingIceberg(keepingSecrets(s, guardingViews[plan.IcebergTable](s, icebergTables{Session: s})))
 }
 
 // IcebergTablesInFiles returns the operations for the Iceberg tables of SQL files.

@@ -33,6 +33,8 @@ type Memory struct {
 	Layout Layout `json:"layout,omitzero"`
 	// Marks are those of a metastore_partitions.
 	Marks catalog.Marks `json:"marks,omitzero"`
+	// OutsideChanges are those that no apply has undone yet.
+	OutsideChanges OutsideChanges `json:"outside_changes,omitzero"`
 
 	// Moved marks an Iceberg table that has come from a metastore_table, until a refresh has read its metadata.
 	Moved bool `json:"moved"`

@@ -16,6 +16,8 @@ type FolderNotes struct {
 	// Homes has those that a file gives their id, and Amendments those that it alters or makes anew.
 	Homes      FileNotes `json:"homes,omitzero"`
 	Amendments FileNotes `json:"amendments,omitzero"`
+	// Drops has those that a file drops. The state does not hold them, and without that file they would be made again.
+	Drops FileNotes `json:"drops,omitzero"`
 }
 
 // FileNotes have the ids of objects, by the name of a file.

@@ -64,9 +64,10 @@ type sessionState struct {
 
 	storedSources perKey[storedSource]
 	views         plannedViews
+	viewSurvey    viewSurvey
 
 	partitionLocks perKey[sync.Mutex]
-	// keptForPlan has what a refresh has left for its plan.
+	// keptForPlan has what a refresh has left for its plan, by its [handover].
 	keptForPlan sync.Map
 }
 
@@ -140,18 +141,6 @@ func (s *Session) HasRefreshed() bool {
 // NoteDeclared records that the configuration declares an object, so that this plan is not that of a destroy.
 func (s *Session) NoteDeclared() {
 	s.declares.Store(true)
-}
-
-// KeepForPlan saves a plan the work that the refresh of the same resource has done. The subject is a table's key, or
-// a value of a type of the caller's own.
-func (s *Session) KeepForPlan(subject, work any) {
-	s.keptForPlan.Store(subject, work)
-}
-
-// TakeFromRefresh returns, once, what KeepForPlan was given, or else nil.
-func (s *Session) TakeFromRefresh(subject any) any {
-	work, _ := s.keptForPlan.LoadAndDelete(subject)
-	return work
 }
 
 // LockPartitions lets one resource at a time write the partitions of a table, under either name if the run renames it.

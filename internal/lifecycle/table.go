@@ -22,7 +22,7 @@ type tables struct {
 
 // Tables returns the operations of metastore_table.
 func (s *Session) Tables() Operations[plan.Table] {
-	return keepingSecrets(s, guardingViews[plan.Table](s, tables{Session: s}))
+	return watchingTable(keepingSecrets(s, guardingViews[plan.Table](s, tables{Session: s})))
 }
 
 func (t tables) kind() string {

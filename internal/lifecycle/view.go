@@ -18,7 +18,7 @@ type views struct {
 
 // Views returns the operations of metastore_view.
 func (s *Session) Views() Operations[plan.Table] {
-	return keepingSecrets(s, guardingViews[plan.Table](s, views{tables{Session: s, view: true}}))
+	return watchingTable(keepingSecrets(s, guardingViews[plan.Table](s, views{tables{Session: s, view: true}})))
 }
 
 // formerly returns the view of a state, with the parameters that engines have left on it. It is zero if there is no state.
@@ -34,9 +34,11 @@ func (v views) formerly(ctx context.Context, state *plan.Table, ps *problem.List
 
 func (v views) Plan(ctx context.Context, proposal Proposal[plan.Table]) (Planned[plan.Table], problem.List) {
 	var unread, found problem.List
-	was := v.formerly(ctx, proposal.State, &unread)
+	was, hasNewQuery := v.formerly(ctx, proposal.State, &unread), false
 	if meant := plan.ForTable(proposal.Config, proposal.State, proposal.Memory.Owned).Planned; meant.KnowsQuery() {
-		proposal.Config, found = v.complete(ctx, proposal, ddl.ReadView(meant.Declared(), was, v.engines))
+		view := ddl.ReadView(meant.Declared(), was, v.engines)
+		proposal.Config, found = v.complete(ctx, proposal, view)
+		hasNewQuery = !view.KeepsQuery()
 	} else {
 		proposal.Config.Qualified = &catalog.QualifiedQuery{} // The apply will qualify any bare names.
 		if proposal.Config.Columns.IsNull() {
@@ -45,6 +47,9 @@ func (v views) Plan(ctx context.Context, proposal Proposal[plan.Table]) (Planned
 	}
 	planned, ps := v.tables.Plan(ctx, proposal)
 	planned.Value.Qualified = nil
+	if key, named := planned.Value.Key(); named && hasNewQuery {
+		found.Add(v.checkCircle(ctx, key))
+	}
 	isEmpty := proposal.State != nil && plan.Equal(planned.Value, *proposal.State)
 	if isEmpty && was.RecordedDatabase() != "" {
 		ps = ps.Except(checks.ViewTableName) // The state does not show that record.
@@ -119,6 +124,7 @@ func (v views) examine(ctx context.Context, proposal Proposal[plan.Table], view 
 	if isPending {
 		return config, ddl.Surroundings{}, nil
 	}
+	v.addDroppedFunctions(sources, view.Functions())
 	in := ddl.Surroundings{
 		Now: sources.Find, Before: v.Before(ctx),
 		HasFunction: func(key catalog.Key) bool { return v.MayHaveFunction(ctx, key, !view.KeepsQuery(), unread) },

@@ -73,7 +73,8 @@ func (s *Session) CheckViewsOf(ctx context.Context, keys ...catalog.Key) (ps pro
 	}
 	s.views.planning.Unlock()
 
-	changes := map[string]ddl.Source{}
+	changes := ddl.Tables{}
+	s.addDroppedFunctions(changes, keys)
 	for _, key := range keys {
 		if len(affected) > 0 && key.Table != "" {
 			// One that is not known yet is judged at apply.
@@ -117,6 +118,11 @@ func (s *Session) awaitResources(ctx context.Context, keys []catalog.Key, wouldF
 		}
 		return s.run.Has(key, run.Keeps, run.Creates, run.Arrives, run.Drops, run.Leaves)
 	}
+	s.awaitAll(ctx, keys, hasCome, patience)
+}
+
+// awaitAll waits until the resources of all these objects have come, or no resource has come for so long.
+func (s *Session) awaitAll(ctx context.Context, keys []catalog.Key, hasCome func(catalog.Key) bool, patience time.Duration) {
 	const interval = 20 * time.Millisecond
 	for slices.ContainsFunc(keys, func(key catalog.Key) bool { return !hasCome(key) }) {
 		if time.Since(time.Unix(0, s.views.lastArrival.Load())) >= patience || !wait.For(ctx, interval) {
@@ -135,6 +141,12 @@ func guardingViews[V keyed](s *Session, operations Operations[V]) Operations[V] 
 	return viewGuard[V]{operations, s}
 }
 
+func (g viewGuard[V]) Refresh(ctx context.Context, prior Record[V]) (*Record[V], problem.List) {
+	key, _ := prior.Value.Key()
+	g.session.NoteHeld(key)
+	return g.Operations.Refresh(ctx, prior)
+}
+
 func (g viewGuard[V]) Plan(ctx context.Context, proposal Proposal[V]) (Planned[V], problem.List) {
 	g.session.noteArrival()
 	planned, ps := g.Operations.Plan(ctx, proposal)
@@ -142,21 +154,27 @@ func (g viewGuard[V]) Plan(ctx context.Context, proposal Proposal[V]) (Planned[V
 	if to, named := planned.Value.Key(); named {
 		keys = append(keys, to)
 	}
+	from := planned.Memory.PlannedFrom
 	if proposal.State != nil {
-		from, _ := (*proposal.State).Key()
+		from, _ = (*proposal.State).Key()
 		keys = append(keys, from)
 	}
 	// A replacement is planned again, as a create.
 	if !ps.Stops() && planned.ReplacedFor == "" {
 		ps.Add(g.session.CheckViewsOf(ctx, keys...))
+		if !proposal.Applying {
+			ps.Add(g.session.WarnOfOtherViews(ctx, from))
+		}
 	}
 	return planned, ps
 }
 
 func (g viewGuard[V]) PlanDestroy(ctx context.Context, prior Record[V]) problem.List {
+	g.session.noteArrival()
 	ps := g.Operations.PlanDestroy(ctx, prior)
 	if key, _ := prior.Value.Key(); !ps.Stops() {
 		ps.Add(g.session.CheckViewsOf(ctx, key))
+		ps.Add(g.session.WarnOfOtherViews(ctx, key))
 	}
 	return ps
 }

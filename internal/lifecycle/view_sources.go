@@ -180,6 +180,15 @@ func (s *Session) plannedSource(ctx context.Context, key catalog.Key, planned ru
 	return ddl.Source{Table: outcome.AsDeclared()}, Present
 }
 
+// addDroppedFunctions lets a message tell a function that the run drops from one that never was.
+func (s *Session) addDroppedFunctions(sources ddl.Tables, keys []catalog.Key) {
+	for _, key := range keys {
+		if key.Function != "" && s.isDropped(key) {
+			sources[ddl.IDOf(key)] = ddl.Source{Dropped: true}
+		}
+	}
+}
+
 // MayHaveFunction is false only for a function that is known not to exist after the run.
 // The metastore is asked only for a query that is new, so that an empty plan makes no call for this.
 func (s *Session) MayHaveFunction(ctx context.Context, key catalog.Key, isForNewQuery bool, ps *problem.List) bool {

@@ -56,7 +56,7 @@ func TestAViewsColumnsFollowItsTable(t *testing.T) {
 
 	w.AlterTable("db.v", func(v *catalog.StoredTable) { v.Columns[0].Comment = "An engine's" })
 	table.Config.Columns = typed("n bigint", "fare double", "tip double")
-	w.Apply()
+	w.Apply(checks.OtherViews) // The table is planned first, and cannot know of the view's resource.
 	wantViewColumns(w, "n bigint", "fare double", "tip double", "next bigint")
 	lt.Want(w, "the comment", w.Table("db.v").Columns[0].Comment, "An engine's")
 
@@ -197,7 +197,7 @@ func TestAViewCannotReadItself(t *testing.T) {
 		v.SQL, v.ExpandedSQL, v.Parameters["view.catalogAndNamespace.part.1"] = "SELECT 1 n FROM v", "SELECT 1 n FROM v", "other"
 	})
 	view.Config.SQL = plan.Set("SELECT 2 n FROM v")
-	w.Apply()
+	w.Apply(checks.DriftUndone)
 }
 
 func TestAViewThatOthersHaveBrokenOnlyWarns(t *testing.T) {
@@ -255,7 +255,7 @@ func TestAViewOfSpark4KeepsItsTypesUntilItsTableChanges(t *testing.T) {
 		lt.Want(w, "ANSI mode", w.Table("db.v").AsDeclared().RunsInANSIMode(), true)
 
 		view.Config.Columns, table.Config.Columns = typed(), typed("n bigint", "fare double", "tip double")
-		w.Apply()
+		w.Apply(checks.OtherViews)
 		wantViewColumns(w, "x string", "y bigint")
 		lt.Want(w, "ANSI mode", w.Table("db.v").AsDeclared().RunsInANSIMode(), false)
 	}

@@ -23,6 +23,9 @@ type DDL struct {
 	TrinoCatalogs   List[string]         `attribute:"trino_catalogs"`
 	SkipUnsupported Flag                 `attribute:"skip_unsupported"`
 
+	// Databases has the names and patterns of those that the files are kept to. It is null if there is no such limit.
+	Databases List[string] `attribute:"databases"`
+
 	// SyncPartitions has the tables that are synced as if the files said so.
 	SyncPartitions List[string] `attribute:"sync_partitions"`
 	// RegisterExisting has the new Iceberg tables that are registered from the metadata at their locations.
@@ -48,6 +51,8 @@ type DDL struct {
 	ObjectsContinued Map[string] `attribute:"objects_continued"`
 	// Drift has the findings of each synced table that is not in step, by id.
 	Drift Map[[]Text] `attribute:"drift"`
+	// Undeclared has the ids of the objects in Databases that no resource manages. It is null if Databases is.
+	Undeclared List[string] `attribute:"undeclared"`
 	// LastChanges is that of the plan at hand. An apply must record it, and Reopened empties it again.
 	LastChanges Value[DDLChanges] `attribute:"last_changes"`
 }
@@ -90,7 +95,7 @@ func (d DDL) Key() (catalog.Key, bool) {
 
 const defaultMaxDrop = 5
 
-// WithDefaults leaves no argument null but warn_only, since only then may a plan keep the recorded one.
+// WithDefaults gives each argument that has a default its value, since only then may a plan keep the recorded one.
 func (d DDL) WithDefaults() DDL {
 	d.Paths, d.Variables, d.Renamed = d.Paths.Or([]Text{}), d.Variables.Or(map[string]Text{}), d.Renamed.Or(map[string]Text{})
 	d.Database, d.SkipUnsupported, d.Cascade = d.Database.Or("default"), d.SkipUnsupported.Or(false), d.Cascade.Or(true)
@@ -134,6 +139,7 @@ func (d DDL) MayKeep(recorded DDL) bool {
 		}
 	}
 	return Equal(d.AppliedThrough, recorded.AppliedThrough) && Equal(d.ForceDestroy, recorded.ForceDestroy) && Equal(d.Forget, recorded.Forget) &&
+		Equal(d.Databases, recorded.Databases) &&
 		Equal(d.SyncPartitions, recorded.SyncPartitions) && Equal(d.WarnOnly, recorded.WarnOnly) && d.VariablesWOVersion == recorded.VariablesWOVersion
 }
 
@@ -152,6 +158,8 @@ func (d DDL) UnknownScope() string {
 		return "trino_catalogs"
 	case d.SkipUnsupported.IsUnknown():
 		return "skip_unsupported"
+	case !d.Databases.isWhollyKnown():
+		return "databases"
 	case !d.Renamed.isWhollyKnown():
 		return "renamed"
 	case d.AppliedThrough.IsUnknown():
@@ -205,6 +213,13 @@ func (d DDL) Validate() (ps problem.List) {
 	checkTables("register_existing", d.RegisterExisting)
 	for i, id := range d.Forget.Content {
 		checkID(problem.Path{"forget", i}, id, objectPatternForm.MatchString, "An id is database, database.name or, for a function, database.name()"+anyPart)
+	}
+	if d.Databases.IsSet() && len(d.Databases.Content) == 0 {
+		checks.ArgumentValue.Errorf(&ps, problem.Path{"databases"}, "No databases",
+			"The files could declare nothing. List at least one database or, to allow all, leave the argument out.")
+	}
+	for i, name := range d.Databases.Content {
+		checkID(problem.Path{"databases", i}, name, databasePatternForm.MatchString, "An entry is the name of a database"+anyPart)
 	}
 	for _, from := range slices.Sorted(maps.Keys(d.Renamed.Content)) {
 		at := problem.Path{"renamed", problem.MapKey(from)}

@@ -8,11 +8,12 @@ import (
 	"terraform-provider-metastore/internal/problem"
 )
 
-// The forms of an id. In a list, * stands for any run of characters within a name, or alone for every id.
+// The forms of an id. In a list, * stands for any run of characters within a name, or alone for every id. Only Glue's names have hyphens.
 var (
-	tableIDForm       = regexp.MustCompile(`^[\w-]+\.[\w-]+$`)
-	tablePatternForm  = regexp.MustCompile(`^(\*|[\w*-]+\.[\w*-]+)$`)
-	objectPatternForm = regexp.MustCompile(`^[\w*-]+(\.[\w*-]+(\(\))?)?$`)
+	tableIDForm         = regexp.MustCompile(`^[\w-]+\.[\w-]+$`)
+	databasePatternForm = regexp.MustCompile(`^[\w*-]+$`)
+	tablePatternForm    = regexp.MustCompile(`^(\*|[\w*-]+\.[\w*-]+)$`)
+	objectPatternForm   = regexp.MustCompile(`^[\w*-]+(\.[\w*-]+(\(\))?)?$`)
 )
 
 // An IDSet is a list of ids and patterns, ready for many lookups.

@@ -11,7 +11,12 @@ import (
 // WithoutUnknowns returns a planned resource as a state that does not track what the server will choose.
 func WithoutUnknowns[R any](planned R) R {
 	var nothing R
-	return Set(planned).filled(Set(nothing)).Content
+	return UnknownsAsIn(planned, nothing)
+}
+
+// UnknownsAsIn returns a planned resource in which each unknown value is taken to stay as a state has it.
+func UnknownsAsIn[R any](planned, state R) R {
+	return Set(planned).filled(Set(state)).Content
 }
 
 // OwnedFromTheStart is the previous ownership under which an update owns all that a create would.

@@ -31,6 +31,12 @@ var (
 		"Take its statement out of the files and apply, and then put it back, so that its entry is recreated; its files stay.")
 )
 
+// KeepOutsideChange is the remedy for a plan that would undo what another client has done.
+var KeepOutsideChange = worded(
+	"To keep a change, write it into the configuration, or list its attribute in ignore_changes.",
+	"To keep an object as the metastore has it, take that into the files with metastore export -update FOLDER ID. "+
+		"To leave one dropped, remove its statement.")
+
 // The remedies for where an object is, and what it is called.
 var (
 	CreateDatabase = worded(
@@ -83,6 +89,12 @@ var (
 	SkipUnsupported     = worded("", "To pass over such statements with a warning, set skip_unsupported.")
 	DestroyWithoutFiles = worded("", "To destroy this resource once its files are gone, run terraform destroy -refresh=false, "+
 		"or remove it from the configuration.")
+	ProvideFiles = worded("", "Correct the path, or make the folder and put a .sql file in it. A relative path begins where Terraform runs, "+
+		"so write \"${path.module}/sql\" for a folder beside the configuration. metastore export writes such a folder from a metastore that exists.")
+	BringFilesBack  = worded("", "Correct the path, or bring the files back. Nothing is dropped while they are missing.")
+	KeepToDatabases = worded("", "Correct the name, remove the statement, or list its database in databases. "+
+		"A name without a database is in that of the file's last USE, or else in the resource's database. "+
+		"If the statement is removed, its object stays in the metastore.")
 	MatchConstraint = worded("", "Nothing is overwritten. Write the constraint as the metastore has it, apply, and then change it.")
 	ImportDatabases = worded("", "Nothing is overwritten. To have the plan show the change, import the databases, with their names joined by commas:\n\n"+
 		"  import {\n    to = metastore_ddl.<name>\n    id = \"<database>,<database>\"\n  }\n\n"+

@@ -31,6 +31,8 @@ type Run struct {
 // object is all that a run knows about one name.
 type object struct {
 	roles []Role
+	// held is set if some resource has the object in its state, and does not forget it.
+	held bool
 	// refreshed is the object as the refresh of some resource found it.
 	refreshed *Refreshed
 	// renamedTo and renamedFrom link the two names of a rename in this run.

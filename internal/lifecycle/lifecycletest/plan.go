@@ -51,6 +51,26 @@ func (f Findings) Fails(first problem.Check, others ...problem.Check) {
 	f.want(false, append(others, first))
 }
 
+// Says checks that the [Findings.Text] of a check has all these phrases.
+func (f Findings) Says(check problem.Check, phrases ...string) {
+	f.T.Helper()
+	text := f.Text(check)
+	for _, phrase := range phrases {
+		if !strings.Contains(text, phrase) {
+			f.T.Fatalf("want %q from %s, got:\n%s", phrase, check.Name, text)
+		}
+	}
+}
+
+// Text joins the summaries and the messages of a check's findings, in the terms of SQL files.
+func (f Findings) Text(check problem.Check) string {
+	var text strings.Builder
+	for _, p := range f.List.Of(check) {
+		text.WriteString(p.Summary + "\n" + p.Message(problem.Remedy.InSQL) + "\n")
+	}
+	return text.String()
+}
+
 func (f Findings) want(warning bool, checks []problem.Check) {
 	f.T.Helper()
 	got, want := map[string]bool{}, map[string]bool{}

@@ -99,7 +99,8 @@ func (f InFiles) Plan(found Comparison, tableChanges bool) (hasWork bool, ps pro
 		return false, asNotSynced(c.failure(tableChanges))
 	}
 	f.sync.announce(c, key, f.settings, f.seen, false, &ps)
-	if drops := c.toDrop(); len(drops) > 0 {
+	drops := c.toDrop()
+	if len(drops) > 0 {
 		ps.Add(run.NoteSyncDrops(key, recordedIn(droppableOf(drops, 0))))
 	}
 	// This comes first, to meet what a metastore_partition_sync wants before the next call replaces that.
@@ -107,7 +108,7 @@ func (f InFiles) Plan(found Comparison, tableChanges bool) (hasWork bool, ps pro
 	if f.sync.files.rule.Adds {
 		ps.Add(run.WantPartitions(key, func(name string) bool { return c.mayHaveDirectory(name) && !f.sync.files.keepsOut(name) }))
 	}
-	return len(c.findings(c.toDrop())) > 0, ps
+	return len(c.findings(drops)) > 0, ps
 }
 
 // Apply syncs the table that has this origin. It returns no notes with an error.
@@ -117,14 +118,15 @@ func (f InFiles) Apply(ctx context.Context, origin catalog.Origin) (*lifecycle.S
 	if synced != nil {
 		return f.notes(synced.Memory), ps
 	}
-	if len(ps.Of(checks.SyncFailed, checks.ProtectedTable)) == 0 {
+	failure := ps.Of(checks.SyncFailed, checks.ProtectedTable)
+	if len(failure) == 0 {
 		return nil, ps
 	}
 	// The comparison failed, so nothing was written. That is no error if the plan has passed over it.
-	if f.sync.files.rule.ByPattern && len(ps.Of(checks.ProtectedTable)) > 0 {
+	if f.sync.files.rule.ByPattern && len(failure.Of(checks.ProtectedTable)) > 0 {
 		return f.notes(lifecycle.Memory{}), nil
 	}
-	ps = asNotSynced(ps.Of(checks.SyncFailed, checks.ProtectedTable))
+	ps = asNotSynced(failure)
 	if plan.Waivers(f.settings).Waives(checks.TableNotSynced) {
 		return f.notes(lifecycle.Memory{}), ps
 	}

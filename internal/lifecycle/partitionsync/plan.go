@@ -38,7 +38,7 @@ func (s partitionSync) Plan(ctx context.Context, proposal lifecycle.Proposal[pla
 	var seen lifecycle.Memory
 	if proposal.State != nil && (!named || s.isSameTable(*proposal.State, proposal.Memory, key)) {
 		from, _ := proposal.State.Key()
-		refreshed, _ = s.TakeFromRefresh(from).(*comparison)
+		refreshed, _ = lifecycle.TakeFromRefresh[*comparison](s.Session, from)
 		seen = proposal.Memory
 		if plan.Maybe(config.DropMissing) && len(seen.Droppable.Fingerprints) > 0 {
 			ps.Add(s.Run().NoteSyncDrops(from, recordedIn(seen.Droppable)))

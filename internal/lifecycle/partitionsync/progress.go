@@ -4,21 +4,21 @@ import (
 	"context"
 	"time"
 
-	"github.com/hashicorp/terraform-plugin-log/tflog"
-
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/lifecycle"
 )
 
 // A progressLog tells Terraform's log how far long work has come. It is for one goroutine at a time.
 type progressLog struct {
-	ctx  context.Context
-	last time.Time
+	ctx   context.Context
+	table catalog.Key
+	last  time.Time
 }
 
 const progressInterval = 5 * time.Second
 
 func newProgressLog(ctx context.Context, table catalog.Key) *progressLog {
-	return &progressLog{ctx: tflog.SetField(ctx, "table", table.String()), last: time.Now()}
+	return &progressLog{ctx: ctx, table: table, last: time.Now()}
 }
 
 // note logs now and then, and at the end of a stage. A total of zero is not known.
@@ -26,10 +26,10 @@ func (l *progressLog) note(stage string, done, total int) {
 	if time.Since(l.last) < progressInterval && (done < total || total == 0) {
 		return
 	}
-	fields := map[string]any{"partitions": done}
-	if total > 0 {
-		fields["of"] = total
-	}
 	l.last = time.Now()
-	tflog.Info(l.ctx, stage, fields)
+	if total > 0 {
+		lifecycle.LogProgress(l.ctx, "%s: %s (%d of %d)", l.table, stage, done, total)
+	} else {
+		lifecycle.LogProgress(l.ctx, "%s: %s (%d so far)", l.table, stage, done)
+	}
 }

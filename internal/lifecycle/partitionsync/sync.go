@@ -64,7 +64,7 @@ func (s partitionSync) Refresh(ctx context.Context, prior lifecycle.Record[plan.
 
 	state, held := prior.Value.On(key), conn.Holding(key, table.Origin)
 	c := s.compare(ctx, conn.Writer, table, table, state, prior.Memory)
-	s.KeepForPlan(key, c)
+	lifecycle.KeepForPlan(s.Session, key, c)
 	if c.err != nil {
 		return &lifecycle.Record[plan.PartitionSync]{Value: state.WithDrift(notCompared), Memory: lifecycle.Memory{Held: held, Layout: prior.Memory.Layout}}, c.failure(false).AsWarnings()
 	}

@@ -2,12 +2,9 @@ package sqlfiles
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"sync"
-
-	"github.com/hashicorp/terraform-plugin-log/tflog"
 
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/checks"
@@ -38,8 +35,10 @@ func (r resource) Update(ctx context.Context, prior lifecycle.Record[plan.DDL], 
 	if a == nil {
 		return prior, ps
 	}
-	if a.read() && a.pair(ctx) {
-		a.workOutSteps(ctx)
+	if a.read() {
+		if a.checkFence(); a.pair(ctx) {
+			a.workOutSteps(ctx)
+		}
 	}
 	if a.report.hasError() {
 		return prior, append(a.report.problems(), lifecycle.NoLongerHolds()...)
@@ -57,6 +56,10 @@ func (r resource) Update(ctx context.Context, prior lifecycle.Record[plan.DDL], 
 	planned.LastChanges = changes
 	a.report = newReporter(planned) // The plan has given the warnings.
 	a.update(ctx)
+	if planned.Undeclared.IsUnknown() {
+		planned.Undeclared, ps = r.undeclaredBeside(ctx, a.connection.Writer, a.reached, planned)
+		a.report.add(ps)
+	}
 	return a.finish(ctx, prior, planned), a.report.problems()
 }
 
@@ -69,6 +72,9 @@ func (a *applier) finish(ctx context.Context, prior lifecycle.Record[plan.DDL], 
 	}
 	reached := a.reached.record(planned, a.connection.Catalog)
 	reached.Memory.Folders = a.foldersOf(a.reached, prior.Memory.Folders)
+	if a.report.hasError() {
+		reached.Memory.OutsideChanges = prior.Memory.OutsideChanges
+	}
 	return reached
 }
 
@@ -91,7 +97,7 @@ func (r resource) Delete(ctx context.Context, prior lifecycle.Record[plan.DDL]) 
 	}
 	a.dropAll()
 	a.total = len(a.drops)
-	a.dropUndeclared(ctx)
+	a.dropLeavers(ctx)
 	return a.report.problems()
 }
 
@@ -148,7 +154,7 @@ func (a *applier) update(ctx context.Context) {
 		eachUntilError(ctx, a, a.parallelism(), steps, apply)
 	}
 	a.addConstraints(ctx, changed)
-	a.dropUndeclared(ctx)
+	a.dropLeavers(ctx)
 }
 
 func eachUntilError[T any](ctx context.Context, a *applier, width int, items []T, do func(T)) {
@@ -197,7 +203,7 @@ func (a *applier) progress(ctx context.Context, what string) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.done++
-	tflog.Info(ctx, fmt.Sprintf("%s (%d of %d)", what, a.done, a.total))
+	lifecycle.LogProgress(ctx, "%s (%d of %d)", what, a.done, a.total)
 }
 
 var actionsDone = map[plan.Action]string{plan.Nothing: "Updated", plan.Create: "Created", plan.Update: "Updated", plan.Replace: "Replaced"}
@@ -265,7 +271,7 @@ func (a *applier) drop(ctx context.Context, m *member, with switches) bool {
 	return true
 }
 
-func (a *applier) dropUndeclared(ctx context.Context) {
+func (a *applier) dropLeavers(ctx context.Context) {
 	drop := func(m *member) {
 		if a.drop(ctx, m, a.switchesFor(a.idsOfLeaver(m)...)) {
 			a.progress(ctx, "Dropped "+m.id)

@@ -17,7 +17,7 @@ import (
 // An object whose statement is gone is dropped, and an ALTER that is gone is undone. But statements also go by accident: a submodule
 // is not checked out, or a copy is cut short. Two guards stop that. One counts the drops, and the other asks what became of each object's files.
 
-// checkBrake judges the drops that no DROP statement asks for, and the changes to objects that have lost a file.
+// checkBrake judges the drops that no DROP statement asks for, and what becomes of objects that have lost a file with an ALTER or a DROP.
 func (d *draft) checkBrake(folders map[string]lifecycle.FolderNotes) {
 	if d.isEmpty() {
 		return
@@ -32,7 +32,7 @@ func (d *draft) checkBrake(folders map[string]lifecycle.FolderNotes) {
 		d.report.add(ps)
 	}
 	files := d.surveyFiles(filesIn(folders))
-	dropped, reverted := map[string][]string{}, map[string][]string{}
+	dropped, reverted, revived := map[string][]string{}, map[string][]string{}, map[string][]string{}
 	for _, id := range unasked {
 		if mishap := files.mishapOfDrop(id); mishap != "" {
 			dropped[mishap] = append(dropped[mishap], id)
@@ -41,16 +41,19 @@ func (d *draft) checkBrake(folders map[string]lifecycle.FolderNotes) {
 	for _, step := range d.steps {
 		if mishap := files.mishapOfChange(step); mishap != "" {
 			reverted[mishap] = append(reverted[mishap], step.id)
+		} else if mishap := files.mishapOfCreate(step); mishap != "" {
+			revived[mishap] = append(revived[mishap], step.id)
 		}
 	}
-	for mishap, ids := range dropped {
-		d.refuseMishap(ids, mishap+", so this plan would drop ",
-			"Bring the statements back or, if they are meant to be gone, add a DROP for each object.")
+	refuseEach := func(idsByMishap map[string][]string, harm, advice string) {
+		for _, mishap := range slices.Sorted(maps.Keys(idsByMishap)) {
+			d.refuseMishap(idsByMishap[mishap], mishap+", so this plan would "+harm, advice)
+		}
 	}
-	for mishap, ids := range reverted {
-		d.refuseMishap(ids, mishap+", so this plan would undo what the lost statements did to ",
-			"Bring them back or, if they are meant to be gone, first write their outcome into the other files, and apply that.")
-	}
+	refuseEach(dropped, "drop ", "Bring the statements back or, if they are meant to be gone, add a DROP for each object.")
+	refuseEach(reverted, "undo what the lost statements did to ",
+		"Bring them back or, if they are meant to be gone, first write their outcome into the other files, and apply that.")
+	refuseEach(revived, "undo the DROP of ", "Bring the statements back or, if they are meant to be gone, remove the CREATE of each object too.")
 	if kept := d.perhapsKeptByRollback(files, unasked); len(kept) > 0 {
 		d.refuseMishap(kept,
 			"An earlier release also ran the parts of the files that their migration tool does not. Without those, this plan would drop ",
@@ -110,6 +113,13 @@ func (d *draft) surveyFiles(recorded map[string]memberFiles) fileSurvey {
 	for _, file := range d.sql.Idle {
 		s.blank[filepath.Base(file)] = true
 	}
+	for id, at := range d.sql.Dropped {
+		now, before := respelt(at.File), recorded[id].drop.Path
+		s.noteFolders(now)
+		if path.Base(before) == path.Base(now) {
+			s.noteFolders(before)
+		}
+	}
 	for _, step := range d.steps {
 		if step.declared == nil {
 			continue
@@ -165,6 +175,18 @@ func (s fileSurvey) mishapOfChange(step *objectStep) string {
 		}
 	}
 	return ""
+}
+
+// mishapOfCreate says what suggests that an object comes back because its DROP has left the files by accident, or returns "".
+func (s fileSurvey) mishapOfCreate(step *objectStep) string {
+	drop := s.recorded[step.id].drop
+	if drop.Path == "" || step.held != nil || !step.changes() {
+		return ""
+	}
+	if isStillThere := path.Base(drop.Path) == path.Base(filesOf(step.declared).home.Path); isStillThere && !s.blank[path.Base(drop.Path)] {
+		return ""
+	}
+	return s.mishapOf(drop, false)
 }
 
 func (s fileSurvey) mishapOf(file ddl.Home, mayBeCutOff bool) string {

@@ -3,6 +3,7 @@ package sqlfiles_test
 import (
 	"fmt"
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -241,6 +242,55 @@ func TestEveryListOfIDsTakesPatterns(t *testing.T) {
 	f.Plan().Apply().Succeeds()
 	f.WantObjects(append([]string{"db.wide"}, everyKindsIDs...)...)
 	f.WantColumns("db.wide", "a")
-	f.Config.ForceDestroy = lt.Texts("db*")
+	f.Config.ForceDestroy = lt.Texts("db.*()")
 	f.Plan().Fails(checks.ArgumentValue)
+}
+
+// withDrops returns a folder whose tables a and b are dropped by the two files of a sub-folder.
+func withDrops(t *testing.T) folder {
+	t.Helper()
+	f := applied(t, keep, table("a"), table("b"))
+	f.WriteFile("sql/later/a.sql", "DROP TABLE a;")
+	f.WriteFile("sql/later/b.sql", "DROP TABLE b;")
+	f.Apply(checks.ObjectsDropped)
+	return f
+}
+
+func TestDropsThatGoByAccidentBringNothingBack(t *testing.T) {
+	for name, accident := range map[string]func(folder){
+		"the folder is missing": func(f folder) { f.Must(os.RemoveAll(f.Path("sql/later"))) },
+		"a file is emptied":     func(f folder) { f.WriteFile("sql/later/a.sql", "") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := withDrops(t)
+			accident(f)
+			f.Plan().Says(checks.MissingFiles, "would undo the DROP of db.a")
+			f.PlanWithoutRefresh().Fails(checks.MissingFiles)
+			f.Config.WarnOnly = lt.Texts("missing_files:db.*")
+			f.Apply(checks.MissingFiles)
+		})
+	}
+}
+
+func TestADropThatIsRevertedOnPurposeBringsItsTableBack(t *testing.T) {
+	f := withDrops(t)
+	f.Must(os.Remove(f.Path("sql/later/a.sql")))
+	f.Must(os.Rename(f.Path("sql"), f.Path("elsewhere")))
+	f.Config.Paths = lt.Texts(f.Path("elsewhere"))
+	f.Apply()
+	f.WantObjects("db.a", "db.keep")
+}
+
+func TestMissingFoldersAreReportedInOrder(t *testing.T) {
+	f := declareFolder(lt.NewWorld(t), "sql", keep)
+	names := []string{"a", "b", "c", "d", "e"}
+	for _, name := range names {
+		f.WriteFile("sql/"+name+"/t.sql", table(name))
+	}
+	f.Apply()
+	for _, name := range names {
+		f.Must(os.RemoveAll(f.Path("sql/" + name)))
+	}
+	lt.Want(f.World, "the order", regexp.MustCompile(`db\.\w\.`).FindAllString(f.Plan().Text(checks.MissingFiles), -1),
+		[]string{"db.a.", "db.b.", "db.c.", "db.d.", "db.e."})
 }

@@ -20,7 +20,7 @@ func TestDriftIsRepairedAndWhatEnginesAddStays(t *testing.T) {
 	f.AlterTable("db.t", func(table *catalog.StoredTable) { table.Parameters["team"] = "other" })
 	f.Drop("db.v")
 	f.Drop("db.f()")
-	f.Apply()
+	f.Apply(checks.DriftUndone)
 	f.WantObjects("db.f()", "db.t", "db.v")
 	parameters := f.Table("db.t").Parameters
 	lt.Want(f.World, "the parameters", []string{parameters["team"], parameters["numRows"]}, []string{"rides", "7"})
@@ -107,7 +107,7 @@ func TestOnlyThePartitionsOfTheFilesAreDropped(t *testing.T) {
 	f.AddPartitions("db.t", "day=9")
 	f.DropPartitions("db.t", "day=2")
 	f.write(keep, create, "ALTER TABLE t ADD PARTITION (day='2') PARTITION (day='3')")
-	f.Apply()
+	f.Apply(checks.DriftUndone)
 	f.WantPartitions("db.t", "day=2", "day=3", "day=9")
 
 	f.DropPartitions("db.t", "day=9")

@@ -53,6 +53,7 @@ func (d *draft) check(ctx context.Context) {
 	if contents, databases := splitDatabases(d.drops); !filesHaveErrors {
 		inParallel(ctx, d.parallelism(), contents, checkDrop)
 		inParallel(ctx, d.parallelism(), databases, checkDrop)
+		d.checkCircles(ctx, changed)
 		d.checkOtherViews(ctx, changed, touchedKeys)
 	}
 	d.report.failed("plan the objects", ctx.Err())

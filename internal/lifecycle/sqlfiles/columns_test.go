@@ -48,7 +48,7 @@ func TestAColumnOfAnotherClientCanBeDropped(t *testing.T) {
 	})
 	f.Plan().Fails(checks.ColumnRemoval)
 	f.write(table("t"), "ALTER TABLE t DROP COLUMN IF EXISTS b")
-	f.Apply()
+	f.Apply(checks.DriftUndone)
 	f.WantColumns("db.t", "a")
 }
 

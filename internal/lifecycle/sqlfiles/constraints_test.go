@@ -43,7 +43,7 @@ func TestKeysAreAddedRepairedAndDroppedInOrder(t *testing.T) {
 
 	f.Must(f.Other.DropConstraints(t.Context(), ddl.KeyOf("db.child"), []catalog.Constraint{{Name: "fk", Kind: catalog.ForeignKey}}))
 	f.wantConstraints("db.child")
-	f.Apply()
+	f.Apply(checks.DriftUndone)
 	f.wantConstraints("db.child", "fk")
 
 	f.write(withoutConstraint("parent"), withoutConstraint("child"))

@@ -81,7 +81,7 @@ func TestSparksCopyHasTheCaseAndTheDefaults(t *testing.T) {
 		t.Parameters["spark.sql.sources.schema"] = strings.Replace(t.Parameters["spark.sql.sources.schema"], `"2"`, `"3"`, 1)
 	})
 	f.Plan().WantActions(lt.Update)
-	f.Apply()
+	f.Apply(checks.DriftUndone)
 	wantDefaults(`{"CURRENT_DEFAULT":"2","EXISTS_DEFAULT":"1"}`)
 
 	imported := declareFolder(f.Elsewhere(), "other", slices.Delete(statements, 1, 2)...)

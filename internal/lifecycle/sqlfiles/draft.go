@@ -22,10 +22,13 @@ type draft struct {
 	arguments                  plan.DDL
 	allowUnsafe, force, forget plan.IDSet
 	synced, registerExisting   plan.IDSet
+	fence                      plan.IDSet
 	held                       members
 	report                     *reporter
 	// namesDialect is set if the configuration has the argument dialect, and does not leave it to the default.
 	namesDialect bool
+	// isReplanned is set if Terraform is known to plan again for an apply, which need not repeat the searches that only warn.
+	isReplanned bool
 	// server returns nil if the draft must do without one. It connects on first use.
 	server func() *writer.Writer
 	// snapshot answers the reads of the session and of the server.
@@ -98,7 +101,7 @@ func (r resource) newDraft(arguments plan.DDL, held members, connect func() *wri
 		Session: r.Through(snapshot), snapshot: snapshot, arguments: arguments, held: held, server: server, report: report,
 		allowUnsafe: plan.IDSetOf(arguments.AllowUnsafe), force: plan.IDSetOf(arguments.ForceDestroy), forget: plan.IDSetOf(arguments.Forget),
 		synced: plan.IDSetOf(arguments.SyncPartitions), entries: arguments.Renames(), ends: pairing{},
-		registerExisting: plan.IDSetOf(arguments.RegisterExisting),
+		registerExisting: plan.IDSetOf(arguments.RegisterExisting), fence: plan.IDSetOf(arguments.Databases),
 	}
 }
 

@@ -61,7 +61,7 @@ func (d *draft) idsOfLeaver(m *member) []string {
 }
 
 func (d *draft) mayDrop(m *member) bool {
-	return (m.Listed || d.ends[m] != nil) && m.id != "default" && !d.forget.Has(d.idsOfLeaver(m)...).Content
+	return (m.Listed || d.ends[m] != nil) && m.id != "default" && !d.isOutside(m.id) && !d.forget.Has(d.idsOfLeaver(m)...).Content
 }
 
 // dropAll is what a destroy makes of the members.

@@ -66,13 +66,13 @@ func (d *draft) read() bool {
 	sql, findings, err := d.readFolder(plan.Texts(d.arguments.Paths), options)
 	d.sql = sql
 	d.report.inFiles(withoutStandIns(findings))
-	return !d.report.add(pathProblems(err)) && !sql.Stopped()
+	return !d.report.add(d.pathProblems(err)) && !sql.Stopped()
 }
 
-func pathProblems(err error) (ps problem.List) {
+func (d *draft) pathProblems(err error) (ps problem.List) {
 	if joined, ok := err.(interface{ Unwrap() []error }); ok {
 		for _, each := range joined.Unwrap() {
-			ps.Add(pathProblems(each))
+			ps.Add(d.pathProblems(each))
 		}
 	} else if unused, ok := errors.AsType[*sqlfolder.KeyError](err); ok {
 		checks.ArgumentValue.Errorf(&ps, problem.Path{"file_variables", problem.MapKey(unused.Key)}, "No such file", "%v.", err)
@@ -82,8 +82,10 @@ func pathProblems(err error) (ps problem.List) {
 			at = at.To(wrong.Index)
 		}
 		unreadable := checks.SQLFiles.Errorf(&ps, at, "Cannot read the SQL files", "%v.", err)
-		if errors.Is(err, fs.ErrNotExist) {
-			unreadable.Offer(remedy.DestroyWithoutFiles)
+		if isMissing := errors.Is(err, fs.ErrNotExist); isMissing && len(d.held) > 0 {
+			unreadable.Advise(remedy.BringFilesBack).Offer(remedy.DestroyWithoutFiles)
+		} else if isMissing {
+			unreadable.Advise(remedy.ProvideFiles)
 		}
 	}
 	return ps

@@ -36,14 +36,15 @@ func (d *draft) resolveViews(ctx context.Context) {
 
 // findSources returns what the views need from beyond the files, and withholds what is not known yet.
 func (d *draft) findSources(ctx context.Context) ddl.Tables {
-	gone := map[string]bool{}
+	gone, sources := map[string]bool{}, ddl.Tables{}
 	for _, m := range d.drops {
-		gone[m.id] = true
+		if gone[m.id] = true; m.Kind == ddl.Function {
+			sources[m.id] = ddl.Source{Dropped: true}
+		}
 	}
 	for _, step := range d.renames {
 		gone[step.held.id] = d.stepOf[step.held.id] == nil
 	}
-	sources := ddl.Tables{}
 	var ids []string
 	var keys []catalog.Key
 	for _, id := range d.sql.Lookups() {
@@ -95,4 +96,36 @@ func (d *draft) checkOtherViews(ctx context.Context, changed []*objectStep, form
 		keys = append(keys, step.key())
 	}
 	d.report.add(d.CheckViewsOf(ctx, keys...))
+	if !d.isReplanned && !d.report.hasError() {
+		d.report.add(d.WarnOfOtherViews(ctx, formerKeys...))
+	}
+}
+
+// checkCircles finds the circles that lead through a view outside the files. The reader of the files finds the others.
+func (d *draft) checkCircles(ctx context.Context, changed []*objectStep) {
+	isNew := func(key catalog.Key) bool { step := d.stepOf[key.String()]; return step != nil && step.hasNewQuery() }
+	if !slices.ContainsFunc(changed, (*objectStep).hasNewQuery) {
+		return
+	}
+	known := lifecycle.ViewReads{}
+	for _, o := range d.sql.Objects {
+		if known[ddl.KeyOf(o.ID())] = nil; o.Kind == ddl.View {
+			known[ddl.KeyOf(o.ID())] = o.AsLone().Tables()
+		}
+	}
+	for _, id := range d.sql.Lookups() {
+		if d.stepOf[id] != nil {
+			continue
+		}
+		circle := d.Circle(ctx, ddl.KeyOf(id), known)
+		if at := slices.IndexFunc(circle, isNew); at >= 0 {
+			d.report.about(d.stepOf[circle[at].String()].declared, lifecycle.RefuseCircle(slices.Concat(circle[at:], circle[:at])))
+		}
+	}
+}
+
+// hasNewQuery reports whether a step gives a view a query that the metastore does not have under its name.
+func (s *objectStep) hasNewQuery() bool {
+	return s.changes() && s.declared.Kind == ddl.View &&
+		(s.prior == nil || s.isRename() || !catalog.SameSQL(s.prior.Value.Table.SQL, s.declared.Table.SQL))
 }

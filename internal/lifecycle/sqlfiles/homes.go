@@ -17,15 +17,18 @@ import (
 type memberFiles struct {
 	home       ddl.Home
 	amendments []ddl.Home
+	// drop is the only one for an object that the files have dropped.
+	drop ddl.Home
 }
 
-// filesOf spells the paths alike on every system, since a state is shared between them.
+// respelt spells a path alike on every system, since a state is shared between them.
+func respelt(file string) string { return filepath.ToSlash(filepath.Clean(file)) }
+
 func filesOf(o *ddl.Object) memberFiles {
-	files := memberFiles{o.Home(), o.Amendments()}
-	respell := func(file *ddl.Home) { file.Path = filepath.ToSlash(filepath.Clean(file.Path)) }
-	respell(&files.home)
-	for i := range files.amendments {
-		respell(&files.amendments[i])
+	files := memberFiles{home: o.Home(), amendments: o.Amendments()}
+	files.home.Path = respelt(files.home.Path)
+	for i, file := range files.amendments {
+		files.amendments[i].Path = respelt(file.Path)
 	}
 	files.amendments = sortedFiles(files.amendments)
 	return files
@@ -54,6 +57,7 @@ func filesIn(folders map[string]lifecycle.FolderNotes) map[string]memberFiles {
 	for folder, notes := range folders {
 		read(folder, notes.Homes, func(files *memberFiles, file ddl.Home) { files.home = file })
 		read(folder, notes.Amendments, func(files *memberFiles, file ddl.Home) { files.amendments = append(files.amendments, file) })
+		read(folder, notes.Drops, func(files *memberFiles, file ddl.Home) { files.drop = file })
 	}
 	for _, files := range all {
 		sortedFiles(files.amendments)
@@ -77,7 +81,31 @@ func (d *draft) foldersOf(held members, recorded map[string]lifecycle.FolderNote
 			folders[path.Dir(file.Path)] = notes
 		}
 	}
+	drops := d.dropsToRemember(held, earlier)
+	for _, id := range slices.Sorted(maps.Keys(drops)) {
+		notes := folders[path.Dir(drops[id])]
+		noteFile(&notes.Drops, ddl.Home{Path: drops[id]}, id)
+		folders[path.Dir(drops[id])] = notes
+	}
 	return folders
+}
+
+// dropsToRemember returns the file with the DROP of each object that is gone, by id. It keeps a recorded one
+// while the files declare the object again: a refresh must not hide a mishap from the plan.
+func (d *draft) dropsToRemember(held members, recorded map[string]memberFiles) map[string]string {
+	drops := map[string]string{}
+	for id, files := range recorded {
+		if files.drop.Path != "" && (d.sql == nil || d.sql.Object(id) != nil) {
+			drops[id] = files.drop.Path
+		}
+	}
+	if d.sql != nil {
+		for id, at := range d.sql.Dropped {
+			drops[id] = respelt(at.File)
+		}
+	}
+	maps.DeleteFunc(drops, func(id, _ string) bool { return held[id] != nil })
+	return drops
 }
 
 // filesToRemember keeps the recorded amendments until the member is as the files have it: a refresh must not hide a mishap from the plan.
@@ -91,7 +119,7 @@ func (d *draft) filesToRemember(m *member, recorded memberFiles) memberFiles {
 		step != nil && step.statement == m.statement || statementOf(declared) == m.statement {
 		return present
 	}
-	return memberFiles{present.home, recorded.amendments}
+	return memberFiles{home: present.home, amendments: recorded.amendments}
 }
 
 func noteFile(notes *lifecycle.FileNotes, file ddl.Home, id string) {

@@ -74,7 +74,7 @@ func TestFilesMakeNoIcebergTableEmptyOverItsOwnRows(t *testing.T) {
 	f.WantObjects("sales")
 
 	f.Config.WarnOnly = lt.Texts("iceberg_other_metadata:sales.t")
-	f.Apply(checks.IcebergOtherMetadata)
+	f.Apply(checks.IcebergOtherMetadata, checks.DriftUndone)
 }
 
 func TestAStatementThatNamesMetadataMakesNoEmptyTable(t *testing.T) {

@@ -120,7 +120,7 @@ func (r resource) databasesToSearch(held members, astray map[*member]bool, argum
 			}
 		}
 	}
-	d.KeepForPlan(d.reading.subject, d.reading)
+	lifecycle.KeepForPlan(d.Session, d.reading.subject, d.reading)
 	return slices.Sorted(maps.Keys(databases))
 }
 

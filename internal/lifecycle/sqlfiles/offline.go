@@ -52,8 +52,10 @@ func Validate(ctx context.Context, offline *lifecycle.Session, config plan.DDL) 
 		return nil
 	}
 	read := resource{Session: offline}.newDraft(arguments, nil, func() *writer.Writer { return nil }, newReporter(arguments))
-	read.read()
-	read.KeepForPlan(read.reading.subject, read.reading)
+	if read.read() {
+		read.checkFence()
+	}
+	lifecycle.KeepForPlan(offline, read.reading.subject, read.reading)
 	certain, proviso := read.report.distinctLines(), "A plan refuses this, unless the metastore already has the object like that."
 	if read.hasUnknownValues() { // A value may be any part of a statement, such as a list of columns.
 		certain, proviso = nil, "Some variables are not known to terraform validate, so only a plan can tell whether this is an error."

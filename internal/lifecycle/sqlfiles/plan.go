@@ -25,6 +25,7 @@ func (r resource) planObjects(ctx context.Context, proposal lifecycle.Proposal[p
 	config := proposal.Config.WithDefaults()
 	config.ID, config.Objects = plan.Unknown[string](), plan.Unknown[map[string]plan.Text]()
 	config.LastChanges, config.Drift = plan.Unknown[plan.DDLChanges](), plan.Unknown[map[string]plan.List[string]]()
+	config.Undeclared = plan.Unknown[[]plan.Text]()
 	var drift plan.Map[[]plan.Text]
 	// The plan of a create remembers nothing, so the Delete of a tainted resource drops nothing, and the create takes it over.
 	planned, held := lifecycle.Planned[plan.DDL]{Value: config}, members{}
@@ -45,9 +46,14 @@ func (r resource) planObjects(ctx context.Context, proposal lifecycle.Proposal[p
 	d := r.newDraft(config, held, r.serverOnDemand(ctx, report), report)
 	r.veil.draft = d
 	d.namesDialect = proposal.Config.Dialect.IsSet()
-	if !d.read() || !d.pair(ctx) {
+	d.isReplanned = proposal.Applying
+	if !d.read() {
 		return planned, report.problems()
 	}
+	if d.checkFence(); !d.pair(ctx) {
+		return planned, report.problems()
+	}
+	r.Run().NoteForgotten(keysOf(d.forgotten)...)
 	if slices.ContainsFunc(d.steps, func(step *objectStep) bool { return hasStandIn(step.id) }) {
 		report.add(cannotSayWhatIsDropped(held, problem.Path{"variables"}, "the names of some objects are"))
 		return planned, report.problems()
@@ -55,11 +61,11 @@ func (r resource) planObjects(ctx context.Context, proposal lifecycle.Proposal[p
 	d.workOutSteps(ctx)
 	// If the files have an error, an object that seems to have left them may only be unreadable.
 	filesHaveErrors := report.hasError()
-	undeclared := d.undeclaredTargets(ctx) // The checks hide each table whose name passes to another.
+	unreached := d.undeclaredTargets(ctx) // The checks hide each table whose name passes to another.
 	d.check(ctx)
 	d.checkForget()
 	d.checkPurges()
-	report.inFiles(undeclared)
+	report.inFiles(unreached)
 	// An apply compares in any case, and once is enough.
 	syncs := !proposal.Applying && d.checkSyncs(ctx, r.Session, drift)
 	if !filesHaveErrors {
@@ -67,6 +73,11 @@ func (r resource) planObjects(ctx context.Context, proposal lifecycle.Proposal[p
 	}
 	planned.Value = config.WithObjects(d.objects())
 	planned.Value.LastChanges, planned.Value.Drift = d.lastChanges(), d.plannedDrift()
+	planned.Value.Undeclared = d.plannedUndeclared(proposal.State, planned.Value.LastChanges.Content)
+	report.add(d.warnOfUndone(planned.Memory.OutsideChanges))
+	if !d.isReplanned {
+		report.add(r.warnOfUndeclared(ctx, d, proposal.State))
+	}
 	if slices.ContainsFunc(d.steps, d.showsNoDifference) {
 		planned.Value.ID = plan.Unknown[string]() // Terraform applies only what shows a difference.
 	}
@@ -147,7 +158,8 @@ func (d *draft) explain() {
 	say(checks.LineageRenewed, renewed, "The history of some tables has changed",
 		"Statements that were run on %s have left the files, as in a squash. This plan records that, and changes nothing else of them.")
 	say(checks.ObjectsTakenOver, sorted(changes.takenOver), "Objects are taken over",
-		"The metastore already has %s, as the files have it. From this apply on, that is this resource's to change and to drop.")
+		"The metastore already has %s, as the files have it. From this apply on, that is this resource's to change and to drop. "+
+			"If it belongs to another team, remove its statement before you apply; the argument databases keeps the files out of other teams' databases.")
 	d.report.add(append(ps, warnOfForgotten(d.forgotten, d.forget)...))
 }
 
@@ -156,7 +168,7 @@ func warnOfForgotten(forgotten []*member, forget plan.IDSet) (ps problem.List) {
 	if len(unasked) > 0 {
 		checks.ObjectsStay.Warnf(&ps, nil, "Objects stay in the metastore",
 			"The plan shows %s leaving the state, and Terraform only stops tracking that. It never drops the default database, "+
-				"an object whose statement is skipped, or an imported one that no apply has found in the files.", catalog.Sample(unasked))
+				"an object outside databases, an object whose statement is skipped, or an imported one that no apply has found in the files.", catalog.Sample(unasked))
 	}
 	return ps
 }
@@ -165,11 +177,15 @@ func (r resource) PlanDestroy(ctx context.Context, prior lifecycle.Record[plan.D
 	report := new(reporter)
 	d := r.newDraft(prior.Value, membersOf(prior), r.serverOnDemand(ctx, report), report)
 	d.dropAll()
+	r.Run().NoteForgotten(keysOf(d.forgotten)...)
 	if d.fetch(ctx, d.snapshot.Read, keysOf(d.drops)) {
 		kinds := kindsOf(d.Session, nil)
 		contents, databases := splitDatabases(d.drops)
 		for _, group := range [][]*member{contents, databases} {
 			inParallel(ctx, d.parallelism(), group, func(m *member) { d.checkDrop(ctx, kinds, m) })
+		}
+		if !report.hasError() {
+			report.add(d.WarnOfOtherViews(ctx, keysOf(contents)...))
 		}
 	}
 	report.failed("plan the objects", ctx.Err())

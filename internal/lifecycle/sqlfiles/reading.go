@@ -2,7 +2,7 @@ package sqlfiles
 
 import (
 	"context"
-	"fmt"
+	"encoding/json"
 	"slices"
 
 	"terraform-provider-metastore/internal/ddl"
@@ -23,14 +23,19 @@ type reading struct {
 	err      error
 }
 
-// A readingSubject spells the paths and the options of a reading.
+// A readingSubject is all that a reading rests on, but for the engines, which are the same throughout a session.
 type readingSubject string
+
+func subjectOf(paths []string, options ddl.Options) readingSubject {
+	text, _ := json.Marshal([]any{paths, options}) // They hold only text, numbers and flags.
+	return readingSubject(text)
+}
 
 // readFolder takes the reading that the refresh has made, if that had the same arguments.
 func (d *draft) readFolder(paths []string, options ddl.Options) (*ddl.Declarations, ddl.Findings, error) {
-	subject := readingSubject(fmt.Sprintf("%q %#v", paths, options))
+	subject := subjectOf(paths, options)
 	var kept bool
-	if d.reading, kept = d.TakeFromRefresh(subject).(reading); !kept {
+	if d.reading, kept = lifecycle.TakeFromRefresh[reading](d.Session, subject); !kept {
 		d.reading.subject = subject
 		d.reading.sql, d.reading.findings, d.reading.err = sqlfolder.Read(paths, options)
 	}
@@ -44,7 +49,7 @@ func (r resource) refreshByFiles(ctx context.Context, c lifecycle.Connection, pr
 	if readable := d.read(); !readable || d.report.hasError() {
 		d.sql = nil
 	}
-	d.KeepForPlan(d.reading.subject, d.reading)
+	lifecycle.KeepForPlan(d.Session, d.reading.subject, d.reading)
 	declared := d.declarationsOfMembers(ctx)
 	d.report = new(reporter)
 	drift := d.refreshSyncs(ctx, c, declared, stored)
@@ -54,6 +59,7 @@ func (r resource) refreshByFiles(ctx context.Context, c lifecycle.Connection, pr
 	d.noteClearedWays()
 	refreshed := d.held.record(prior.Value, c.Catalog)
 	refreshed.Value.Drift, refreshed.Memory.Folders = drift, d.foldersOf(d.held, prior.Memory.Folders)
+	refreshed.Memory.OutsideChanges = d.unacceptedChanges(prior.Memory.OutsideChanges)
 	return &refreshed, d.report.problems()
 }
 

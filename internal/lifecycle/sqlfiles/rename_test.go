@@ -76,7 +76,7 @@ func TestANameIsUsedAgainWithADirectoryOfItsOwn(t *testing.T) {
 	// The statement has done its work, and does not rename the successor once the old table is gone.
 	successor := f.Origin("db.t")
 	f.Drop("db.old")
-	f.Apply()
+	f.Apply(checks.DriftUndone)
 	f.WantOrigin("db.t", successor)
 }
 

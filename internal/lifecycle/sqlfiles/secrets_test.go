@@ -99,7 +99,7 @@ func TestChangesAndDriftShowBehindTheLabels(t *testing.T) {
 	before, after = f.shown("db.t")
 	f.wantIn(before, "'k' = '${changed outside Terraform}'", "'team' = 'other'")
 	f.wantIn(after, "'k' = '${v}'", "'team' = 'maps'")
-	f.Apply()
+	f.Apply(checks.DriftUndone)
 	lt.Want(f.World, "the parameter", f.Table("db.t").Parameters["k"], "hunter2-b")
 
 	f.write(keep)
@@ -179,7 +179,7 @@ func TestAWriteOnlyVariableIsWrittenOnlyWhenItIsDue(t *testing.T) {
 	f.Apply()
 	holds("hunter2-b")
 	f.AlterTable("db.t", func(table *catalog.StoredTable) { delete(table.Parameters, "password") })
-	f.Apply()
+	f.Apply(checks.DriftUndone)
 	holds("hunter2-b")
 
 	f.State, f.Config.VariablesWO = nil, variable("pw", "hunter2-c")

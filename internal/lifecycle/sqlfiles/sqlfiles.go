@@ -7,6 +7,8 @@
 //   - Both hand each object to the operations of its own resource (kind, translations, view), and
 //     see to a table's partitions and constraints themselves (partitions, sync, constraints).
 //   - A plan refuses drops and reverts that look like an accident (brake, homes).
+//   - The argument databases keeps the files to some databases (fence), whose other objects are reported (undeclared).
+//   - A refresh notes what others have changed, and a plan says which of that it undoes (outside_changes).
 //   - A veil keeps the values of variables out of what Terraform shows (veil*, write_only).
 package sqlfiles
 
@@ -42,39 +44,46 @@ func (r resource) Refresh(ctx context.Context, prior lifecycle.Record[plan.DDL])
 	if !ok || ps.Add(c.CheckCatalog(heldCatalog(prior))) {
 		return &prior, ps
 	}
-	found, synced, ps := r.refreshMembers(ctx, c, prior)
+	seen := prior
+	found, synced, ps := r.refreshMembers(ctx, c, &seen)
 	if ps.HasError() {
 		return &prior, ps
 	}
-	refreshed, more := r.refreshByFiles(ctx, c, prior, found, synced)
+	refreshed, more := r.refreshByFiles(ctx, c, seen, found, synced)
 	return refreshed, append(ps, more...)
 }
 
 // refreshMembers returns those that still exist, and the stored tables of those that were synced.
-// Its snapshot is large, and is let go of before the files are read.
+// It updates the state's undeclared objects and outside changes. Its snapshot is large, and is let go of before the files are read.
 func (r resource) refreshMembers(
-	ctx context.Context, c lifecycle.Connection, prior lifecycle.Record[plan.DDL],
+	ctx context.Context, c lifecycle.Connection, state *lifecycle.Record[plan.DDL],
 ) (_ members, _ storedTables, ps problem.List) {
 	snapshot := new(store.Snapshot)
 	r.Session, c.Writer = r.Through(snapshot), c.Through(snapshot)
-	held := membersOf(prior)
-	if ps.Failed("read the objects", snapshot.Read(ctx, c.Store(), keysOf(held.sorted()))) {
+	held := membersOf(*state)
+	keys := keysOf(held.sorted())
+	r.NoteHeld(keys...)
+	if ps.Failed("read the objects", snapshot.Read(ctx, c.Store(), keys)) {
 		return nil, nil, ps
 	}
-	if held, ps = r.followMarks(ctx, c, snapshot, held, prior.Value); ps.HasError() {
+	if held, ps = r.followMarks(ctx, c, snapshot, held, state.Value); ps.HasError() {
 		return nil, nil, ps
 	}
 	var mu sync.Mutex
 	var report reporter
 	found, kinds := make(members, len(held)), kindsOf(r.Session, nil)
+	changes := lifecycle.OutsideChanges{}
+	maps.Copy(changes, state.Memory.OutsideChanges)
 	inParallel(ctx, c.Parallelism(), held.sorted(), func(before *member) {
 		m := before
 		if !r.isUnchangedTable(ctx, c, m, &report) {
 			m = r.refreshMember(ctx, c, kinds, m, &report)
 		}
 		m = r.refreshMark(ctx, c, before, m)
+		subjects := changedSubjects(before, m)
 		mu.Lock()
 		defer mu.Unlock()
+		changes.Note(before.id, subjects...)
 		if m != nil {
 			found[m.id] = m
 		}
@@ -84,6 +93,11 @@ func (r resource) refreshMembers(
 	synced := storedTables{}
 	wereSynced, _ := split(slices.Collect(maps.Values(found)), func(m *member) bool { return m.Sync != nil })
 	report.add(synced.read(ctx, c.Writer, wereSynced))
+	if !report.hasError() {
+		state.Memory.OutsideChanges = changes
+		state.Value.Undeclared, ps = r.undeclaredBeside(ctx, c.Writer, found, state.Value)
+		report.add(ps)
+	}
 	return found, synced, report.problems()
 }
 

@@ -91,7 +91,7 @@ func (d *draft) checkSyncs(ctx context.Context, s *lifecycle.Session, drift plan
 	var mu sync.Mutex
 	inParallel(ctx, d.parallelism(), steps, func(step *objectStep) {
 		tableSync := d.syncOfStep(s, step)
-		comparison, compared := s.TakeFromRefresh(refreshedSync(step.id)).(partitionsync.Comparison)
+		comparison, compared := lifecycle.TakeFromRefresh[partitionsync.Comparison](s, step.id)
 		var ps problem.List
 		if !compared || step.changes() || d.hasNewRule(step) {
 			if !d.isDue(step, drift) {

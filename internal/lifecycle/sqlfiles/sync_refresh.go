@@ -16,9 +16,6 @@ import (
 	"terraform-provider-metastore/internal/writer"
 )
 
-// A refreshedSync is the subject under which a refresh keeps a member's comparison for the plan.
-type refreshedSync string
-
 // storedTables are by id.
 type storedTables map[string]catalog.StoredTable
 
@@ -67,7 +64,7 @@ func (d *draft) refreshSyncs(ctx context.Context, c lifecycle.Connection, declar
 		}
 		tableSync := partitionsync.OfFiles(d.Session, tables[m])
 		comparison := tableSync.Compare(ctx, c.Writer, table, table)
-		d.KeepForPlan(refreshedSync(m.id), comparison)
+		lifecycle.KeepForPlan(d.Session, m.id, comparison)
 		findings, notes := tableSync.Refreshed(comparison)
 		mu.Lock()
 		defer mu.Unlock()

@@ -87,7 +87,7 @@ func TestTrinosViewIsStoredInItsFormThroughItsChanges(t *testing.T) {
 	f.AlterTable("db.above", func(stored *catalog.StoredTable) {
 		*stored = stored.WithTrinoView(catalog.TrinoView{SQL: "SELECT 1 one", Columns: []catalog.Column{{Name: "one", Type: "integer"}}})
 	})
-	f.Apply()
+	f.Apply(checks.DriftUndone)
 	f.wantTypes("db.above", "varchar", "double")
 	f.reimport(t)
 }

@@ -122,7 +122,7 @@ func TestAnExportedViewStandsAlone(t *testing.T) {
 		}
 		storeAsSpark(f.World, "db.calls", "select shout(a) a from t where later > 0", "a")
 		f.Plan().WantActions(lt.Update)
-		f.Apply()
+		f.Apply(checks.DriftUndone)
 	}
 }
 

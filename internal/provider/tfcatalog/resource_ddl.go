@@ -52,6 +52,11 @@ func ddlSchema() schema.Schema {
 			},
 			"variables_wo_version": writeOnlyVersion("`variables_wo`"),
 			"database":             ownableText("The database of unqualified names, where no `USE` applies. Defaults to `default`." + reads),
+			"databases": schema.ListAttribute{
+				Optional: true, ElementType: types.StringType,
+				MarkdownDescription: "The [databases that the files are kept to](../guides/teams.md). A statement that writes to another one is refused, " +
+					"and nothing outside them is ever dropped. In a name, `*` stands for a part or for all of it. By default there is no such limit." + steers,
+			},
 			"dialect": ownableText("The engine that the files were [written for](../guides/dialects.md): `hive`, `spark`, or `trino`, which is Athena's too. " +
 				"A line `-- dialect: trino` sets one file's. Defaults to `hive`; while it is left out, a new table that engines would read differently is refused." + reads),
 			"trino_catalogs": schema.ListAttribute{
@@ -92,6 +97,11 @@ func ddlSchema() schema.Schema {
 				Computed: true, ElementType: types.ListType{ElemType: types.StringType},
 				MarkdownDescription: "What an apply would do to the partitions of each synced table, as a few findings with counts and examples, by its id. " +
 					"A table whose partitions are in step has no entry.",
+			},
+			"undeclared": schema.ListAttribute{
+				Computed: true, ElementType: types.StringType,
+				MarkdownDescription: "The ids of the [other tables, views and functions](../guides/teams.md#objects-that-nobody-declared) in `databases`, in order, " +
+					"up to 5,000 of them. A refresh updates it, and that is no change. It is null without `databases`.",
 			},
 			"last_changes": schema.SingleNestedAttribute{
 				Computed: true,

@@ -253,7 +253,7 @@ func TestAccSyncLogsItsProgress(t *testing.T) {
 	driver := providertest.Driver{NewServer: func() tfprotov6.ProviderServer { return provider.NewServer("test") }}
 	l.Must(driver.Apply(tflogtest.RootLogger(t.Context(), &log), providertest.Literal{"uris": []string{l.Hive.URI()}},
 		[]providertest.Declaration{{Address: "metastore_partition_sync.s", Config: providertest.Literal{"database": l.DB, "table": "t"}}}))
-	if !providertest.Saying(`"Registering partitions"`, `"of":2,"partitions":2,"table":"`+l.DB+`.t"`).MatchString(log.String()) {
+	if !strings.Contains(log.String(), `"`+l.DB+`.t: Registering partitions (2 of 2)"`) {
 		t.Errorf("the log is:\n%s", &log)
 	}
 }

@@ -11,7 +11,7 @@ import (
 
 var tableCases = []contractCase{
 	{"a table reads back in lower case", tableReadsBack},
-	{"a view has no location", viewHasNoLocation},
+	{"a view is listed, and has no location", viewHasNoLocation},
 	{"a table is not overwritten", tableIsNotOverwritten},
 	{"a missing table", missingTable},
 	{"tables are listed and read in bulk", tablesInBulk},
@@ -60,6 +60,9 @@ func viewHasNoLocation(f *fixture) {
 	}.New()
 	view := f.add(want)
 	f.holds("the view", view.StoredTable, want)
+	names, err := store.ViewNames(f.ctx, f.Store, strings.ToUpper(f.db))
+	f.ok(err)
+	f.equal("the names of the views", names, []string{"v"})
 	view = f.put(view, store.Put{}, func(v *catalog.StoredTable) { v.SQL = "SELECT 2 AS one" })
 	f.equal("its query", view.SQL, "SELECT 2 AS one")
 	f.equal("its location", view.Location, "")
