@@ -1,28 +1,130 @@
 package command
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"flag"
+	"fmt"
+	"maps"
+	"slices"
 
-	"terraform-provider-metastore/internal/provider"
+	"terraform-provider-metastore/internal/checks"
+	"terraform-provider-metastore/internal/lifecycle/sqlfiles"
+	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/sqlfolder"
+	"terraform-provider-metastore/internal/textcheck"
 )
 
 var exportCommand = subcommand{
 	name:    "export",
 	summary: "Write the objects of a metastore out as SQL files",
 	forms:   []string{"[options] FOLDER [DATABASE...]"},
-	about: `Writes the databases, or all of them, into a new folder, with one .sql file for each object.
+	about: `Writes the databases, or all of them, into a new folder, with one .sql file for each object,
+and prints the Terraform configuration for that folder.
+
 It only reads the metastore. Without options it finds that through HIVE_METASTORE_URIS.`,
 	define: func(options *flag.FlagSet) action {
-		uris := options.String("uris", "", "the provider's uris, joined by commas")
-		siteFiles := options.String("site-files", "", "the provider's site_files, joined by commas")
-		settings := options.String("settings", "", "a `file` with any of the provider's arguments, as a JSON object")
-		return func(ctx context.Context, c *console, args []string) error {
-			if len(args) == 0 {
-				return usageErrorf("name a folder")
-			}
-			args = append([]string{"-uris", *uris, "-site-files", *siteFiles, "-settings", *settings}, args...)
-			return provider.Export(ctx, c.version, args, c.stdout, c.stderr)
-		}
+		var o exportOptions
+		o.connection.define(options)
+		options.BoolVar(&o.partitions, "partitions", false, "also write the partitions, so that the files can rebuild the lake")
+		options.BoolVar(&o.noOwners, "no-owners", false, "leave out who owns each object")
+		options.Var(&o.variables, "var", "write ${name} wherever the value would stand; give `name=value`, once for each variable")
+		return o.run
 	},
+}
+
+type exportOptions struct {
+	connection           connectionOptions
+	partitions, noOwners bool
+	variables            assignments
+}
+
+func (o *exportOptions) run(ctx context.Context, c *console, args []string) error {
+	if len(args) == 0 {
+		return usageErrorf("name a folder")
+	}
+	variables, err := o.variables.byName("-var")
+	if err != nil {
+		return err
+	}
+	var named list
+	for _, arg := range args[1:] {
+		_ = named.Set(arg) // A list takes any text.
+	}
+	exporter := sqlfiles.Exporter{Partitions: o.partitions, NoOwners: o.noOwners, Variables: variables, Progress: c.progress.showf}
+	return o.export(ctx, c, exporter, args[0], named)
+}
+
+func (o *exportOptions) export(ctx context.Context, c *console, exporter sqlfiles.Exporter, folder string, databases []string) (err error) {
+	if err := cmp.Or(checkValues(exporter.Variables), sqlfolder.CheckEmpty(folder)); err != nil {
+		return err
+	}
+	if exporter.Session, err = o.connection.session(ctx, c.version); err != nil {
+		return err
+	}
+	exported, ps := exporter.Export(ctx, databases)
+	if err := c.printExportProblems(ctx, ps); err != nil {
+		return err
+	}
+	if len(exported.Files) == 0 {
+		return errors.New("the metastore has nothing that can be written")
+	}
+	if err := sqlfolder.Write(ctx, folder, exported.Files); err != nil {
+		return fmt.Errorf("nothing is written: %w", err)
+	}
+	c.tell(exported.Notes...)
+	c.tell(fmt.Sprintf("Wrote %d files to %s.", len(exported.Files), folder), "", "A rebuild from them would not bring back:")
+	for _, loss := range append(exported.Losses, "Grants and roles, which the export does not read.") {
+		c.tell("- " + loss)
+	}
+	c.tell("", "To manage this metastore, apply the configuration as it is. To build the lake on an empty one, first delete its import block.")
+	_, err = fmt.Fprint(c.stdout, configurationOf(folder, exported, exporter.Variables))
+	return err
+}
+
+// checkValues refuses the variables whose places in the files could not be told.
+func checkValues(variables map[string]string) error {
+	byValue := map[string]string{}
+	for _, name := range slices.Sorted(maps.Keys(variables)) {
+		value := variables[name]
+		if other, taken := byValue[value]; taken {
+			return usageErrorf("the variables %s and %s have one value, so it is not plain where each would stand; keep one", other, name)
+		} else if value == "" {
+			return usageErrorf("the variable %s is empty; give it the text that it is to stand for", name)
+		}
+		byValue[value] = name
+	}
+	return nil
+}
+
+// tell prints lines for the user to read.
+func (c *console) tell(lines ...string) {
+	for _, line := range lines {
+		fmt.Fprintln(c.stderr, textcheck.RedactMessage(line))
+	}
+}
+
+// exportHeadings stand for the summaries that speak of an import.
+var exportHeadings = map[problem.Check]string{
+	checks.PartlyImported: "Written in part",
+	checks.SecretsLeftOut: "Written without its secrets",
+}
+
+// printExportProblems prints the errors, if there are any, and then returns one. Otherwise it prints the warnings.
+func (c *console) printExportProblems(ctx context.Context, ps problem.List) error {
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	failed := ps.HasError()
+	for _, p := range ps {
+		if !failed || !p.Warning {
+			c.tell(cmp.Or(exportHeadings[p.Check], p.Summary) + ": " + p.Explanation(problem.Remedy.InSQL) + " " + p.Check.Ending())
+		}
+	}
+	if failed {
+		c.tell("No file was written.")
+		return errReported
+	}
+	return nil
 }

@@ -248,16 +248,21 @@ func (d *definition) setSerde() {
 
 func (d *definition) setFileFormat() {
 	d.mark(d.peek().start, "input_format")
-	d.storedAs()
-	if d.storage.provider != "" {
+	if stated := d.fileFormat(); d.storage.provider == "" {
+		stated.Serde = cmp.Or(stated.Serde, d.table.Storage.Serde)
+		d.table.Storage = stated
+	}
+}
+
+// fileFormat reads what follows SET FILEFORMAT. That need not name a serde.
+func (d *definition) fileFormat() catalog.Storage {
+	if d.storedAs(); d.storage.provider != "" {
 		d.unsupported(d.place(d.start), "only an engine can convert a table to Iceberg")
-		return
 	}
 	if d.accept("SERDE") {
 		d.storage.storedAs.Serde = d.className()
 	}
-	d.storage.storedAs.Serde = cmp.Or(d.storage.storedAs.Serde, d.table.Storage.Serde)
-	d.table.Storage = d.storage.storedAs
+	return d.storage.storedAs
 }
 
 func (d *definition) addPartitionsOrConstraint() {

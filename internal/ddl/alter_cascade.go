@@ -50,6 +50,7 @@ func (d *definition) alterWithReach(a alteration) {
 	stated := unstated
 	if d.accept("CASCADE") {
 		stated = toPartitions
+		d.object.cascadeToPartitions()
 	} else if d.accept("RESTRICT") {
 		stated = toTableOnly
 	}

@@ -147,7 +147,8 @@ func TestClausesThatAreRefused(t *testing.T) {
 		{"ICEBERG; ALTER TABLE t SET PROPERTIES format = DEFAULT", "DEFAULT stands for"},
 		{"HIVE; DROP TABLE t CASCADE", `expected ";"`},
 
-		{"HIVE; PARTS; ALTER TABLE t PARTITION (p=2, q='x') SET FILEFORMAT PARQUET", "a partition has the columns and the format of its table"},
+		{"HIVE; PARTS; ALTER TABLE t PARTITION (p=2, q='x') ADD COLUMNS (z int)", "this change of a partition is not read"},
+		{"HIVE; PARTS; ALTER TABLE t PARTITION (p=2, q='x') SET FILEFORMAT ICEBERG", "only an engine can convert"},
 		{"HIVE; PARTS; ALTER TABLE t PARTITION (p=2, q='x') RENAME TO PARTITION (p=9, q='y')", "has the partition p=9/q=y already"},
 		{"HIVE; ALTER TABLE t PARTITION (p=2, q='x') SET LOCATION '/x'", "no statement before this one adds"},
 		{"HIVE; ALTER TABLE t DROP PARTITION (q LIKE 'x%')", `expected "="`},

@@ -35,6 +35,8 @@ type Object struct {
 	Constraints []catalog.Constraint `json:"Constraints"`
 	// Partitions are those that ADD PARTITION names, by the name that a server gives them.
 	Partitions catalog.DeclaredPartitions `json:"Partitions"`
+	// PartitionFormats are of those among them that statements give a format or columns of their own.
+	PartitionFormats map[string]PartitionFormat `json:"PartitionFormats,omitzero"`
 
 	// FormerIDs are the ids that RENAME TO took from the object, oldest first. Another may have one by now.
 	FormerIDs []string `json:"FormerIDs"`
@@ -77,6 +79,8 @@ type Object struct {
 	// sync is for [Object.Sync], and counted is what the limits have counted of the object.
 	sync    Sync
 	counted size
+	// writesRepair is set by [Object.WithRepair].
+	writesRepair bool
 	// repairedDrops are for [Object.DropsBeforeRepair].
 	repairedDrops []partitionFilter
 	// caveats are for [Object.Caveats], and removals for [Object.UndeclaredPartitions] and its like.

@@ -83,6 +83,7 @@ func (d *definition) partitionNamed(values map[int]string) string {
 
 func (d *definition) dropPartition(name string) {
 	delete(d.object.Partitions, name)
+	delete(d.object.PartitionFormats, name)
 	delete(d.object.pinned, name)
 	if d.object.formerPartitions == nil {
 		d.object.formerPartitions = map[string]place{}
@@ -119,6 +120,9 @@ func (d *definition) renamePartition(former string, partition catalog.Partition,
 	}
 	if d.err != nil {
 		return
+	}
+	if format, own := d.object.PartitionFormats[former]; own {
+		d.object.PartitionFormats[name] = format
 	}
 	d.dropPartition(former)
 	d.object.sync.KeptOut = append(d.object.sync.KeptOut, filterOf(d.table.PartitionKeys, partition.Values))

@@ -92,8 +92,10 @@ func (d *definition) alterPartition() {
 		d.putPartition(name, partition, at)
 	case d.accept("RENAME TO PARTITION"):
 		d.renamePartition(name, partition, at)
+	case d.sees(formatChanges...):
+		d.alterPartitionFormat(name, at)
 	default:
-		d.unsupported(d.here(), "a partition has the columns and the format of its table here; make this change in an engine")
+		d.unsupported(d.here(), "this change of a partition is not read; list all its columns with REPLACE COLUMNS, or make the change in an engine")
 	}
 }
 
@@ -111,15 +113,36 @@ func (o *Object) finishPartitions() problem.List {
 	return problems
 }
 
-// renderPartitions returns one statement that adds them all, one to a line.
-func renderPartitions(t catalog.Table, partitions catalog.DeclaredPartitions) string {
-	lines := each(slices.Sorted(maps.Keys(partitions)), func(name string) string {
-		partition := partitions[name]
-		values := make([]string, min(len(partition.Values), len(t.PartitionKeys)))
+// partitionsPerStatement keeps the statements of a file short enough for an engine to run in one transaction.
+const partitionsPerStatement = 500
+
+// renderPartitions returns the statements that add the listed partitions, one to a line, and then those that give them their formats.
+func (o *Object) renderPartitions(canonical bool) (statements []string) {
+	alter, names := "ALTER TABLE "+qualifiedName(o.Table), slices.Sorted(maps.Keys(o.Partitions))
+	clause := func(name string) string {
+		partition := o.Partitions[name]
+		values := make([]string, min(len(partition.Values), len(o.Table.PartitionKeys)))
 		for i := range values {
-			values[i] = quoteName(t.PartitionKeys[i].Name) + " = " + quoteString(partition.Values[i])
+			values[i] = quoteName(o.Table.PartitionKeys[i].Name) + " = " + quoteString(partition.Values[i])
 		}
-		return "PARTITION " + tuple(values) + locationClause(" LOCATION", partition.Location)
-	})
-	return "ALTER TABLE " + qualifiedName(t) + " ADD IF NOT EXISTS\n  " + strings.Join(lines, "\n  ")
+		return "PARTITION " + tuple(values)
+	}
+	size := partitionsPerStatement
+	if canonical {
+		size = max(size, len(names))
+	}
+	for batch := range slices.Chunk(names, size) {
+		lines := each(batch, func(name string) string {
+			return clause(name) + locationClause(" LOCATION", o.Partitions[name].Location)
+		})
+		statements = append(statements, alter+" ADD IF NOT EXISTS\n  "+strings.Join(lines, "\n  "))
+	}
+	for _, name := range names {
+		if format, own := o.PartitionFormats[name]; own {
+			for _, change := range format.clauses() {
+				statements = append(statements, alter+" "+clause(name)+" "+change)
+			}
+		}
+	}
+	return statements
 }

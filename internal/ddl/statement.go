@@ -47,7 +47,10 @@ func (o *Object) render(canonical bool) string {
 		statements = append(statements, "ALTER "+subject+" SET OWNER USER "+quoteName(owner))
 	}
 	if len(o.Partitions) > 0 {
-		statements = append(statements, renderPartitions(o.Table, o.Partitions))
+		statements = append(statements, o.renderPartitions(canonical)...)
+	}
+	if o.writesRepair && !canonical { // It comes last, or an engine would register the listed partitions in the directories of their names.
+		statements = append(statements, o.renderRepair())
 	}
 	return strings.Join(statements, ";\n")
 }

@@ -39,6 +39,19 @@ func (o *Object) Location() *string {
 	return &o.Table.Location
 }
 
+// Owner points at the object's owner.
+func (o *Object) Owner() *string {
+	switch o.Kind {
+	case Database:
+		return &o.Database.Owner
+	case Function:
+		return &o.Function.Owner
+	case Iceberg:
+		return &o.Iceberg.Owner
+	}
+	return &o.Table.Owner
+}
+
 // Withhold says that an object cannot be known yet. [Declarations.ResolveViews] then passes over the views that read it.
 func (ds *Declarations) Withhold(id string) { ds.unread[id] = true }
 

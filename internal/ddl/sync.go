@@ -25,6 +25,15 @@ var SyncPath = problem.Path{"sync"}
 // Sync returns what MSCK REPAIR TABLE and its like say about a table.
 func (o *Object) Sync() Sync { return o.sync }
 
+// WithRepair returns the table with an MSCK REPAIR TABLE at the end of its [Object.Script].
+func (o *Object) WithRepair() *Object {
+	o = new(*o)
+	o.writesRepair, o.sync.Adds = true, true
+	return o
+}
+
+func (o *Object) renderRepair() string { return "MSCK REPAIR TABLE " + qualifiedName(o.Table) }
+
 // DropsBeforeRepair returns a test for the names of the partitions that a DROP PARTITION leaves to a later repair, or nil if there is none.
 func (o *Object) DropsBeforeRepair() func(name string) bool {
 	if len(o.repairedDrops) == 0 {

@@ -31,6 +31,8 @@ type Checker struct {
 	Engines engines.Listed
 	// AllowUnsafe makes warnings of the columns that only some engines misread, or of which only some values suffer.
 	AllowUnsafe bool
+	// OwnFormats has the canonical locations of the partitions that are not read in the table's format.
+	OwnFormats map[string]bool
 }
 
 // Check samples the files at a table's location, from old and new partitions, and returns what
@@ -85,7 +87,8 @@ func (c Checker) checkLocation(ctx context.Context, table catalog.Table) (explor
 	if tableFormat != "" {
 		ps = notAPlainTable(table.Location, tableFormat)
 	}
-	return found, slices.Concat(ps, checkStuck(found.stuck, keys), c.checkFolders(ctx, table, found.leaves))
+	leaves := slices.DeleteFunc(slices.Clone(found.leaves), func(f *folder) bool { return c.OwnFormats[catalog.CanonicalLocation(f.location)] })
+	return found, slices.Concat(ps, checkStuck(found.stuck, keys), c.checkFolders(ctx, table, leaves))
 }
 
 // CheckDirectories is [Checker.Check] for the locations of registered partitions, oldest first, wherever

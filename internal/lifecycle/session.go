@@ -42,6 +42,8 @@ type sessionState struct {
 	droppedTables perKey[atomic.Bool]
 	// predecessors has, by the name of a table that is to be created, the one that it replaces.
 	predecessors perKey[atomic.Pointer[predecessor]]
+	// ownFormats is for [Session.NoteOwnFormats].
+	ownFormats perKey[atomic.Pointer[map[string]bool]]
 
 	// onlyReads is set once the session is known to be a plan's or an export's, and forPlan is then what it reads through.
 	onlyReads atomic.Bool

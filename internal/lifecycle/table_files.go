@@ -45,11 +45,21 @@ func (t tables) newFiles(ctx context.Context, p plan.TablePlan, location string)
 	}
 	declared := fresh.AsDeclared()
 	declared.Location = location
-	// Only a resource of partitions that does not refer to the table can have been planned by now.
-	if key, named := p.Planned.Key(); named && t.run.Has(key, run.ReliesOn) {
-		return t.checker().Check(ctx, declared)
+	key, named := p.Planned.Key()
+	checker := t.checker()
+	if locations := t.ownFormats.of(key).Load(); locations != nil {
+		checker.OwnFormats = *locations
 	}
-	return t.checker().CheckNew(ctx, declared)
+	// Only a resource of partitions that does not refer to the table can have been planned by now.
+	if named && t.run.Has(key, run.ReliesOn) {
+		return checker.Check(ctx, declared)
+	}
+	return checker.CheckNew(ctx, declared)
+}
+
+// NoteOwnFormats keeps the check of a new table's files out of the directories of those partitions that get a format of their own.
+func (s *Session) NoteOwnFormats(table catalog.Key, locations map[string]bool) {
+	s.ownFormats.of(table).Store(&locations)
 }
 
 // checkChangedFiles compares a table with its files, if the update changes which those are or how they are read.

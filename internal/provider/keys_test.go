@@ -2,9 +2,6 @@ package provider_test
 
 import (
 	"fmt"
-	"io"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -147,9 +144,7 @@ func TestExportRefusesAMisspeltKey(t *testing.T) {
 		`{"aws": {"assume_role": [{"role": "hunter2"}]}}`: `aws.assume_role[0] has no key "role". Did you mean "role_arn"?`,
 		`{"sql": {"port": "hunter2"}}`:                    "sql.port must be a number.",
 	} {
-		file := filepath.Join(t.TempDir(), "settings.json")
-		providertest.Must(0, os.WriteFile(file, []byte(settings), 0o600))
-		err := provider.Export(t.Context(), "test", []string{"-settings", file, t.TempDir()}, io.Discard, io.Discard)
+		_, err := provider.SessionFor(t.Context(), "test", []byte(settings))
 		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%s: got %v, want %s", settings, err, want)
 		}

@@ -1,6 +1,7 @@
 package sqlfolder
 
 import (
+	"context"
 	"errors"
 	"os"
 	"path/filepath"
@@ -84,7 +85,11 @@ func TestWrite(t *testing.T) {
 		{Kind: ddl.Table, Table: catalog.Table{Database: "sales", Name: "../t"}},
 		{Kind: ddl.View, Table: catalog.Table{Database: "sales", Name: "v", SQL: "select a from t", Columns: []catalog.Column{{Name: "a", Type: "int"}}}},
 	}
-	if err := Write("sql", objects); err != nil {
+	var files []ddl.File
+	for _, o := range objects {
+		files = append(files, ddl.File{Path: PathOf(o), Text: o.Script()})
+	}
+	if err := Write(t.Context(), "sql", files); err != nil {
 		t.Fatal(err)
 	}
 	inFolders, _ := filepath.Glob("sql/*/*/*")
@@ -99,7 +104,24 @@ func TestWrite(t *testing.T) {
 			t.Errorf("%s holds %q, %v", path, got, err)
 		}
 	}
-	if err := Write("sql", objects); err == nil || !strings.Contains(err.Error(), "not empty") {
+	if err := Write(t.Context(), "sql", files); err == nil || !strings.Contains(err.Error(), "not empty") {
 		t.Errorf("writing again: %v", err)
+	}
+}
+
+func TestAWriteThatFailsLeavesNothing(t *testing.T) {
+	good := ddl.File{Path: "sales/database.sql", Text: "CREATE DATABASE sales;"}
+	interrupted, cancel := context.WithCancel(t.Context())
+	cancel()
+	for _, folder := range []string{".", "lake/sql"} {
+		inFolderWith(t, nil)
+		for what, err := range map[string]error{
+			"a name that is too long": Write(t.Context(), folder, []ddl.File{good, {Path: strings.Repeat("t", 300) + ".sql"}}),
+			"an interrupt":            Write(interrupted, folder, []ddl.File{good}),
+		} {
+			if left, _ := os.ReadDir("."); err == nil || len(left) > 0 {
+				t.Errorf("%s in %s gave %v, and left %v", what, folder, err, left)
+			}
+		}
 	}
 }

@@ -1,10 +1,13 @@
 package sqlfolder
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"terraform-provider-metastore/internal/ddl"
@@ -12,7 +15,7 @@ import (
 
 var subfolders = map[ddl.Kind]string{ddl.Table: "tables", ddl.Iceberg: "tables", ddl.View: "views", ddl.Function: "functions"}
 
-// PathOf returns where Write puts an object: sales/database.sql, sales/tables/trips.sql, and likewise
+// PathOf returns where an export puts an object: sales/database.sql, sales/tables/trips.sql, and likewise
 // in views and functions.
 func PathOf(o *ddl.Object) string {
 	database, name, _ := strings.Cut(o.ID(), ".")
@@ -47,16 +50,70 @@ func CheckEmpty(folder string) error {
 	return err
 }
 
-// Write puts each object in a file of its own, in a folder that is new or empty. It overwrites nothing.
-func Write(folder string, objects []*ddl.Object) error {
+// Write puts files, whose paths are relative, into a folder that is new or empty. It overwrites nothing.
+// If it fails, or ctx ends first, it leaves nothing behind.
+func Write(ctx context.Context, folder string, files []ddl.File) (err error) {
 	if err := CheckEmpty(folder); err != nil {
 		return err
 	}
-	for _, o := range objects {
-		if err := create(filepath.Join(folder, PathOf(o)), o.Script()); err != nil {
+	var undo undoing
+	defer func() { err = undo.after(err) }()
+	if err := undo.makeFolder(folder); err != nil {
+		return err
+	}
+	// Read passes over what is hidden, so even a program that is killed leaves no half of a lake.
+	staging, err := os.MkdirTemp(folder, ".export-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(staging)
+	for _, file := range files {
+		if err := cmp.Or(ctx.Err(), create(filepath.Join(staging, file.Path), file.Text)); err != nil {
 			return err
 		}
 	}
+	entries, err := os.ReadDir(staging)
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		path := filepath.Join(folder, entry.Name())
+		if err := os.Rename(filepath.Join(staging, entry.Name()), path); err != nil {
+			return err
+		}
+		undo.add(func() error { return os.RemoveAll(path) })
+	}
+	return nil
+}
+
+// An undoing has the steps that take back what has been written so far.
+type undoing []func() error
+
+func (u *undoing) add(step func() error) { *u = append(*u, step) }
+
+// after takes all back if there is an error, and returns that.
+func (u *undoing) after(err error) error {
+	if err != nil {
+		for _, step := range slices.Backward(*u) {
+			err = errors.Join(err, step())
+		}
+	}
+	return err
+}
+
+// makeFolder also makes the folders above it.
+func (u *undoing) makeFolder(folder string) error {
+	folder = filepath.Clean(folder)
+	if _, err := os.Stat(folder); !errors.Is(err, os.ErrNotExist) || filepath.Dir(folder) == folder {
+		return err
+	}
+	if err := u.makeFolder(filepath.Dir(folder)); err != nil {
+		return err
+	}
+	if err := os.Mkdir(folder, 0o777); err != nil {
+		return err
+	}
+	u.add(func() error { return os.Remove(folder) })
 	return nil
 }
 

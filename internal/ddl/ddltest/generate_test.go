@@ -35,7 +35,11 @@ func TestGeneratedScriptsSurviveBeingWrittenOut(t *testing.T) {
 		}
 
 		written := filepath.Join(t.TempDir(), "sql")
-		if err := sqlfolder.Write(written, declarations.Objects); err != nil {
+		var files []ddl.File
+		for _, o := range declarations.Objects {
+			files = append(files, ddl.File{Path: sqlfolder.PathOf(o), Text: o.Script()})
+		}
+		if err := sqlfolder.Write(t.Context(), written, files); err != nil {
 			t.Fatal(err)
 		}
 		declarations, findings, err := sqlfolder.Read([]string{written}, ddl.Options{})

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"terraform-provider-metastore/internal/command"
 	"terraform-provider-metastore/internal/iceberg/tables"
-	"terraform-provider-metastore/internal/provider"
 	"terraform-provider-metastore/internal/provider/providertest"
 )
 
@@ -77,8 +77,9 @@ func TestAccOneFolderHoldsBothKinds(t *testing.T) {
 
 	exported := providertest.NewWorkspace(t, providertest.Factories)
 	var config, messages strings.Builder
-	p.Must(provider.Export(t.Context(), "test", []string{"-uris", p.Hive.URI(), filepath.Join(exported.Dir, "sql"), p.DB}, &config, &messages))
-	p.Want("the export's messages", messages.String(), "Wrote 6 files to "+filepath.Join(exported.Dir, "sql")+".\n")
+	command.Run(t.Context(), "test", []string{"export", "-uris", p.Hive.URI(), filepath.Join(exported.Dir, "sql"), p.DB}, &config, &messages)
+	firstMessage, _, _ := strings.Cut(messages.String(), "\n")
+	p.Want("the export's first message", firstMessage, "Wrote 6 files to "+filepath.Join(exported.Dir, "sql")+".")
 	exported.Write("main.tf", p.Config(config.String()))
 	exported.Succeeds("apply -auto-approve", "1 imported, 0 added, 0 changed, 0 destroyed")
 	providertest.WantNoDrift(exported)

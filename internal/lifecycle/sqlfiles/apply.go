@@ -241,6 +241,7 @@ func (a *applier) applyStep(ctx context.Context, step *objectStep) {
 	reached := withParts(step.planned, &ddl.Object{Constraints: step.planned.Constraints})
 	if !failed {
 		reached.Partitions, notes.Partitions = a.writePartitions(ctx, step, owning, notes.Partitions)
+		a.writePartitionFormats(ctx, step, reached)
 	}
 	a.replace(held, newMember(heldObject{Value: reached, Memory: owning}, notes))
 	if step.isTakeover() {

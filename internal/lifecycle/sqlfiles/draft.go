@@ -159,7 +159,7 @@ func (d *draft) workOut(ctx context.Context, kinds map[ddl.Kind]objectKind, matc
 	if hasStandIn(statement) {
 		return
 	}
-	if d.fit(ctx, matcher, step, statement) {
+	if fitted := d.fit(ctx, matcher, step, statement); d.leaveProtectedPartitions(ctx, step) || fitted {
 		declared, statement = step.declared, statementOf(step.declared)
 	}
 	if step.held != nil && step.held.isVisitor && !d.admitVisitor(ctx, matcher, step) {
@@ -239,7 +239,7 @@ func (d *draft) workOutChange(kind objectKind, step *objectStep, prior *heldObje
 	}
 	step.constraints = catalog.ChangeConstraints(prior.Value.Constraints, step.declared.Constraints, prior.Memory.Owned[ownedConstraints])
 	planned.Constraints = slices.Concat(step.constraints.Kept, step.constraints.Added)
-	planned.Partitions = d.plannedPartitions(step)
+	planned.Partitions, planned.PartitionFormats = d.plannedPartitions(step), step.declared.PartitionFormats
 	step.statement = statementOf(planned)
 	isAsHeld := step.statement == statementOf(prior.Value)
 	if isAsHeld {
@@ -261,6 +261,7 @@ func (d *draft) workOutNew(ctx context.Context, matcher statementMatcher, step *
 	}
 	if step.prior == nil {
 		step.action, step.directory = plan.Create, d.directoryOf(step)
+		d.noteOwnFormats(step)
 		d.giveMark(step)
 	}
 	step.planned, step.statement, step.constraints.Added = step.declared, statement, step.declared.Constraints

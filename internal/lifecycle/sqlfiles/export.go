@@ -3,37 +3,24 @@ package sqlfiles
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"maps"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/ddl"
 	"terraform-provider-metastore/internal/engines"
+	icetables "terraform-provider-metastore/internal/iceberg/tables"
 	"terraform-provider-metastore/internal/lifecycle"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/storage"
 	"terraform-provider-metastore/internal/store"
 )
-
-// Export returns the objects of some databases or, if none is named, of all. Their scripts import with an
-// empty plan. It warns of each object that it leaves out for that.
-func Export(ctx context.Context, s *lifecycle.Session, databases []string) ([]*ddl.Object, problem.List) {
-	contents, ps := takeInventory(ctx, s, databases)
-	if contents == nil {
-		return nil, ps
-	}
-	var scripts []*ddl.Object
-	for _, id := range slices.Sorted(maps.Keys(contents.written)) {
-		scripts = append(scripts, contents.scripts[id])
-	}
-	for _, id := range slices.Sorted(maps.Keys(contents.leftOut)) {
-		checks.LeftOut.Warnf(&ps, nil, "Left out", "%s: %s.", id, strings.TrimSuffix(contents.leftOut[id], "."))
-	}
-	return scripts, ps
-}
 
 // Import takes database names, joined by commas, in place of one. It knows no file, so its state has all that they could declare.
 func (r resource) Import(ctx context.Context, key catalog.Key) (_ *lifecycle.Record[plan.DDL], ps problem.List) {
@@ -46,7 +33,7 @@ func (r resource) Import(ctx context.Context, key catalog.Key) (_ *lifecycle.Rec
 			"The id is the names of databases, joined by commas, unlike %q.", key.Database)
 		return nil, ps
 	}
-	contents, ps := takeInventory(ctx, r.Session, databases)
+	contents, ps := takeInventory(ctx, r.Session, inventoryScope{databases: databases})
 	if contents == nil {
 		return nil, ps
 	}
@@ -68,9 +55,35 @@ func (r resource) Import(ctx context.Context, key catalog.Key) (_ *lifecycle.Rec
 	return new(imported.record(plan.DDL{}.Reopened(), contents.Catalog)), ps
 }
 
+// An inventoryScope says what an inventory is to have.
+type inventoryScope struct {
+	// databases is empty for all of them. wants, unless it is nil, chooses among them and their contents.
+	databases []string
+	wants     func(catalog.Key) bool
+	// needsFiles makes an error of an Iceberg table whose metadata is out of reach. An import does without that table.
+	needsFiles bool
+	progress   Progress
+}
+
+// A Progress is told what a command is doing, by several goroutines at once. It may be nil.
+type Progress func(format string, args ...any)
+
+// counter returns a function to call as each of some items is done.
+func (p Progress) counter(work string, total int) func() {
+	var done atomic.Int64
+	return func() {
+		if p != nil {
+			p("%s: %d of %d", work, done.Add(1), total)
+		}
+	}
+}
+
 // An inventory has, by id, what some databases hold.
 type inventory struct {
 	lifecycle.Connection
+	inventoryScope
+	// session reads through the inventory's snapshot.
+	session *lifecycle.Session
 	report  reporter
 	engines engines.Listed
 
@@ -79,23 +92,36 @@ type inventory struct {
 	// scripts has the objects as files are to have them, and written as those read back. leftOut says why any other's does not.
 	scripts, written map[string]*ddl.Object
 	leftOut          map[string]string
+	// lacksSecrets marks the objects that are found without their secrets.
+	lacksSecrets map[string]bool
 }
 
 // takeInventory returns nil with an error.
-func takeInventory(ctx context.Context, s *lifecycle.Session, databases []string) (_ *inventory, ps problem.List) {
+func takeInventory(ctx context.Context, s *lifecycle.Session, scope inventoryScope) (_ *inventory, ps problem.List) {
 	snapshot := new(store.Snapshot)
 	s = s.Through(snapshot)
 	c, ok := s.Connect(ctx, &ps)
 	if !ok {
 		return nil, ps
 	}
-	contents := &inventory{Connection: c, engines: s.Engines(), found: map[string]heldObject{}, leftOut: map[string]string{}}
-	keys, err := contents.list(ctx, databases)
+	contents := &inventory{
+		Connection: c, inventoryScope: scope, session: s, engines: s.Engines(),
+		found: map[string]heldObject{}, leftOut: map[string]string{}, lacksSecrets: map[string]bool{},
+	}
+	keys, err := contents.list(ctx, scope.databases)
+	if scope.wants != nil {
+		keys = slices.DeleteFunc(keys, func(key catalog.Key) bool { return !scope.wants(key) })
+	}
 	if ps.Failed("list the databases' objects", err) || ps.Failed("read the objects", snapshot.Read(ctx, c.Store(), keys)) {
 		return nil, ps
 	}
-	matcher := newMatcher(s)
-	inParallel(ctx, c.Parallelism(), keys, func(key catalog.Key) { contents.find(ctx, matcher, key) })
+	matcher, count := newMatcher(s), scope.progress.counter("Reading objects", len(keys))
+	inParallel(ctx, c.Parallelism(), keys, func(key catalog.Key) {
+		if !contents.report.hasError() {
+			contents.find(ctx, matcher, key)
+		}
+		count()
+	})
 	// A view that was typed from a script must be tried again once that script is left out.
 	for omitted := -1; omitted < len(contents.leftOut) && !contents.report.hasError(); {
 		omitted = len(contents.leftOut)
@@ -123,6 +149,13 @@ func (s *inventory) list(ctx context.Context, databases []string) (keys []catalo
 			checks.NoSuchDatabase.Errorf(&ps, nil, "No such database",
 				"The metastore has no database %q. It has %s.", name, catalog.Sample(existing))
 			return nil, ps.Err()
+		}
+		stored, err := s.Database(ctx, name)
+		if err != nil {
+			return nil, err
+		} else if stored.ReadOnly != "" {
+			s.leaveOut(database.Database, "it is "+stored.ReadOnly+", so it and all in it belong to another catalog")
+			continue
 		}
 		contents, err := s.Contents(ctx, name)
 		if err != nil {
@@ -152,14 +185,13 @@ func (s *inventory) find(ctx context.Context, kinds statementMatcher, key catalo
 		}
 		storedQuery = stored.AsDeclared().SQL
 		var plain bool
-		kind, plain = kindOfStored(stored)
-		if !plain {
-			s.leaveOut(id, "only its engine can maintain this kind of "+string(kind))
+		if kind, plain = kindOfStored(stored); !plain || stored.ReadOnly != "" {
+			s.leaveOut(id, whyNoStatement(stored, kind))
 			return
 		}
 	}
 	found, ps := kinds[kind].find(ctx, key)
-	if kind == ddl.Iceberg && ps.HasError() { // The other objects need no access to files.
+	if kind == ddl.Iceberg && ps.HasError() && (!s.needsFiles || s.isUnreadableAnywhere(ctx, key)) {
 		s.leaveOut(id, ps[0].Detail)
 		return
 	}
@@ -179,7 +211,27 @@ func (s *inventory) find(ctx context.Context, kinds statementMatcher, key catalo
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.found[id] = *found
+	s.found[id], s.lacksSecrets[id] = *found, len(ps.Of(checks.SecretsLeftOut)) > 0
+}
+
+// whyNoStatement is for a table or view that no statement here can stand for.
+func whyNoStatement(stored catalog.StoredTable, kind ddl.Kind) string {
+	switch {
+	case stored.ReadOnly != "":
+		return "it is " + stored.ReadOnly
+	case stored.TableFormat() == "Delta":
+		return "it is a Delta table, which an engine must register from its log"
+	case kind == ddl.Table && stored.TableFormat() == "" && (stored.Type == catalog.ManagedTable || stored.Type == catalog.ExternalTable):
+		return "it is transactional, and its files cannot be read without the write ids that only this metastore has"
+	}
+	return "only its engine can maintain this kind of " + string(kind)
+}
+
+// isUnreadableAnywhere tells an Iceberg table that is damaged, or lies on storage that the provider does not support, from one that is out of reach.
+func (s *inventory) isUnreadableAnywhere(ctx context.Context, key catalog.Key) bool {
+	_, err := s.session.Iceberg(s.Writer).Read(ctx, key)
+	lasting := []error{fs.ErrNotExist, icetables.ErrNotMetadata, icetables.ErrTooLarge, storage.ErrUnsupported}
+	return !errors.Is(err, storage.ErrNoBucket) && slices.ContainsFunc(lasting, func(cause error) bool { return errors.Is(err, cause) })
 }
 
 // sources finds what views read.
@@ -241,7 +293,9 @@ func (s *inventory) readBack(ctx context.Context, matcher statementMatcher, stor
 		}
 	}
 	inParallel(ctx, s.Parallelism(), slices.Collect(maps.Values(s.written)), func(o *ddl.Object) {
-		if _, ps := matcher.match(ctx, s.Writer, o); ps.HasError() {
+		if _, ps := matcher.match(ctx, s.Writer, o); len(ps.Of(problem.OperationFailed)) > 0 {
+			s.report.about(nil, ps)
+		} else if ps.HasError() {
 			s.leaveOut(o.ID(), "its statement would not give it as it is: "+ps.Err().Error())
 		}
 	})

@@ -126,7 +126,7 @@ func (m *member) recall() (_ *heldObject, ps problem.List) {
 // withParts returns o with the partitions and constraints of another object.
 func withParts(o, of *ddl.Object) *ddl.Object {
 	o = new(*o)
-	o.Partitions, o.Constraints = of.Partitions, of.Constraints
+	o.Partitions, o.PartitionFormats, o.Constraints = of.Partitions, of.PartitionFormats, of.Constraints
 	return o
 }
 

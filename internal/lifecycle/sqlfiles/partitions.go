@@ -2,6 +2,7 @@ package sqlfiles
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"terraform-provider-metastore/internal/catalog"
@@ -10,6 +11,7 @@ import (
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
 	"terraform-provider-metastore/internal/run"
+	"terraform-provider-metastore/internal/writer"
 )
 
 // The partitions that the files add go through the operations of metastore_partitions.
@@ -51,6 +53,38 @@ func (d *draft) plannedPartitions(step *objectStep) catalog.DeclaredPartitions {
 	return planned.Listed()
 }
 
+// leaveProtectedPartitions is for a table whose partitions are not the provider's to write, such as a managed one. While it has
+// those that the files add, the step leaves them out. So the same files serve that table, and the external one that they make elsewhere.
+// It reports whether the step then has another declaration.
+func (d *draft) leaveProtectedPartitions(ctx context.Context, step *objectStep) bool {
+	declared, key := step.declared, step.key()
+	isRecorded := step.held != nil && step.held.Partitions.Marks != nil
+	if len(declared.Partitions) == 0 || isRecorded || step.reusesName || step.displaced != nil || d.server() == nil {
+		return false
+	}
+	table, found := d.storedTable(ctx, key)
+	if !found || !table.IsPlainTable() || !table.CheckPartitionable().HasError() {
+		return false
+	}
+	has, err := hasListedPartitions(ctx, d.server(), table, declared)
+	if d.report.failed("read the partitions of "+step.id, err) || !has {
+		return false
+	}
+	step.declared = withParts(declared, &ddl.Object{Constraints: declared.Constraints})
+	return true
+}
+
+// hasListedPartitions reports whether a stored table has each partition that the files add, as they say it.
+func hasListedPartitions(ctx context.Context, client *writer.Writer, table catalog.StoredTable, declared *ddl.Object) (bool, error) {
+	matching := 0
+	err := client.ScanPartitions(ctx, table, slices.Sorted(maps.Keys(declared.Partitions)), func(name string, p catalog.StoredPartition) {
+		if location := declared.Partitions[name].Location; (location == "" || catalog.SameLocation(location, p.Location)) && declared.PartitionFormats[name].IsOf(p) {
+			matching++
+		}
+	})
+	return matching == len(declared.Partitions), err
+}
+
 // cascadeOf says whether a step's new columns go to the table's partitions: as its statements say, or else as the resource does.
 func (d *draft) cascadeOf(step *objectStep) (plan.Flag, problem.List) {
 	byDefault := d.arguments.Cascade
@@ -73,6 +107,9 @@ func (d *draft) checkPartitions(ctx context.Context, step *objectStep) problem.L
 		return warnings
 	}
 	_, ps := d.Partitions().Plan(ctx, proposal)
+	if !ps.Stops() {
+		ps.Add(d.checkPartitionFormats(ctx, step))
+	}
 	return append(warnings, ps...)
 }
 

@@ -154,6 +154,7 @@ func (r resource) refreshMember(ctx context.Context, c lifecycle.Connection, kin
 	notes, key := *m.ObjectNotes, ddl.KeyOf(found.Value.ID())
 	found.Value.Constraints = refreshConstraints(ctx, c, key, prior.Value.Constraints, report)
 	found.Value.Partitions, notes.Partitions = r.refreshPartitions(ctx, key, *prior, notes.Partitions, report)
+	found.Value.PartitionFormats = refreshPartitionFormats(ctx, c, key, prior.Value.PartitionFormats, report)
 	return keepingSpelling(newMemberAfter(m, *found, notes), m, prior.Value)
 }
 

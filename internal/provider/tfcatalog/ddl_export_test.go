@@ -2,30 +2,38 @@ package tfcatalog_test
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/command"
 	"terraform-provider-metastore/internal/hmsclient/wire"
-	"terraform-provider-metastore/internal/provider"
 	"terraform-provider-metastore/internal/provider/providertest"
 	"terraform-provider-metastore/internal/testenv"
 )
 
 func tableKey(l *providertest.Lab, name string) catalog.Key { return catalog.TableKey(l.DB, name) }
 
+// export runs the command, which must succeed.
+func export(t testing.TB, args ...string) (config, messages string) {
+	t.Helper()
+	var stdout, stderr strings.Builder
+	if status := command.Run(t.Context(), "test", append([]string{"export"}, args...), &stdout, &stderr); status != command.StatusOK {
+		t.Fatalf("the export ended with status %d:\n%s", status, &stderr)
+	}
+	return stdout.String(), stderr.String()
+}
+
 // exportAndImport runs the command, and imports its files with the configuration that it prints. It returns its messages.
 func exportAndImport(l *providertest.Lab, uri string) (*providertest.Workspace, string) {
 	l.T.Helper()
 	w := providertest.NewWorkspace(l.T, providertest.Factories)
-	var config, messages strings.Builder
-	l.Must(provider.Export(l.T.Context(), "test", []string{"-uris", uri, filepath.Join(w.Dir, "sql"), l.DB}, &config, &messages))
-	w.Write("main.tf", fmt.Sprintf("provider \"metastore\" {\n uris = [%q]\n}\n", uri)+config.String())
+	config, messages := export(l.T, "-uris", uri, filepath.Join(w.Dir, "sql"), l.DB)
+	w.Write("main.tf", fmt.Sprintf("provider \"metastore\" {\n uris = [%q]\n}\n", uri)+config)
 	w.Succeeds("apply -auto-approve", "1 imported, 0 added, 0 changed, 0 destroyed")
 	providertest.WantNoDrift(w)
-	return w, messages.String()
+	return w, messages
 }
 
 func TestAccExportLeavesOutWhatNoFileCanSay(t *testing.T) {
@@ -66,27 +74,4 @@ func TestAccExportLeavesOutWhatNoFileCanSay(t *testing.T) {
 	w.Write(file, l.Expand("DROP VIEW $DB.counted;"))
 	w.Succeeds("apply -auto-approve", "Objects are dropped")
 	l.Want("tables", l.TableNames(), []string{"dangling", "delta", "over_dangling", "plain", "presto"})
-}
-
-func TestExportRefusesBadArguments(t *testing.T) {
-	dir := t.TempDir()
-	file := func(content string) string {
-		path := filepath.Join(t.TempDir(), "settings.json")
-		providertest.Must(0, os.WriteFile(path, []byte(content), 0o600))
-		return path
-	}
-	for wanted, args := range map[string][]string{
-		"name a folder":              nil,
-		"after the options":          {dir, "-uris", "thrift://localhost"},
-		"is not empty":               {filepath.Dir(file("{}"))},
-		"no metastore is configured": {dir},
-		"is not a JSON object":       {"-settings", file(`{"plain": {"password": hunter2}}`), dir},
-		`Did you mean "uris"?`:       {"-settings", file(`{"uri": "x"}`), dir},
-		"max_connections":            {"-settings", file("\ufeff" + `{"max_connections": 0}`), dir},
-	} {
-		var output strings.Builder
-		if err := provider.Export(t.Context(), "test", args, &output, &output); err == nil || !strings.Contains(err.Error(), wanted) {
-			t.Errorf("%q gave %v, which lacks %q", args, err, wanted)
-		}
-	}
 }

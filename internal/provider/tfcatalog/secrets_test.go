@@ -16,7 +16,6 @@ import (
 	emrtypes "github.com/aws/aws-sdk-go-v2/service/emrcontainers/types"
 
 	"terraform-provider-metastore/internal/hmsclient/wire"
-	"terraform-provider-metastore/internal/provider"
 	"terraform-provider-metastore/internal/provider/providertest"
 	"terraform-provider-metastore/internal/testenv"
 	"terraform-provider-metastore/internal/textcheck/secrettest"
@@ -161,14 +160,13 @@ func (s *secretsLab) plantInAWS(account providertest.EMRAccount) (id string) {
 }
 
 func (s *secretsLab) exports() {
-	var config, messages strings.Builder
-	s.Must(provider.Export(s.T.Context(), "test", []string{"-uris", s.Hive.URI(), filepath.Join(s.w.Dir, "exported"), s.DB}, &config, &messages))
+	config, messages := export(s.T, "-uris", s.Hive.URI(), filepath.Join(s.w.Dir, "exported"), s.DB)
 	for name := range s.secrets {
-		s.Want("the export names "+name, strings.Contains(messages.String(), fmt.Sprintf("serde_parameters[%q]", name)), true)
+		s.Want("the export names "+name, strings.Contains(messages, fmt.Sprintf("serde_parameters[%q]", name)), true)
 	}
-	s.Want("the export names the view", strings.Contains(messages.String(), s.Expand("$DB.v: its query seems to hold a secret")), true)
-	s.printed.WriteString(messages.String())
-	s.configure("sensitive", config.String())
+	s.Want("the export names the view", strings.Contains(messages, s.Expand("$DB.v: its query seems to hold a secret")), true)
+	s.printed.WriteString(messages)
+	s.configure("sensitive", config)
 	s.run(true, "apply -auto-approve -state=exported.tfstate", "1 imported, 0 added, 0 changed")
 }
 
