@@ -30,10 +30,12 @@ The exit status is 0 if there are at most warnings, and 1 if there is an error.`
 		options.Var(&o.fileVariables, "file-var", "a variable of one file or folder, as `path:name=value`; repeat it for each")
 		options.Var(&o.writeOnly, "write-only-vars", "the `names` in variables_wo, whose values the check does not need")
 		options.StringVar(&o.database, "database", "", "the `database` of unqualified names (default \"default\")")
+		options.Var(&o.databases, "databases", "the only `databases` to which the files may write")
 		options.StringVar(&o.dialect, "dialect", "", "the `engine` that the files were written for: "+ddl.DialectChoices)
 		options.Var(&o.trinoCatalogs, "trino-catalogs", "the `names` of Trino's catalogs over the metastore")
 		options.BoolVar(&o.skipUnsupported, "skip-unsupported", false, "only warn of a statement that needs an engine")
 		options.Var(&o.syncPartitions, "sync-partitions", "the `ids` of the tables whose partitions follow their directories")
+		options.Var(&o.registerExisting, "register-existing", "the `ids` of the Iceberg tables that are registered if they have metadata")
 		options.Var(&o.warnOnly, "warn-only", "the `checks` whose errors become warnings, such as typed_csv or typed_csv:sales.raw")
 		options.Var(&o.engines, "engines", fmt.Sprintf("the `engines` that use the tables, from %s (default %s)",
 			strings.Join(engines.All.Names(), ", "), strings.Join(engines.Default.Names(), ",")))
@@ -45,10 +47,19 @@ The exit status is 0 if there are at most warnings, and 1 if there is an error.`
 }
 
 type checkOptions struct {
-	variables, fileVariables                                    assignments
-	writeOnly, trinoCatalogs, syncPartitions, warnOnly, engines list
-	database, dialect, hive, format                             string
-	skipUnsupported, glue                                       bool
+	// These stand for the arguments of a metastore_ddl.
+	variables, fileVariables                   assignments
+	writeOnly, databases, trinoCatalogs        list
+	syncPartitions, registerExisting, warnOnly list
+	database, dialect                          string
+	skipUnsupported                            bool
+
+	// These stand for the provider's settings and its server.
+	engines list
+	hive    string
+	glue    bool
+
+	format string
 }
 
 func (o *checkOptions) run(ctx context.Context, c *console, paths []string) error {
@@ -87,7 +98,6 @@ func counted(count int, noun string) string {
 	return fmt.Sprintf("%d %ss", count, noun)
 }
 
-// session takes the options that stand for the provider's settings and its server.
 func (o *checkOptions) session() (*lifecycle.Session, error) {
 	var listed engines.Listed
 	if len(o.engines) > 0 {
@@ -129,6 +139,7 @@ func (o *checkOptions) arguments(paths []string) (plan.DDL, error) {
 		Paths: plan.TextList(paths), Variables: plan.TextMap(variables), SkipUnsupported: plan.Set(o.skipUnsupported),
 		Database: plan.OptionalText(o.database), Dialect: plan.OptionalText(o.dialect),
 		TrinoCatalogs: o.trinoCatalogs.asArgument(), SyncPartitions: o.syncPartitions.asArgument(), WarnOnly: o.warnOnly.asArgument(),
+		Databases: o.databases.asArgument(), RegisterExisting: o.registerExisting.asArgument(),
 	}
 	if config.FileVariables, err = variablesByPath(o.fileVariables); err != nil {
 		return plan.DDL{}, err

@@ -54,11 +54,14 @@ const (
 
 func TestEachOptionOfCheckChangesWhatItFinds(t *testing.T) {
 	longComment := "CREATE EXTERNAL TABLE sales.t (a int COMMENT '" + strings.Repeat("x", 300) + "') STORED AS ORC"
+	namesMetadata := "CREATE TABLE sales.t (a int) USING iceberg LOCATION 'file:/lake/t' TBLPROPERTIES ('metadata_location' = 'file:/lake/u/1.metadata.json')"
 	for _, c := range []struct{ options, sql, without, with string }{
 		{"-var env=dev", "CREATE DATABASE ${env}_sales", "error invalid_sql", ""},
 		{"-file-var 1.sql:env=dev", "CREATE DATABASE ${env}_sales", "error invalid_sql", ""},
 		{"-write-only-vars pw", orcTable + " TBLPROPERTIES ('password' = '${pw}')", "error invalid_sql", ""},
 		{"-database sales", orcTable + "; ALTER TABLE t ADD COLUMNS (b int)", "error needs_engine", ""},
+		{"-databases web", orcTable, "", "error outside_databases"},
+		{"-register-existing *", namesMetadata, "error iceberg_other_metadata", ""},
 		{"-dialect spark", "CREATE EXTERNAL TABLE sales.t (a int) LOCATION '/t'", "error dialect", ""},
 		{"-skip-unsupported", orcTable + "; CREATE TABLE sales.u AS SELECT 1", "error needs_engine", "warning needs_engine"},
 		{"-sync-partitions sales.*", orcTable, "", "warning sync_idle"},
@@ -98,7 +101,7 @@ func TestCheckTakesPathsAsPeopleGiveThem(t *testing.T) {
 		}
 	}
 	got := runCommand(t.Context(), "check", "sql", "nowhere")
-	if got.status != StatusFailed || !strings.Contains(got.stdout, "nowhere") {
+	if got.status != StatusFailed || !strings.Contains(got.stdout, "nowhere") || strings.Contains(got.stdout, "destroy") {
 		t.Errorf("a missing folder: %+v", got)
 	}
 }

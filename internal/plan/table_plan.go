@@ -97,7 +97,11 @@ func (p TablePlan) CheckCreate(server catalog.Server) problem.List {
 	planned := p.Planned
 	planned.Location = p.config.Location // That the server will choose one is known.
 	declared := planned.Declared()
-	return declared.CheckCreate(server).Without(declared.Validate()).Proven(Unknowns(planned))
+	found := declared.CheckCreate(server)
+	if len(found) == 0 { // As for most tables, which are then spared two more walks over their columns.
+		return nil
+	}
+	return found.Without(declared.Validate()).Proven(Unknowns(planned))
 }
 
 // Warnings says what an update does that its diff does not show.
