@@ -127,7 +127,8 @@ race:
 
 # The quick tests take only a few of these sequences, which the race detector makes six times as slow.
 migrations:
-	@$(STAGE) 'drawn migrations' $(GOTEST) -count=1 ./internal/lifecycle/sqlfiles/migrationtest -sequences $(if $(METASTORE_TEST_ALL),20000,2000)
+	@$(STAGE) 'drawn migrations' $(GOTEST) -count=1 ./internal/lifecycle/sqlfiles/migrationtest -sequences $(if $(METASTORE_TEST_ALL),20000,2000) \
+		-glue-sequences $(if $(METASTORE_TEST_ALL),2000,150)
 
 # A package at times waits for a server, so one more runs than there are processors.
 AT_ONCE = $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)

@@ -3,8 +3,10 @@ package catalog
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"terraform-provider-metastore/internal/checks"
+	"terraform-provider-metastore/internal/engines"
 	"terraform-provider-metastore/internal/problem"
 	"terraform-provider-metastore/internal/remedy"
 )
@@ -29,10 +31,7 @@ type IcebergField struct {
 func (e IcebergEntry) Validate(server Server) problem.List {
 	var ps problem.List
 	limits := server.limits()
-	// Iceberg's clients are stricter about names than the servers.
-	const longestDatabaseName = 252
-	limits.Hyphens = false
-	limits.checkObjectName(&ps, problem.Path{"database"}, "database", e.Database, min(limits.DatabaseName, longestDatabaseName))
+	limits.checkObjectName(&ps, problem.Path{"database"}, "database", e.Database, limits.DatabaseName)
 	limits.checkObjectName(&ps, problem.Path{"name"}, "table", e.Name, limits.TableName)
 	limits.checkLocation(&ps, problem.Path{"location"}, e.Location, limits.Location)
 	limits.checkLine(&ps, problem.Path{"owner"}, "An owner", e.Owner, limits.TableOwner)
@@ -40,6 +39,7 @@ func (e IcebergEntry) Validate(server Server) problem.List {
 	forProperties := &limits
 	if server.GlueIcebergEntries { // Only the metadata has them.
 		forProperties = &widestLimits
+		e.checkNamesForGlueClient(&ps, server.Engines)
 	}
 	forProperties.checkParameters(&ps, problem.Path{"properties"}, e.Properties, forProperties.ParameterKey, forProperties.LongText)
 	for i, column := range e.Columns {
@@ -49,6 +49,23 @@ func (e IcebergEntry) Validate(server Server) problem.List {
 		limits.checkColumnComment(&ps, at.To("comment"), column)
 	}
 	return ps
+}
+
+// checkNamesForGlueClient finds a name that Glue takes, and Iceberg's own client for it does not. Trino has a client of its own.
+func (e IcebergEntry) checkNamesForGlueClient(ps *problem.List, listed engines.Listed) {
+	const longestDatabaseName = 252
+	failing := listed.Among(engines.Spark | engines.Hive)
+	refuse := func(attribute, name string) {
+		checks.IcebergName.Errorf(ps, problem.Path{attribute}, "Name that Iceberg's client refuses",
+			`Iceberg's client for Glue takes no "-" in a name, and at most %d characters in a database's. So %s would fail on %q, `+
+				"unless the catalog property glue.skip-name-validation is set there. Choose another name.", longestDatabaseName, failing, name)
+	}
+	if failing != engines.None && (strings.Contains(e.Database, "-") || len(e.Database) > longestDatabaseName) {
+		refuse("database", e.Database)
+	}
+	if failing != engines.None && strings.Contains(e.Name, "-") {
+		refuse("name", e.Name)
+	}
 }
 
 // Declarable returns the entry of a stored table without its secrets, and warns of those.

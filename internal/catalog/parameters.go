@@ -31,7 +31,7 @@ var volatileKeys = []string{
 	icebergMetadataParameter, "previous_metadata_location", "snapshot-count", "current-schema",
 	"default-partition-spec", "default-sort-order",
 	"delta.lastCommitTimestamp", "delta.lastUpdateVersion",
-	InheritedParameter, ListedByParameter, LineageParameter, CascadeParameter,
+	InheritedParameter, ListedByParameter, LineageParameter, UnfinishedParameter,
 	"spark.sql.create.version", "spark.sql.partitionProvider",
 }
 
@@ -53,7 +53,7 @@ func ReservedParameter(key, value string) string {
 	switch {
 	case strings.HasPrefix(key, historyParameter):
 		return "the provider keeps its record of the table's former columns there"
-	case key == InheritedParameter, key == ListedByParameter, key == LineageParameter, key == CascadeParameter:
+	case key == InheritedParameter, key == ListedByParameter, key == LineageParameter, key == UnfinishedParameter:
 		return "the provider sets it itself"
 	case IsVolatileParameter(key):
 		return "the server or an engine rewrites it, so it would never stop drifting; read it from the data source instead"

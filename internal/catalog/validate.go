@@ -31,7 +31,7 @@ func (l *Limits) checkObjectName(ps *problem.List, at problem.Path, kind, name s
 		checks.ObjectName.Errorf(ps, at, "Invalid "+kind+" name", "%.200q holds a dot.", name).Advise(remedy.NameDatabaseApart)
 	case !plainNamePattern.MatchString(name) && (!l.Hyphens || !hyphenatedNamePattern.MatchString(name)):
 		checks.ObjectName.Errorf(ps, at, "Invalid "+kind+" name",
-			"A %s's name takes only ASCII letters, digits and \"_\", and Glue takes \"-\" too, except for Iceberg. Instead of %.200q, try %.200q.",
+			"A %s's name takes only ASCII letters, digits and \"_\", and Glue takes \"-\" too. Instead of %.200q, try %.200q.",
 			kind, name, nonWordPattern.ReplaceAllString(strings.TrimSpace(name), "_"))
 	default:
 		l.checkText(ps, at, "A "+kind+"'s name", name, most)

@@ -83,7 +83,7 @@ var (
 	OwnerNotStored         = waivable("owner_not_stored")
 	LostPartitionIndex     = waivable("lost_partition_index")
 	NotMarkedExternal      = advisory("not_marked_external")
-	CascadeUnfinished      = advisory("cascade_unfinished")
+	PartitionsUnfinished   = advisory("partitions_unfinished")
 	FunctionQuota          = advisory("function_quota")
 	MisreadFiles           = waivable("misread_files")
 	ColumnRemoval          = waivable("column_removal")
@@ -196,6 +196,7 @@ var (
 var (
 	IcebergEngineVersion      = waivable("iceberg_engine_version")
 	IcebergType               = waivable("iceberg_type")
+	IcebergName               = waivable("iceberg_name")
 	IcebergColumnName         = waivable("iceberg_column_name")
 	IcebergTransform          = waivable("iceberg_transform")
 	IcebergRedundantPartition = waivable("iceberg_redundant_partition")

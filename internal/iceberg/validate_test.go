@@ -72,7 +72,7 @@ func TestValidate(t *testing.T) {
 	}
 	for want, edit := range map[string]func(*Table){
 		"":                                                           partitioned("hour(at)", "truncate(2, who.name)"),
-		"name: only ASCII":                                           func(t *Table) { t.Name = "my-table" },
+		"name: only ASCII":                                           func(t *Table) { t.Name = "my table" },
 		"location: needs a scheme":                                   func(t *Table) { t.Location = "/lake" },
 		"format_version: 1 to 3":                                     func(t *Table) { t.FormatVersion = 4 },
 		"columns: this has 0":                                        func(t *Table) { t.Columns = nil },

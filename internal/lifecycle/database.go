@@ -54,6 +54,15 @@ func (d databases) Refresh(ctx context.Context, prior Record[plan.Database]) (_ 
 	if ps.Failed("read database "+key.String(), err) || ps.Add(c.CheckCatalog(prior.Memory.Held)) {
 		return &prior, ps
 	}
+	if recorded := prior.Value.Owner.Content; stored.Owner == "" && recorded != "" {
+		server, err := c.Server(ctx)
+		if ps.Failed("read database "+key.String(), err) {
+			return &prior, ps
+		}
+		if server.LacksDatabaseOwners { // No apply could set it, so it is no drift.
+			stored.Owner = recorded
+		}
+	}
 	d.run.NoteRefresh(run.Refreshed{Key: key, Origin: stored.Origin})
 	memory := Memory{Owned: prior.Memory.Owned, Held: c.Holding(key, stored.Origin)}
 	return &Record[plan.Database]{prior.Value.Refreshed(stored, memory.Owned), memory}, madeAnew(prior.Memory.Held, stored.Origin)
@@ -81,7 +90,11 @@ func (d databases) Delete(ctx context.Context, prior Record[plan.Database]) (ps 
 	if !ok {
 		return ps
 	}
-	ps.Failed("drop database "+key.String(), c.DropDatabase(ctx, key.Database, held.Origin))
+	drop := c.DropDatabase
+	if prior.Value.ForceDestroy.Content || prior.Memory.Forced {
+		drop = c.ForceDropDatabase
+	}
+	ps.Failed("drop database "+key.String(), drop(ctx, key.Database, held.Origin))
 	return ps
 }
 

@@ -9,6 +9,7 @@ import (
 	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/remedy"
 	"terraform-provider-metastore/internal/run"
 	"terraform-provider-metastore/internal/store"
 )
@@ -18,7 +19,10 @@ func (d databases) Plan(ctx context.Context, proposal Proposal[plan.Database]) (
 	planned := Planned[plan.Database]{Value: value, Memory: proposal.Memory}
 	to, named := value.Key()
 	if named && action != plan.Nothing {
-		d.run.Plan(to, run.PlannedObject{Location: value.Location.Content, DefaultsLocation: action == plan.Create && proposal.Config.Location.IsNull()})
+		d.run.Plan(to, run.PlannedObject{
+			Location: value.Location.Content, LocationUnknown: value.Location.IsUnknown(),
+			DefaultsLocation: action == plan.Create && proposal.Config.Location.IsNull(),
+		})
 	}
 	if action == plan.Create {
 		planned.Memory = d.planCreate(ctx, proposal, &ps)
@@ -26,7 +30,7 @@ func (d databases) Plan(ctx context.Context, proposal Proposal[plan.Database]) (
 	}
 
 	from, _ := proposal.State.Key()
-	planned.Memory.PlannedFrom = from
+	planned.Memory.PlannedFrom, planned.Memory.Forced = from, proposal.State.ForceDestroy.Content
 	ps.Add(d.claimExisting(from, to, named))
 	if action == plan.Replace {
 		planned.ReplacedFor = "name"
@@ -40,6 +44,7 @@ func (d databases) Plan(ctx context.Context, proposal Proposal[plan.Database]) (
 func (d databases) planCreate(ctx context.Context, proposal Proposal[plan.Database], ps *problem.List) Memory {
 	key, named := proposal.Config.Key()
 	memory := d.claimCreation(key, named, proposal.Memory, ps)
+	memory.Forced = memory.Forced || proposal.Config.ForceDestroy.Content
 	if memory.IsReplacement() {
 		ps.Add(catalog.CheckDatabaseDrop(memory.PlannedFrom.Database, nil))
 	}
@@ -47,12 +52,12 @@ func (d databases) planCreate(ctx context.Context, proposal Proposal[plan.Databa
 	if !live.IsKnown() || ps.Stops() {
 		return memory
 	}
-	ps.Add(proposal.Config.Declared().CheckCreate(live.Server))
+	ps.Add(proposal.Config.CheckCreate(live.Server))
 	if !ok {
 		return memory
 	}
 	if memory.IsReplacement() {
-		d.checkReplace(ctx, live, memory.PlannedFrom, proposal.Config, ps)
+		d.checkReplace(ctx, live, memory, proposal.Config, ps)
 	}
 	if !named || key == memory.PlannedFrom {
 		return memory
@@ -65,22 +70,29 @@ func (d databases) planCreate(ctx context.Context, proposal Proposal[plan.Databa
 	return memory
 }
 
-func (d databases) checkReplace(ctx context.Context, live LiveServer, old catalog.Key, config plan.Database, ps *problem.List) {
+func (d databases) checkReplace(ctx context.Context, live LiveServer, memory Memory, config plan.Database, ps *problem.List) {
+	old := memory.PlannedFrom
 	stored, err := live.Database(ctx, old.Database)
-	if errors.Is(err, store.ErrNotFound) || ps.Failed("read database "+old.String(), err) {
+	if errors.Is(err, store.ErrNotFound) || ps.Failed("read database "+old.String(), err) || ps.Add(stored.CheckWritable()) {
 		return
 	}
+	// The Delete is given only what this plan knows, so a force_destroy that is not known yet does not count.
+	ps.Add(live.CheckForced(old, memory.Forced, remedy.ForceDatabaseReplace))
 	if key, named := config.Key(); named && key == old && config.Location.IsNull() {
 		if warehouse, err := live.Warehouse(ctx); !ps.Failed("read the server's warehouse settings", err) {
 			ps.Add(stored.CheckKeepsLocation(warehouse))
 		}
 	}
 	contents, err := live.Contents(ctx, old.Database)
-	if !ps.Failed("list what "+old.String()+" holds", err) && len(contents) > 0 {
-		checks.DatabaseInUse.Warnf(ps, problem.Path{"name"}, "Database is not empty",
-			"Unless its tables and functions leave %s first, the apply will stop here. They do if this plan destroys or replaces them, "+
-				"or if the database gets a new name, this resource has create_before_destroy, and they refer to its name.", old)
+	if ps.Failed("list what "+old.String()+" holds", err) || len(contents) == 0 {
+		return
 	}
+	leave := "They do if this plan destroys or replaces them, or if the database gets a new name, this resource has create_before_destroy, and they refer to its name."
+	if live.LacksRenames {
+		leave = "They do only if this plan destroys or replaces them, since " + live.Name + " can neither rename a database nor move a table to another."
+	}
+	checks.DatabaseInUse.Warnf(ps, problem.Path{"name"}, "Database is not empty",
+		"Unless its tables and functions leave %s first, the apply will stop here. %s", old, leave)
 }
 
 func (d databases) checkUpdate(ctx context.Context, key catalog.Key, proposal Proposal[plan.Database], planned plan.Database, ps *problem.List) {
@@ -105,6 +117,13 @@ func (d databases) PlanDestroy(ctx context.Context, prior Record[plan.Database])
 	if !ok {
 		return ps
 	}
+	if live.HasLinks {
+		stored, err := live.Database(ctx, key.Database)
+		if errors.Is(err, store.ErrNotFound) || ps.Failed("read database "+key.String(), err) || ps.Add(stored.CheckWritable()) {
+			return ps
+		}
+	}
+	ps.Add(live.CheckForced(key, plan.Maybe(prior.Value.ForceDestroy), remedy.ForceDatabaseDrop))
 	contents, err := live.Contents(ctx, key.Database)
 	if ps.Failed("list what "+key.String()+" holds", err) {
 		return ps

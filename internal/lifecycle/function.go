@@ -38,11 +38,17 @@ func (f functions) Plan(ctx context.Context, proposal Proposal[plan.Function]) (
 		planned.Memory.PlannedFrom, _ = proposal.State.Key()
 		ps.Add(f.claimExisting(planned.Memory.PlannedFrom, to, named))
 	}
-	if !named || to == planned.Memory.PlannedFrom || ps.Stops() {
+	if action == plan.Nothing || action == plan.Update && plan.OnlyWaiversDiffer(*proposal.State, value) || ps.Stops() {
 		return planned, ps
 	}
 	live, ok := f.ServerForPlan(ctx, &ps)
-	if !ok || !f.nameIsTaken(ctx, live, to, &ps) {
+	if ps.Stops() || ps.Add(value.CheckOn(live.Server, proposal.State)) || !named || ps.Add(f.CheckWritableWithin(ctx, to)) {
+		return planned, ps
+	}
+	if action == plan.Create && !planned.Memory.IsReplacement() {
+		ps.Add(f.warnOfFunctionQuota(ctx, live, to))
+	}
+	if !ok || to == planned.Memory.PlannedFrom || !f.nameIsTaken(ctx, live, to, &ps) {
 		return planned, ps
 	}
 	if action == plan.Create {
@@ -53,9 +59,9 @@ func (f functions) Plan(ctx context.Context, proposal Proposal[plan.Function]) (
 	return planned, ps
 }
 
-func (f functions) PlanDestroy(_ context.Context, prior Record[plan.Function]) problem.List {
+func (f functions) PlanDestroy(ctx context.Context, prior Record[plan.Function]) problem.List {
 	key, _ := prior.Value.Key()
-	return f.run.Claim(key, run.Drops)
+	return append(f.run.Claim(key, run.Drops), f.CheckWritableWithin(ctx, key)...)
 }
 
 func (f functions) Create(ctx context.Context, config, planned plan.Function) (_ *Record[plan.Function], ps problem.List) {

@@ -79,7 +79,7 @@ func (s *Session) icebergForPlan(ctx context.Context, ps *problem.List) (LiveSer
 func (t icebergTables) checkCreate(ctx context.Context, p plan.IcebergPlan, memory Memory, ps *problem.List) {
 	ps.Add(p.CheckCreate())
 	live, ok := t.icebergForPlan(ctx, ps)
-	if ps.Stops() {
+	if ps.Stops() || ps.Add(t.checkPlaceOfIceberg(ctx, live, p, memory)) {
 		return
 	}
 	declared := p.Planned.Declared()
@@ -127,6 +127,7 @@ func (t icebergTables) checkUpdate(ctx context.Context, p plan.IcebergPlan, held
 		return
 	}
 	ps.Add(p.Proven(found))
+	ps.Add(t.CheckWritableWithin(ctx, from))
 	if to, named := p.Planned.Key(); named && to != from && (tables{Session: t.Session}).nameIsTaken(ctx, live, to, ps) {
 		ps.Add(catalog.NameTaken(to))
 	}
@@ -135,7 +136,8 @@ func (t icebergTables) checkUpdate(ctx context.Context, p plan.IcebergPlan, held
 func (t icebergTables) PlanDestroy(ctx context.Context, prior Record[plan.IcebergTable]) (ps problem.List) {
 	key, _ := prior.Value.Key()
 	ps.Add(t.run.ClaimDirectories(icebergOccupant(key, prior.Value)))
-	if ps.Add(t.run.Claim(key, run.Drops)) || ps.Add(checkMoveIsComplete(key, prior.Memory)) || prior.Value.ForceDestroy.Content {
+	if ps.Add(t.run.Claim(key, run.Drops)) || ps.Add(checkMoveIsComplete(key, prior.Memory)) || ps.Add(t.checkRemovable(ctx, key, false)) ||
+		prior.Value.ForceDestroy.Content {
 		return ps
 	}
 	if live, ok := t.icebergForPlan(ctx, &ps); ok {

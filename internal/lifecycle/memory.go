@@ -38,7 +38,8 @@ type Memory struct {
 
 	// Moved marks an Iceberg table that has come from a metastore_table, until a refresh has read its metadata.
 	Moved bool `json:"moved"`
-	// Unfinished marks an Iceberg table whose last commit may have left columns out of its entry.
+	// Unfinished marks an Iceberg table whose last commit may have left columns out of its entry, and any other
+	// table whose partitions are still to follow it (see [catalog.UnfinishedParameter]).
 	Unfinished bool `json:"unfinished"`
 
 	// These two live from the plan of an update to the second plan and the Delete of a replacement.

@@ -108,6 +108,9 @@ func (p partitions) PlanDestroy(ctx context.Context, prior Record[plan.Partition
 	key, _ := prior.Value.Key()
 	change := prior.Value.ChangeTo(plan.Partitions{}, prior.Memory.Unconfirmed)
 	p.run.DestroyPartitions(key, p.claimDrops(ctx, key, prior.Memory.Marks, change, &ps))
+	if len(change.Dropped()) > 0 && !ps.Stops() {
+		ps.Add(p.CheckWritableWithin(ctx, key))
+	}
 	return ps
 }
 
@@ -149,7 +152,28 @@ func (p partitions) checkAgainstTable(ctx context.Context, config plan.Partition
 	if !isPlanned && ps.Add(config.Declared().CheckAgainst(table.PartitionKeys, live.Server)) {
 		return
 	}
+	if len(changes) > 0 && ps.Add(p.CheckWritableWithin(ctx, key)) || ps.Add(checkAdded(ctx, live, config, table, isPlanned, changes)) {
+		return
+	}
 	checkTakeover(ctx, live, table, changes, ps)
+}
+
+// checkAdded finds the new partitions that a stored table cannot take. One that the plan changes may yet get a location.
+func checkAdded(
+	ctx context.Context, live LiveServer, config plan.Partitions, table catalog.StoredTable, isPlanned bool, changes map[string]catalog.PartitionChange,
+) (ps problem.List) {
+	added, someLackLocation := catalog.DeclaredPartitions{}, false
+	for name, change := range changes {
+		if change.Before == nil {
+			added[name], someLackLocation = *change.After, someLackLocation || change.After.Location == ""
+		}
+	}
+	if someLackLocation && live.LacksDefaultLocations && table.Location == "" && !isPlanned && len(plan.Unknowns(config)) == 0 {
+		checks.ServerSupport.Errorf(&ps, problem.Path{"partitions"}, "A partition would have no directory",
+			"%s has no location. Give it one, or give one to each new partition.", table.ID())
+	}
+	ps.Failed("check the partitions of "+table.ID(), live.CheckIndexed(ctx, table, added))
+	return ps
 }
 
 // checkTakeover refuses to add a partition over a different one of its name.

@@ -64,6 +64,8 @@ type sessionState struct {
 	// The two kinds of table do not share what they have listed, since a check of files may give up where an Iceberg table waits.
 	icebergSurroundings, hiveSurroundings icetables.Surroundings
 
+	functions functionCount
+
 	storedSources perKey[storedSource]
 	views         plannedViews
 	viewSurvey    viewSurvey

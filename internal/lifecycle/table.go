@@ -82,7 +82,8 @@ func (t tables) Refresh(ctx context.Context, prior Record[plan.Table]) (_ *Recor
 	if warning := madeAnew(memory.Held, stored.Origin); len(warning) > 0 {
 		ps, memory.Formerly = append(ps, warning...), nil
 	}
-	memory.Held, memory.RenamingTo = c.Holding(stored.Key(), stored.Origin), ""
+	memory.Held, memory.RenamingTo, memory.Unfinished = c.Holding(stored.Key(), stored.Origin), "", stored.IsUnfinished()
+	ps.Add(c.warnOfStored(ctx, stored))
 	t.run.NoteRefresh(run.Refreshed{Key: stored.Key(), Origin: stored.Origin, Iceberg: stored.IcebergMetadataFile() != ""}, memory.Formerly...)
 	t.NoteStored(stored)
 	ps.Add(t.run.ClaimDirectories(run.OccupantOf(stored)))
@@ -95,6 +96,9 @@ func (t tables) Update(ctx context.Context, prior Record[plan.Table], config, pl
 	c, ok := t.ConnectTo(ctx, prior.Memory.Held, &ps)
 	if !ok {
 		return prior, ps
+	}
+	if to, _ := planned.Key(); planned.ID.IsUnknown() { // That is how the plan has shown that the partitions are still to follow.
+		planned.ID = plan.Set(to.String())
 	}
 	change := prior.Value.ChangeTo(planned, prior.Memory.Owned)
 	change.Origin = prior.Memory.heldAs(from).Origin
@@ -113,7 +117,7 @@ func (t tables) Update(ctx context.Context, prior Record[plan.Table], config, pl
 		memory.Formerly = slices.DeleteFunc(memory.Formerly, func(key catalog.Key) bool { return key == stored.Key() })
 		t.run.NoteRefresh(run.Refreshed{Key: stored.Key(), Origin: stored.Origin}, from)
 	}
-	memory.Owned, memory.Held = config.Owns(memory.Owned), c.Holding(stored.Key(), stored.Origin)
+	memory.Owned, memory.Held, memory.Unfinished = config.Owns(memory.Owned), c.Holding(stored.Key(), stored.Origin), false
 	return Record[plan.Table]{planned, memory}, ps
 }
 
@@ -140,5 +144,5 @@ func (t tables) Import(ctx context.Context, key catalog.Key) (_ *Record[plan.Tab
 		return nil, ps
 	}
 	state, warnings := plan.ImportTable(stored)
-	return &Record[plan.Table]{state, Memory{Held: c.Holding(key, stored.Origin)}}, warnings
+	return &Record[plan.Table]{state, Memory{Held: c.Holding(key, stored.Origin), Unfinished: stored.IsUnfinished()}}, append(warnings, c.warnOfStored(ctx, stored)...)
 }

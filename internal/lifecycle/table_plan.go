@@ -39,6 +39,12 @@ func (t tables) Plan(ctx context.Context, proposal Proposal[plan.Table]) (_ Plan
 	if moved := p.Planned.Location; moved.IsSet() && !catalog.SameLocation(moved.Content, state.Location.Content) {
 		t.checkMovedDirectory(ctx, p, from, &ps)
 	}
+	if proposal.Memory.Unfinished && p.Action != plan.Replace {
+		planned.Value.ID = plan.Unknown[string]() // Terraform applies only what shows a difference.
+		checks.PartitionsUnfinished.Warnf(&ps, nil, "A table's partitions are still to follow it",
+			"An earlier apply wrote %s, and stopped before its partitions had followed. If it gave the table new columns, this update gives them "+
+				"to every partition. If it created the table, this update drops any partition that an earlier table of its name has left.", from)
+	}
 	switch {
 	case p.Action == plan.Nothing:
 		ps.Add(p.StandingHazards(t.engines))
@@ -62,7 +68,10 @@ func (t tables) planCreate(ctx context.Context, p plan.TablePlan, proposal Propo
 
 	live, ok := t.ServerForPlan(ctx, ps)
 	ps.Add(p.CheckCreate(live.Server))
-	if ps.Stops() {
+	if live.LacksDefaultLocations && named && !proposal.Config.Location.IsUnknown() && p.Planned.Declared().NeedsDefaultLocation() {
+		ps.Add(t.checkHasDefaultLocation(ctx, live, key))
+	}
+	if ps.Stops() || ps.Add(t.checkPlaceOfCreate(ctx, key, named, memory)) {
 		return memory
 	}
 	t.checkNewDirectory(ctx, p, memory.PlannedFrom, ps)
@@ -154,6 +163,9 @@ func (t tables) checkUpdate(ctx context.Context, from catalog.Key, p plan.TableP
 	if !ps.Add(change.Check(found.stored, found.live.Server)) {
 		ps.Add(found.live.CheckConstraints(ctx, change, found.stored, found.live.Server))
 	}
+	if found.live.HasLinks && len(found.stored.Differences(change.Apply(found.stored))) > 0 {
+		ps.Add(t.CheckWritableWithin(ctx, from))
+	}
 	t.checkChangedFiles(ctx, p, found, ps)
 	t.checkProjectionSwitch(ctx, p, found, ps)
 	t.checkPartitionsFollow(ctx, p, change, found, formerly, ps)
@@ -186,7 +198,7 @@ func (t tables) PlanDestroy(ctx context.Context, prior Record[plan.Table]) (ps p
 	if prior.Value.Location.IsSet() {
 		ps.Add(t.run.Occupy(prior.Value.Location.Content, key))
 	}
-	if ps.Add(t.run.Claim(key, run.Drops)) || t.view || prior.Value.ForceDestroy.Content {
+	if ps.Add(t.run.Claim(key, run.Drops)) || ps.Add(t.checkRemovable(ctx, key, false)) || t.view || prior.Value.ForceDestroy.Content {
 		return ps
 	}
 	found, ok := t.inspect(ctx, key, &ps)

@@ -36,6 +36,9 @@ const commitFollowUps = 2
 // CommitTable carries a commit out, and returns once Next has seen its result.
 func (w *Writer) CommitTable(ctx context.Context, commit Commit) error {
 	defer w.lockName(commit.Table)()
+	if err := w.CheckWritableWithin(ctx, commit.Table); err != nil { // Next writes a file.
+		return err
+	}
 	// Engines lock the new name from the moment that a rename lands, and a second write may follow it.
 	names := slices.Compact([]catalog.Key{commit.Table, commit.Renamed})
 	slices.SortFunc(names, func(a, b catalog.Key) int { return cmp.Compare(a.String(), b.String()) })
@@ -59,7 +62,7 @@ func (r *commitRun) inspect(ctx context.Context, _ bool) (*pendingWrite, error) 
 		return nil, fmt.Errorf("reading %s: %w", r.Table, err)
 	}
 	guards, err := r.guards(ctx, found)
-	if err != nil {
+	if err := cmp.Or(err, found.CheckWritable().Err()); err != nil {
 		return nil, err
 	}
 	wanted, err := r.Next(ctx, found.StoredTable, guards)

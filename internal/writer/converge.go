@@ -59,10 +59,14 @@ type convergence struct {
 	// explain names a likely reason for which the server would not hold some content, or returns "".
 	explain                   func(content any) string
 	accepted, lost, conflicts int
-	lastContent               any
+	// partial is set once a part of a batch has taken effect.
+	partial bool
+	// rereads counts the reads that have waited for the store to catch up, since the last write that may have arrived.
+	rereads     int
+	lastContent any
 }
 
-func (c *convergence) sent() bool { return c.accepted+c.lost > 0 }
+func (c *convergence) sent() bool { return c.accepted+c.lost > 0 || c.partial }
 
 func (c *convergence) run(ctx context.Context, inspect inspector) error {
 	// An interruption starts no further write, but lets the one in flight be read back.
@@ -71,6 +75,8 @@ func (c *convergence) run(ctx context.Context, inspect inspector) error {
 	for readCtx := ctx; ; readCtx = graceful {
 		pending, err := inspect(readCtx, c.sent())
 		switch {
+		case c.awaitsFresherRead(readCtx, pending, err):
+			continue
 		case err != nil || pending == nil:
 			return err
 		case c.accepted > pending.followUps:
@@ -91,11 +97,12 @@ func (c *convergence) run(ctx context.Context, inspect inspector) error {
 
 // count takes a write's outcome, and pauses if the write is to be tried again. It returns the error that ends the operation.
 func (c *convergence) count(ctx context.Context, outcome error) error {
+	c.partial = c.partial || errors.Is(outcome, store.ErrPartial)
 	switch {
 	case outcome == nil:
-		c.accepted++
+		c.accepted, c.rereads = c.accepted+1, 0
 	case errors.Is(outcome, store.ErrLost):
-		c.lost++
+		c.lost, c.rereads = c.lost+1, 0
 		if c.lost > c.options.Retries+1 {
 			return outcome
 		}
@@ -109,7 +116,7 @@ func (c *convergence) count(ctx context.Context, outcome error) error {
 		longest := time.Duration(c.conflicts) * c.options.FirstPause / 5
 		wait.For(ctx, rand.N(longest+1))
 	case c.sent() && (errors.Is(outcome, store.ErrExists) || errors.Is(outcome, store.ErrNotFound)):
-		c.accepted++ // The lost write arrived after all, later than the read.
+		c.accepted, c.rereads = c.accepted+1, 0 // The lost write arrived after all, later than the read.
 	default:
 		return outcome
 	}

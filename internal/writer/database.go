@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/remedy"
 	"terraform-provider-metastore/internal/store"
 )
 
@@ -34,8 +35,11 @@ func (w *Writer) createDatabase(ctx context.Context, declared catalog.Database) 
 	if err := cmp.Or(err, w.refusal(declared.CheckCreate(server))); err != nil {
 		return stored, err
 	}
-	change := catalog.DatabaseChange{After: declared}
-	fresh := change.Apply(catalog.Database{Name: declared.Key().Database, Owner: w.store.Options().User})
+	change := storable(catalog.DatabaseChange{After: declared}, server)
+	fresh := change.Apply(catalog.Database{Name: declared.Key().Database})
+	if !server.LacksDatabaseOwners {
+		fresh.Owner = cmp.Or(fresh.Owner, w.store.Options().User)
+	}
 	add := func(ctx context.Context) error { return w.store.AddDatabase(ctx, fresh) }
 	err = w.converge(ctx, func(ctx context.Context, sent bool) (*pendingWrite, error) {
 		found, err := w.store.Database(ctx, declared.Name)
@@ -65,7 +69,7 @@ func (w *Writer) UpdateDatabase(ctx context.Context, change catalog.DatabaseChan
 		if err := change.Origin.CheckUnchanged(name, stored.Origin).Err(); err != nil {
 			return nil, err
 		}
-		wanted := change.Apply(stored)
+		wanted := storable(change, server).Apply(stored)
 		differences := stored.Differences(wanted)
 		if len(differences) == 0 {
 			return nil, nil
@@ -76,9 +80,31 @@ func (w *Writer) UpdateDatabase(ctx context.Context, change catalog.DatabaseChan
 	return stored, err
 }
 
+// storable takes out of a change the owner that a server has no place for. The checks refuse one, unless that is waived.
+func storable(change catalog.DatabaseChange, server catalog.Server) catalog.DatabaseChange {
+	if server.LacksDatabaseOwners {
+		change.After.Owner = ""
+	}
+	return change
+}
+
 // DropDatabase removes an empty database and leaves its directory. A missing one is no error.
+// It is refused where the server cannot prove that a database is empty.
 func (w *Writer) DropDatabase(ctx context.Context, name string, planned catalog.Origin) error {
+	return w.dropDatabase(ctx, name, planned, false)
+}
+
+// ForceDropDatabase is DropDatabase for a caller who vouches that the database holds nothing unseen. What can be seen still stops it.
+func (w *Writer) ForceDropDatabase(ctx context.Context, name string, planned catalog.Origin) error {
+	return w.dropDatabase(ctx, name, planned, true)
+}
+
+func (w *Writer) dropDatabase(ctx context.Context, name string, planned catalog.Origin, force bool) error {
 	defer w.lockName(catalog.DatabaseKey(name))()
+	server, err := w.Server(ctx)
+	if err != nil {
+		return err
+	}
 	remove := func(ctx context.Context) error { return w.store.RemoveDatabase(ctx, name) }
 	return w.converge(ctx, func(ctx context.Context, sent bool) (*pendingWrite, error) {
 		found, err := w.store.Database(ctx, name)
@@ -87,6 +113,9 @@ func (w *Writer) DropDatabase(ctx context.Context, name string, planned catalog.
 		}
 		if stale := planned.CheckUnchanged(name, found.Origin); stale.HasError() {
 			return nil, staleUnlessSent(stale, sent)
+		}
+		if err := cmp.Or(found.CheckWritable().Err(), server.CheckForced(found.Key(), force, remedy.ForceDatabaseDrop).Err()); err != nil {
+			return nil, err
 		}
 		contents, err := w.Contents(ctx, name)
 		if err != nil {

@@ -24,6 +24,14 @@ func IsUnconfirmed(err error) bool {
 	return ok
 }
 
+// unconfirmed is for the failure of a later step of an operation. It says what the earlier ones have left.
+func unconfirmed(cause error, format string, args ...any) error {
+	if inner, is := errors.AsType[*UnconfirmedError](cause); is {
+		cause = inner.Err
+	}
+	return &UnconfirmedError{Err: fmt.Errorf("%s. The cause: %w", fmt.Sprintf(format, args...), cause)}
+}
+
 // LockLeftError means that an operation succeeded, but that its lock could not then be released.
 type LockLeftError struct {
 	Err error

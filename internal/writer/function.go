@@ -14,13 +14,17 @@ import (
 // CreateFunction creates a function and returns it as stored. It returns store.ErrExists rather than overwrite one.
 func (w *Writer) CreateFunction(ctx context.Context, declared catalog.Function) (catalog.Function, error) {
 	defer w.lockName(declared.Key())()
+	server, err := w.Server(ctx)
+	if err := cmp.Or(err, declared.ValidateFor(server).Without(declared.Validate()).Err()); err != nil {
+		return catalog.Function{}, err
+	}
 	fresh := catalog.FunctionChange{After: declared}.Apply(catalog.Function{Owner: w.store.Options().User})
 	return w.createFunction(ctx, store.Function{Function: fresh})
 }
 
 func (w *Writer) createFunction(ctx context.Context, fresh store.Function) (stored catalog.Function, err error) {
 	add := func(ctx context.Context) error { return w.store.AddFunction(ctx, fresh) }
-	err = w.converge(ctx, func(ctx context.Context, sent bool) (*pendingWrite, error) {
+	err = w.convergeWithin(ctx, fresh.Key(), func(ctx context.Context, sent bool) (*pendingWrite, error) {
 		found, err := w.store.Function(ctx, fresh.Key())
 		if errors.Is(err, store.ErrNotFound) {
 			return &pendingWrite{differences: existence, send: add, content: fresh.Function}, w.checkDatabaseExists(ctx, fresh.Database)
@@ -36,14 +40,14 @@ func (w *Writer) UpdateFunction(ctx context.Context, change catalog.FunctionChan
 	from, to := change.Before.Key(), change.After.Key()
 	defer w.lockName(from)()
 	server, err := w.Server(ctx)
-	if err != nil {
+	if err := cmp.Or(err, change.Check(server).Err()); err != nil {
 		return catalog.Function{}, err
 	}
 	var found store.Function
 	needsRemaking := func() bool {
 		return !server.AltersFunctionResources && !found.SameResources(change.Apply(found.Function))
 	}
-	err = w.converge(ctx, func(ctx context.Context, sent bool) (_ *pendingWrite, err error) {
+	err = w.convergeWithin(ctx, from, func(ctx context.Context, sent bool) (_ *pendingWrite, err error) {
 		found, err = w.store.Function(ctx, from)
 		if errors.Is(err, store.ErrNotFound) && sent && change.Renames() {
 			found, err = w.store.Function(ctx, to)
@@ -111,7 +115,7 @@ func (w *Writer) DropFunction(ctx context.Context, key catalog.Key, planned cata
 
 func (w *Writer) dropFunction(ctx context.Context, key catalog.Key, planned catalog.Origin) error {
 	remove := func(ctx context.Context) error { return w.store.RemoveFunction(ctx, key) }
-	return w.converge(ctx, func(ctx context.Context, sent bool) (*pendingWrite, error) {
+	return w.convergeWithin(ctx, key, func(ctx context.Context, sent bool) (*pendingWrite, error) {
 		found, err := w.store.Function(ctx, key)
 		if err != nil {
 			return nil, store.IgnoreNotFound(err)

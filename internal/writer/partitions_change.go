@@ -76,6 +76,9 @@ func (w *Writer) checkEdit(ctx context.Context, table catalog.StoredTable, edit 
 		if err := cmp.Or(err, w.refusal(added.CheckAgainst(table.PartitionKeys, server))); err != nil {
 			return err
 		}
+		if err := w.CheckIndexed(ctx, table, added); err != nil {
+			return err
+		}
 	}
 	slices.Sort(existing)
 	found, err := w.Partitions(ctx, table, existing)

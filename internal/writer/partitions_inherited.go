@@ -10,7 +10,7 @@ import (
 // MarkInherited notes on a table which traits its sync passes on. With none, it takes the note off.
 func (w *Writer) MarkInherited(ctx context.Context, table catalog.Key, planned catalog.Origin, traits []catalog.Trait) error {
 	defer w.lockName(table)()
-	return w.converge(ctx, func(ctx context.Context, _ bool) (*pendingWrite, error) {
+	return w.convergeWithin(ctx, table, func(ctx context.Context, _ bool) (*pendingWrite, error) {
 		found, err := w.partitionableTable(ctx, table, planned)
 		if err != nil || slices.Equal(found.InheritedTraits(), traits) {
 			return nil, err

@@ -60,9 +60,27 @@ func (w *Writer) partitionableTable(ctx context.Context, key catalog.Key, planne
 	return table, cmp.Or(planned.CheckUnchanged(table.ID(), table.Origin).Err(), table.CheckPartitionable().Err())
 }
 
+// inBatchesOfAll calls do for the names of all a table's partitions, as many at a time as one call takes.
+func (w *Writer) inBatchesOfAll(ctx context.Context, table catalog.StoredTable, do func(names []string) error) error {
+	names, err := w.PartitionNames(ctx, table)
+	if err != nil || len(names) == 0 {
+		return err
+	}
+	size, err := w.store.PartitionsPerCall(ctx)
+	if err != nil {
+		return err
+	}
+	for batch := range slices.Chunk(names, size) {
+		if err := do(batch); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // reviseBatch is the one way in which partitions are written.
 func (w *Writer) reviseBatch(ctx context.Context, table store.Table, names []string, spelt spellings, revise refusingReviser) error {
-	return w.converge(ctx, func(ctx context.Context, _ bool) (*pendingWrite, error) {
+	return w.convergeWithin(ctx, table.Key(), func(ctx context.Context, _ bool) (*pendingWrite, error) {
 		found, err := w.readBatch(ctx, table.StoredTable, names, spelt)
 		if err != nil {
 			return nil, err

@@ -28,12 +28,12 @@ func (w *Writer) UnregisterTable(
 ) error {
 	defer w.lockName(table)()
 	return w.underLocks(ctx, []catalog.Key{table}, times, func([]store.Lock) error {
-		return w.converge(ctx, func(ctx context.Context, _ bool) (*pendingWrite, error) {
+		return w.convergeWithin(ctx, table, func(ctx context.Context, _ bool) (*pendingWrite, error) {
 			found, err := w.store.Table(ctx, table)
 			if err != nil {
 				return nil, store.IgnoreNotFound(err)
 			}
-			return w.removal(found), decide(ctx, found.StoredTable)
+			return w.removal(found), cmp.Or(found.CheckWritable().Err(), decide(ctx, found.StoredTable))
 		})
 	})
 }

@@ -28,10 +28,17 @@ func (w *Writer) CreateTable(ctx context.Context, declared catalog.Table) (store
 	}
 	owned := declared
 	owned.Owner = cmp.Or(declared.Owner, w.store.Options().User)
-	err = w.addTable(ctx, owned.New(), func(found catalog.StoredTable, sent bool) error {
+	fresh := owned.New()
+	if server.DropsPartitionsLater && len(fresh.PartitionKeys) > 0 {
+		fresh = fresh.WithUnfinished(catalog.SweepStep)
+	}
+	err = w.addTable(ctx, fresh, func(found catalog.StoredTable, sent bool) error {
 		stored = found
 		return checkCreated(sent, found.Differences(catalog.TableChange{After: declared}.Apply(found)))
 	})
+	if err == nil {
+		return w.finishPartitions(ctx, stored)
+	}
 	// Servers have several ways to say that the database is missing, none of them plain.
 	if errors.Is(err, store.ErrRefused) && !errors.Is(err, store.ErrExists) {
 		if _, lookup := w.store.Database(ctx, declared.Database); errors.Is(lookup, store.ErrNotFound) {
@@ -56,7 +63,7 @@ func (w *Writer) defaultLocation(ctx context.Context, table catalog.Key) (string
 // addTable sends a new table until one of its name is found, which judge then accepts or refuses.
 func (w *Writer) addTable(ctx context.Context, fresh catalog.StoredTable, judge func(found catalog.StoredTable, sent bool) error) error {
 	add := func(ctx context.Context) error { return w.store.AddTable(ctx, fresh) }
-	return w.converge(ctx, func(ctx context.Context, sent bool) (*pendingWrite, error) {
+	return w.convergeWithin(ctx, fresh.Key(), func(ctx context.Context, sent bool) (*pendingWrite, error) {
 		found, err := w.store.Table(ctx, fresh.Key())
 		switch {
 		case errors.Is(err, store.ErrNotFound):
@@ -95,7 +102,7 @@ func (w *Writer) UpdateTable(ctx context.Context, change catalog.TableChange) (c
 
 func (w *Writer) alterTable(ctx context.Context, change catalog.TableChange, server catalog.Server) (stored catalog.StoredTable, err error) {
 	watch := w.watchAlters(ctx)
-	err = w.converge(ctx, func(ctx context.Context, sent bool) (*pendingWrite, error) {
+	err = w.convergeWithin(ctx, change.Before.Key(), func(ctx context.Context, sent bool) (*pendingWrite, error) {
 		found, err := w.store.Table(ctx, change.Before.Key())
 		if errors.Is(err, store.ErrNotFound) && sent && change.Renames() {
 			found, err = w.store.Table(ctx, change.After.Key())
@@ -114,8 +121,13 @@ func (w *Writer) alterTable(ctx context.Context, change catalog.TableChange, ser
 		}
 		pending := &pendingWrite{differences: differences, refusal: w.refusal(change.Check(stored, server)), content: wanted}
 		if pending.refusal == nil {
+			if change.Cascades() && server.LacksCascade && len(wanted.PartitionKeys) > 0 {
+				wanted = wanted.WithUnfinished(catalog.CascadeStep)
+			}
 			watch.written = &wanted
-			pending.send = func(ctx context.Context) error { return w.putTable(ctx, found, wanted, change.Cascades()) }
+			pending.send = func(ctx context.Context) error {
+				return w.putTable(ctx, found, wanted, change.Cascades() && !server.LacksCascade)
+			}
 			err = w.requireComparison(ctx, found, server)
 		}
 		return pending, err
@@ -123,7 +135,10 @@ func (w *Writer) alterTable(ctx context.Context, change catalog.TableChange, ser
 	if err == nil {
 		err = watch.lostAlter(ctx, change)
 	}
-	return stored, err
+	if err != nil {
+		return stored, err
+	}
+	return w.finishPartitions(ctx, stored)
 }
 
 // requireComparison refuses to alter an Iceberg or Delta table unless the store has compare-and-set,
@@ -141,6 +156,7 @@ func (w *Writer) requireComparison(ctx context.Context, table store.Table, serve
 
 // putTable does without the condition where the server cannot have one, unless the table needs it.
 func (w *Writer) putTable(ctx context.Context, was store.Table, now catalog.StoredTable, cascade bool) error {
+	now = now.MarkedExternal()
 	err := w.store.PutTable(ctx, was, now, store.Put{Cascade: cascade})
 	if errors.Is(err, store.ErrCannotCompare) && was.TableFormat() == "" {
 		return w.store.PutTable(ctx, was, now, store.Put{Cascade: cascade, Unconditional: true})
@@ -164,13 +180,16 @@ func (w *Writer) DropTable(ctx context.Context, drop catalog.TableDrop) error {
 func (w *Writer) dropTable(ctx context.Context, drop catalog.TableDrop, constraints sync.Locker) error {
 	constraints.Lock()
 	defer constraints.Unlock()
-	return w.converge(ctx, func(ctx context.Context, sent bool) (*pendingWrite, error) {
+	return w.convergeWithin(ctx, drop.Table, func(ctx context.Context, sent bool) (*pendingWrite, error) {
 		found, err := w.store.Table(ctx, drop.Table)
 		if err != nil {
 			return nil, store.IgnoreNotFound(err)
 		}
 		if stale := drop.Origin.CheckUnchanged(found.ID(), found.Origin); stale.HasError() {
 			return nil, staleUnlessSent(stale, sent)
+		}
+		if err := found.CheckWritable().Err(); err != nil {
+			return nil, err
 		}
 		hasPartitions, err := w.HasPartitions(ctx, found.StoredTable)
 		if err == nil && !drop.Force {

@@ -76,9 +76,17 @@ func (w *Writer) alterColumns(ctx context.Context, change catalog.TableChange, s
 		return current, err
 	}
 	alter := func() (catalog.StoredTable, error) {
-		// The partitions go first: until the table has changed, the next plan still shows the work.
-		if err := w.cascadeSerdeSettings(ctx, change, table); err != nil {
-			return current, err
+		// An earlier step of the partitions comes before this change, unless this one's cascade takes its place.
+		if !change.Cascades() || current.Unfinished() != catalog.CascadeStep {
+			if _, err := w.finishPartitions(ctx, current); err != nil {
+				return current, err
+			}
+		}
+		// Where the server cascades, the settings go first: until the table has changed, the next plan still shows the work.
+		if change.Cascades() && !server.LacksCascade {
+			if err := w.cascadeSerdeSettings(ctx, change, table); err != nil {
+				return current, err
+			}
 		}
 		return w.alterTable(ctx, change, server)
 	}
@@ -146,23 +154,12 @@ func listed(constraints []catalog.BoundConstraint) string {
 // describe them, which the server's own cascade leaves behind.
 func (w *Writer) cascadeSerdeSettings(ctx context.Context, change catalog.TableChange, table store.Table) error {
 	wanted := change.Apply(table.StoredTable)
-	if !change.Cascades() || !table.HasColumnSettings() && !wanted.HasColumnSettings() {
+	if !table.HasColumnSettings() && !wanted.HasColumnSettings() {
 		return nil
 	}
-	names, err := w.PartitionNames(ctx, table.StoredTable)
-	if err != nil {
-		return err
-	}
-	size, err := w.store.PartitionsPerCall(ctx)
-	if err != nil {
-		return err
-	}
-	for batch := range slices.Chunk(names, size) {
-		if err := w.reviseBatch(ctx, table, batch, nil, columnSettingsOf(wanted).neverRefusing); err != nil {
-			return err
-		}
-	}
-	return nil
+	return w.inBatchesOfAll(ctx, table.StoredTable, func(names []string) error {
+		return w.reviseBatch(ctx, table, names, nil, columnSettingsOf(wanted).neverRefusing)
+	})
 }
 
 // columnSettingsOf revises the partitions that have the table's serde, and other settings than it.

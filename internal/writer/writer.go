@@ -21,6 +21,8 @@ type Writer struct {
 	// waivers hold for the checks that come before a write.
 	waivers problem.Waivers
 	engines engines.Listed
+	// writableDatabases has the names of those that were seen to be no links.
+	writableDatabases *sync.Map
 	*mutexes
 }
 
@@ -34,7 +36,7 @@ type mutexes struct {
 
 // New returns the writer that all operations on a store are to share.
 func New(s store.Store) *Writer {
-	return &Writer{store: s, reads: s, mutexes: new(mutexes)}
+	return &Writer{store: s, reads: s, writableDatabases: new(sync.Map), mutexes: new(mutexes)}
 }
 
 // Store returns the store itself, which has no guards.

@@ -9,6 +9,7 @@ import (
 	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/iceberg"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/remedy"
 	"terraform-provider-metastore/internal/store"
 	"terraform-provider-metastore/internal/writer"
 )
@@ -56,13 +57,15 @@ func planChange(c iceberg.Change, current Stored, server catalog.Server, guards 
 	if !needed {
 		return next, false, ps
 	}
-	if renames && current.Entry.RenameMovesFiles() {
+	ps.Add(append(current.Entry.CheckWritable(), server.CheckRename(current.Entry.Key(), c.After.Key(), remedy.RenameInEngine)...))
+	if renames && !server.LacksRenames && current.Entry.RenameMovesFiles() {
 		checks.ProtectedTable.Errorf(&ps, problem.Path{"name"}, "Protected table",
 			"%s is managed, or was made as a managed table, so the server would move its "+
 				"directory with its name, away from the paths in its metadata. Keep the name.", current.Entry.ID())
 	}
-	// A comment that the table has already has proved to fit.
-	ps = append(ps, CheckFor(c.After, server).Tolerating(c.Before.CheckEntry(server).Of(checks.CommentLength))...)
+	// What the table has already refuses no other change. A comment may be an engine's, which the entry does without.
+	standing := c.Before.CheckEntry(server).Of(checks.CommentLength, checks.TextLength, checks.TextCharacter, checks.IcebergName)
+	ps = append(ps, CheckFor(c.After, server).Tolerating(standing)...)
 	ps = append(ps, current.Metadata.CheckComplete(current.Entry.Key())...)
 	ps = append(ps, checkUnencrypted(current.Metadata, current.Entry.Key())...)
 	return next, true, append(ps, checkGuards(current.Entry.Key(), current.Metadata, next, server, guards)...)

@@ -145,14 +145,17 @@ func CheckFor(t iceberg.Table, server catalog.Server) problem.List {
 	return ps
 }
 
-// blocks reports whether any error keeps the metadata from being worked out. A long comment is only a matter of the server's room.
-func blocks(ps problem.List) bool { return ps.Except(checks.CommentLength).HasError() }
+// blocks reports whether any error keeps the metadata from being worked out. A long comment or an odd name concerns only the entry.
+func blocks(ps problem.List) bool { return ps.Except(checks.CommentLength, checks.IcebergName).HasError() }
 
 // Create writes a table's first metadata and registers it. It returns store.ErrExists rather than overwrite a table.
 func (ts Tables) Create(ctx context.Context, t iceberg.Table) (Stored, error) {
 	server, database, err := ts.prepare(ctx, t)
 	if err != nil {
 		return Stored{}, err
+	}
+	if t.Location == "" && database.Location == "" {
+		return Stored{}, catalog.NoDefaultLocation(t.Key(), server).Err()
 	}
 	t.Location = cmp.Or(t.Location, DefaultLocation(database.Location, t.Lineage.DirectoryOf(t.Key())))
 	m, ps := t.NewMetadata()

@@ -113,6 +113,12 @@ func (w *World) WantColumns(table string, names ...string) {
 // WithoutWrites checks that the provider writes nothing during an action.
 func (w *World) WithoutWrites(action func()) {
 	w.T.Helper()
+	if w.client != nil {
+		before := w.writes()
+		action()
+		Want(w, "the number of writes", w.writes(), before)
+		return
+	}
 	before := len(w.Store.Writes())
 	action()
 	if writes := w.Store.Writes()[before:]; len(writes) > 0 {

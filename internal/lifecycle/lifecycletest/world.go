@@ -38,6 +38,10 @@ type World struct {
 	// DestroysLast has an apply destroy the resources that have left the configuration after its other changes, and not before.
 	DestroysLast bool
 
+	// client, if set, takes the place of Store, and writes counts what it has written.
+	client store.Store
+	writes func() int
+
 	dir       string
 	resources []resource
 }
@@ -56,6 +60,16 @@ func NewSerialWorld(t *testing.T, options ...memory.Option) *World {
 	w.Store = memory.New(append(options, memory.OnDisk(w.dir))...)
 	w.Other = writer.New(w.Store.Other())
 	w.MakeDatabase("db")
+	return w
+}
+
+// NewWorldOn is [NewWorld] on another store than that in memory, which both clients find empty. The world's Store is nil.
+func NewWorldOn(t *testing.T, client, other store.Store, writes func() int) *World {
+	t.Helper()
+	t.Parallel()
+	w := &World{T: t, Other: writer.New(other), Files: lifecycle.Files{Store: storage.New(storage.Config{})}, client: client, writes: writes, dir: t.TempDir()}
+	_, err := w.Other.CreateDatabase(t.Context(), catalog.Database{Name: "db", Location: w.Location("db")})
+	w.Must(err)
 	return w
 }
 
@@ -92,7 +106,11 @@ func (c inCatalog) Catalog(ctx context.Context) (string, error) {
 
 // Session starts the provider anew.
 func (w *World) Session() *lifecycle.Session {
-	session := lifecycle.NewSessionOn(inCatalog{w.Store, w.Catalog, w.ExposesSecrets}, w.Files)
+	client := w.client
+	if client == nil {
+		client = inCatalog{w.Store, w.Catalog, w.ExposesSecrets}
+	}
+	session := lifecycle.NewSessionOn(client, w.Files)
 	if w.Unresolved {
 		session = lifecycle.NewSession(func(context.Context) (*writer.Writer, error) { return nil, lifecycle.ErrUnresolved }, w.Files)
 	}

@@ -29,6 +29,9 @@ func (s partitionSync) Plan(ctx context.Context, proposal lifecycle.Proposal[pla
 	tableChanges := change != nil && change.MayOutdatePartitions(config.Traits())
 	value, action := plan.ForPartitionSync(config, proposal.State, tableChanges)
 	planned := lifecycle.Planned[plan.PartitionSync]{Value: value, Memory: s.claimTraits(proposal, action, &ps)}
+	if named && action != plan.Nothing && !ps.Stops() {
+		ps.Add(s.CheckWritableWithin(ctx, key))
+	}
 	// An apply compares in any case, and once is enough.
 	if ps.Stops() || proposal.Applying {
 		return planned, ps

@@ -118,6 +118,8 @@ func (d *draft) changeOf(step *objectStep) objectChange {
 	if step.held != nil {
 		change.prior, change.switches = step.prior, d.switchesFor(step.id, step.formerID)
 		change.cascade, _ = d.cascadeOf(step) // checkPartitions gives the warning.
+	} else if step.action == plan.Update {
+		change.prior = step.prior
 	}
 	change.registerFrom = step.registerFrom
 	return change
@@ -263,6 +265,8 @@ func (d *draft) workOutNew(ctx context.Context, matcher statementMatcher, step *
 		step.action, step.directory = plan.Create, d.directoryOf(step)
 		d.noteOwnFormats(step)
 		d.giveMark(step)
+	} else if step.declared.Kind == ddl.Table && step.prior.Memory.Unfinished { // A killed run has left its partitions to follow.
+		step.action = plan.Update
 	}
 	step.planned, step.statement, step.constraints.Added = step.declared, statement, step.declared.Constraints
 }

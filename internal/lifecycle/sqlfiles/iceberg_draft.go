@@ -12,7 +12,7 @@ import (
 	"terraform-provider-metastore/internal/remedy"
 )
 
-// isUnfinished reports whether a member's last commit is yet to be completed, which takes a write that no statement shows.
+// isUnfinished reports whether a member's last write is yet to be completed, which takes a write that no statement shows.
 func (s *objectStep) isUnfinished() bool { return s.held != nil && s.held.Memory.Unfinished }
 
 // isConvertedAlready reports whether an engine has made an Iceberg table of the member that a new one would displace.

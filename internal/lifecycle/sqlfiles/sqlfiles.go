@@ -116,12 +116,12 @@ func keysOf(held []*member) []catalog.Key {
 
 // isUnchangedTable is a quick refresh of a table or view that has not drifted, as most have not. It need not parse the statement.
 func (r resource) isUnchangedTable(ctx context.Context, c lifecycle.Connection, m *member, report *reporter) bool {
-	if m.Kind != ddl.Table && m.Kind != ddl.View || m.Memory.RenamingTo != "" {
+	if m.Kind != ddl.Table && m.Kind != ddl.View || m.Memory.RenamingTo != "" || m.Memory.Unfinished {
 		return false
 	}
 	key := m.key()
 	stored, err := c.Table(ctx, key.Database, key.Table)
-	if err != nil || m.Kind == ddl.Table && stored.IsView() || m.Kind == ddl.View && !stored.IsPlainView() {
+	if err != nil || stored.IsUnfinished() || m.Kind == ddl.Table && stored.IsView() || m.Kind == ddl.View && !stored.IsPlainView() {
 		return false
 	}
 	owned := &ddl.Object{Kind: ddl.Table, Table: m.Memory.Owned.Narrow(stored)}

@@ -27,6 +27,8 @@ type sighting struct {
 	// directories are those of partitions in a table's location, joined by spaces.
 	directories   string
 	lostDirectory bool
+	// hasOtherColumns is set for a partition whose columns are not its table's.
+	hasOtherColumns bool
 }
 
 // A census has the sightings by their marks.
@@ -93,15 +95,18 @@ func (o *otherClient) countTable(table store.Table) {
 		seen.kind = view
 	case table.IcebergMetadataFile() != "":
 		metadata := o.metadata(table)
+		properties, _ := metadata["properties"].(map[string]any) // Glue's entry has no copy of them.
 		seen.kind, seen.rows = icebergTable, fmt.Sprint(metadata["current-snapshot-id"])
+		seen.note, _ = properties["note"].(string)
 	case len(table.PartitionKeys) > 0:
 		seen.directories = o.partitionDirectories(seen.location)
-		o.countPartitions(table.Key(), mark)
+		o.countPartitions(table.StoredTable, mark)
 	}
 	o.seen[mark] = seen
 }
 
-func (o *otherClient) countPartitions(table catalog.Key, tableMark string) {
+func (o *otherClient) countPartitions(stored catalog.StoredTable, tableMark string) {
+	table := stored.Key()
 	names := must(o.store.PartitionNames(o.ctx, table, store.AllPartitions))
 	if len(names) == 0 {
 		return
@@ -118,6 +123,7 @@ func (o *otherClient) countPartitions(table catalog.Key, tableMark string) {
 		o.seen[p.Parameters["mark"]] = sighting{
 			id: table.Table, partition: "d=" + p.Values[0], tableMark: tableMark,
 			rows: p.Parameters["numRows"], location: o.relative(p.Location), lostDirectory: err != nil,
+			hasOtherColumns: !slices.Equal(p.Columns, stored.Columns),
 		}
 	}
 	if len(newlyMarked) > 0 {

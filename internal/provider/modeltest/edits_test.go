@@ -50,12 +50,14 @@ func plainEdit(name string, nature nature, change func(c *configuration, n choic
 
 var allEdits = slices.Concat(objectEdits, partitionsEdits, commandEdits, filesEdits, syncEdits)
 
+const safeRename = "rename to a new name"
+
 var objectEdits = []edit{
 	plainEdit("change a note", safe, func(c *configuration, n choice) { pick(c.objects, n[0]).note += "x" }),
 	plainEdit("add a column", safe, func(c *configuration, n choice) { addColumn(c.objects, n[0]) }),
 	plainEdit("switch force_destroy", safe, func(c *configuration, n choice) { pick(c.objects, n[0]).force = n[1]%2 == 0 }),
 	plainEdit("rename", risky, func(c *configuration, n choice) { pick(c.objects, n[0]).name = *pick(names, n[1]) }),
-	plainEdit("rename to a new name", safe, func(c *configuration, n choice) { pick(c.objects, n[0]).name += "_new" }),
+	plainEdit(safeRename, safe, func(c *configuration, n choice) { pick(c.objects, n[0]).name += "_new" }),
 	plainEdit("rename and use the name again", harmful, func(c *configuration, n choice) {
 		if old := pick(c.objects, n[0]); old.name != "" {
 			name := old.name

@@ -50,6 +50,11 @@ func checkHolds(c configuration, seen census) error {
 			}
 		}
 	}
+	for _, p := range seen {
+		if p.hasOtherColumns {
+			return fmt.Errorf("a partition lacks the columns of its table: %s of %s", p.partition, p.id)
+		}
+	}
 	return checkSynced(c, seen)
 }
 

@@ -16,6 +16,7 @@ import (
 	"terraform-provider-metastore/internal/hiverelease"
 	"terraform-provider-metastore/internal/provider"
 	"terraform-provider-metastore/internal/provider/providertest/standin"
+	"terraform-provider-metastore/internal/store"
 	"terraform-provider-metastore/internal/store/memory"
 )
 
@@ -49,14 +50,17 @@ func TestRefactorsKeepThePromises(t *testing.T) {
 	}
 }
 
-// A bench is a catalog in memory to which a starting configuration has been applied. That costs as much as
+// A bench is a catalog in memory, or in the stand-in for Glue, to which a starting configuration has been applied. That costs as much as
 // several steps, so a bench is put back to that point for each sequence.
 type bench struct {
-	mu      sync.Mutex
-	begun   *sequence
-	state   *standin.Terraform
-	catalog *memory.Store
-	restore func()
+	mu    sync.Mutex
+	begun *sequence
+	state *standin.Terraform
+	// checkpoint returns what puts the catalog back, and restore is its result.
+	checkpoint func() func()
+	restore    func()
+	// drive returns what a sequence plans and applies with.
+	drive func(*standin.Terraform) terraform
 	// copied has the files as they were.
 	copied string
 }
@@ -67,6 +71,8 @@ type benchKind struct {
 	// With stoppedClock, all that one apply makes has one time of creation.
 	stoppedClock bool
 	hasLocks     bool
+	// glue, unless it is 0, takes the place of the release and says which of the glueModes hold.
+	glue int
 }
 
 // benches makes each kind when it is first used.
@@ -90,6 +96,9 @@ func (all *benches) of(kind benchKind) (_ *bench, err error) {
 }
 
 func newBench(ctx context.Context, root string, kind benchKind) (*bench, error) {
+	if kind.glue != 0 {
+		return newGlueBench(ctx, root, kind)
+	}
 	options := []memory.Option{memory.Like(kind.release), memory.OnDisk(root)}
 	if kind.stoppedClock {
 		options = append(options, memory.StoppedClock())
@@ -97,21 +106,36 @@ func newBench(ctx context.Context, root string, kind benchKind) (*bench, error) 
 	if !kind.hasLocks {
 		options = append(options, memory.WithoutLocks())
 	}
-	b := &bench{catalog: memory.New(options...), copied: filepath.Join(root, "copy")}
+	catalog := memory.New(options...)
+	b := &bench{
+		checkpoint: func() func() {
+			restore := catalog.Checkpoint()
+			return func() {
+				restore()
+				catalog.ForgetCalls()
+			}
+		},
+		drive: func(t *standin.Terraform) terraform { return &standIn{Terraform: t, ctx: ctx} },
+	}
+	at := place{
+		store: catalog, database: "sales", directory: filepath.Join(root, "sales"), hasLocks: kind.hasLocks,
+		nextSecond: func() { catalog.Advance(time.Second) },
+	}
+	return b, b.begin(ctx, root, at, catalog, kind.start)
+}
+
+// begin applies the starting configuration, with a provider that has this client of the place's catalog.
+func (b *bench) begin(ctx context.Context, root string, at place, client store.Store, from *start) (err error) {
 	// As when Terraform attaches to a test binary, one server is configured anew for each plan and each apply.
 	// That starts a session of its own, and leaves the server only its schemas.
-	server := provider.NewServerOn(b.catalog)
+	server := provider.NewServerOn(client)
 	b.state = standin.New(schemas().With(func() tfprotov6.ProviderServer { return server }), 0)
-	at := place{
-		store: b.catalog, database: "sales", directory: filepath.Join(root, "sales"), hasLocks: kind.hasLocks,
-		nextSecond: func() { b.catalog.Advance(time.Second) }, terraform: &standIn{Terraform: b.state, ctx: ctx},
+	at.terraform = b.drive(b.state)
+	if b.begun, err = begin(ctx, at, from.config); err != nil {
+		return err
 	}
-	var err error
-	if b.begun, err = begin(ctx, at, kind.start.config); err != nil {
-		return nil, err
-	}
-	b.restore = b.catalog.Checkpoint()
-	return b, os.CopyFS(b.copied, os.DirFS(at.directory))
+	b.restore, b.copied = b.checkpoint(), filepath.Join(root, "copy")
+	return os.CopyFS(b.copied, os.DirFS(at.directory))
 }
 
 // run takes steps on a bench. orders is the seed of what Terraform leaves free.
@@ -129,11 +153,10 @@ func (all *benches) run(kind benchKind, orders int, steps []step) ([]result, err
 func (b *bench) reset(orders int) *sequence {
 	other := *b.begun.other
 	b.restore()
-	b.catalog.ForgetCalls()
 	check(os.RemoveAll(other.directory))
 	check(os.CopyFS(other.directory, os.DirFS(b.copied)))
 	s := &sequence{
-		terraform: &standIn{Terraform: b.state.Fork(uint64(orders)), ctx: other.ctx},
+		terraform: b.drive(b.state.Fork(uint64(orders))),
 		other:     &other, config: b.begun.config, listed: map[string]map[string]bool{},
 	}
 	s.noteListed(s.config)

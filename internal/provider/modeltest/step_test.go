@@ -12,6 +12,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/provider/providertest/standin"
 	"terraform-provider-metastore/internal/store"
 )
@@ -22,6 +23,8 @@ type place struct {
 	database, directory string
 	// Without locks, Iceberg tables are committed to by compare-and-set.
 	hasLocks bool
+	// lacksRenames lets a plan refuse a rename that is otherwise safe.
+	lacksRenames bool
 	// nextSecond lets what is made next have a later time of creation, which servers keep in seconds.
 	nextSecond func()
 	terraform  terraform
@@ -137,7 +140,8 @@ func (s *sequence) take(step step) (result, error) {
 }
 
 func (s *sequence) judgeRefusal(edit *edit, plan planReport) error {
-	if edit.nature == safe && !s.disturbed {
+	isExcused := s.other.lacksRenames && edit.name == safeRename && reports(plan.diagnostics, checks.ServerSupport)
+	if edit.nature == safe && !s.disturbed && !isExcused {
 		return fmt.Errorf("a safe edit was refused:\n%s", plan.diagnostics)
 	}
 	if before := s.other.seen; !maps.Equal(before, s.other.count()) {

@@ -27,7 +27,8 @@ func (s *sequence) apply(ctx context.Context, files []model.File, step model.Ste
 	}
 
 	s.NextSecond()
-	before, c := s.lake.State, &client{Store: s.Store, cutAt: step.AtWrite, lands: step.Lands}
+	before, c := s.lake.State, s.newClient()
+	c.cutAt, c.lands, s.mayBeStored = step.AtWrite, step.Lands, append(s.mayBeStored, lake)
 	if err := p.ApplyIn(s.session(c)).List.Err(); err != nil && !c.wasCut() {
 		return failf("a plan that passed does not apply", "%v", err)
 	}
@@ -71,6 +72,7 @@ func (s *sequence) endApply(files []model.File) error {
 	if slices.Contains(s.since, model.Revert) {
 		s.tally.count(s.tally.applied, string(model.Revert))
 	}
+	s.mayBeStored = []model.Lake{lakeOf(files)}
 	s.applied, s.since, s.reverted, s.lake.Config = files, nil, nil, plan.DDL{Paths: s.lake.Config.Paths}
 	return nil
 }
@@ -87,7 +89,7 @@ func describeApply(step model.Step) string {
 }
 
 func (s *sequence) plan() (*lt.Plan, error) {
-	c := &client{Store: s.Store}
+	c := s.newClient()
 	p := s.world.PlanIn(s.session(c))
 	if c.writes.Load() > 0 {
 		return nil, failf("a plan writes", "It made %d writes, and found: %v", c.writes.Load(), p.List.Err())

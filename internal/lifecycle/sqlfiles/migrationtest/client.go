@@ -18,6 +18,13 @@ type client struct {
 	writes atomic.Int64
 }
 
+func (s Site) newClient() *client {
+	if s.ForProvider != nil {
+		return &client{Store: s.ForProvider()}
+	}
+	return &client{Store: s.Store}
+}
+
 var errCut = store.Classify(errors.New("the run was cut off"), store.ErrUnreachable)
 
 // asStore returns the client with the locks and constraints of its store, if that has them.

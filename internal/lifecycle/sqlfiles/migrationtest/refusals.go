@@ -41,6 +41,9 @@ func (s *sequence) planUntilPassed(ctx context.Context, files []model.File) (*lt
 			return p, err
 		}
 		found := slices.DeleteFunc(p.List, func(p problem.Problem) bool { return p.Warning })
+		if s.endsAtRename(ctx, files, found) {
+			return nil, errEnded
+		}
 		isRepeated := slices.EqualFunc(found, last, func(a, b problem.Problem) bool { return a.Detail == b.Detail })
 		last = found
 		for _, p := range found {

@@ -22,6 +22,8 @@ import (
 // A Site is where one sequence runs.
 type Site struct {
 	Store store.Store
+	// ForProvider, if set, returns the client for one run of the provider. Store is then only that of the jobs and the judge.
+	ForProvider func() store.Store
 	// Prefix begins the names of the sequence's databases, none of which exists yet.
 	Prefix string
 	// Directory is an empty one on the local disk, for the SQL files and the tables.
@@ -54,6 +56,8 @@ type sequence struct {
 	// attempted are the files of the last apply, and applied those of the last good one. since is what has happened after that.
 	attempted, applied []model.File
 	since              []model.Action
+	// mayBeStored has the lake of the last good apply, and of each that was tried since.
+	mayBeStored []model.Lake
 	// reverted has the lake before each revert since then.
 	reverted []model.Lake
 	// lostState is set from an import, or the loss of the state, until an apply has recorded the files again.
@@ -188,7 +192,7 @@ func (s *sequence) importDatabases(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	c := &client{Store: s.Store}
+	c := s.newClient()
 	if err := s.lake.ImportIn(s.session(c), strings.Join(databases, ",")).List.Err(); err != nil || c.writes.Load() > 0 {
 		return failf("an import fails, or writes", "It made %d writes: %v", c.writes.Load(), err)
 	}
