@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/ddl/query"
@@ -45,8 +46,11 @@ func (s Source) columnsInSpark() []catalog.Column {
 
 // KeepsColumnsOf reports whether a source has each column of its earlier self, with the same type.
 func (s Source) KeepsColumnsOf(earlier Source) bool {
-	columns := s.columnsInSpark()
-	return !slices.ContainsFunc(earlier.columnsInSpark(), func(c catalog.Column) bool { return !slices.ContainsFunc(columns, c.SameShape) })
+	byName := map[string]catalog.Column{}
+	for _, c := range s.columnsInSpark() {
+		byName[strings.ToLower(c.Name)] = c
+	}
+	return !slices.ContainsFunc(earlier.columnsInSpark(), func(c catalog.Column) bool { return !c.SameShape(byName[strings.ToLower(c.Name)]) })
 }
 
 // examine resolves a view's query against its sources.

@@ -17,10 +17,11 @@ output "jobs" {
   description = "Each job template's id, arn, spark_properties and start_job_run_json, by name."
   value = {
     for name, job in metastore_emr_job_template.this : name => {
-      id                 = job.id
-      arn                = job.arn
-      spark_properties   = job.spark_properties
-      start_job_run_json = job.start_job_run_json
+      id               = job.id
+      arn              = job.arn
+      spark_properties = job.spark_properties
+      # Without a virtual cluster the template's own is null, and Terraform leaves out an output that is null.
+      start_job_run_json = coalesce(job.start_job_run_json, jsonencode({ name = job.name, jobTemplateId = job.id }))
     }
   }
 }

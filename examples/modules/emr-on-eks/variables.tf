@@ -117,7 +117,7 @@ variable "release_label" {
 }
 
 variable "virtual_cluster_id" {
-  description = "The virtual cluster that the jobs run in. With it, each job has a start_job_run_json."
+  description = "The virtual cluster that the jobs run in. Without it, start_job_run_json names none, and start-job-run needs --virtual-cluster-id."
   type        = string
   default     = null
 }

@@ -12,7 +12,7 @@ import (
 	"terraform-provider-metastore/internal/remedy"
 )
 
-// The argument databases is a fence. No statement may write outside it, and what the state holds outside it is never dropped.
+// The argument databases is a fence. No statement may write outside it, and a member outside it is forgotten when it leaves the files.
 
 // isOutside reports whether an id is of a database that the fence leaves out.
 func (d *draft) isOutside(id string) bool {

@@ -9,6 +9,9 @@ import (
 
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/checks"
+	"terraform-provider-metastore/internal/glue"
+	"terraform-provider-metastore/internal/glue/gluetest"
+	"terraform-provider-metastore/internal/lifecycle"
 	lt "terraform-provider-metastore/internal/lifecycle/lifecycletest"
 	"terraform-provider-metastore/internal/lifecycle/sqlfiles"
 	"terraform-provider-metastore/internal/plan"
@@ -143,4 +146,24 @@ func TestTheListingTakesTwoCallsForADatabaseAndOneMore(t *testing.T) {
 	f.Config.Databases = lt.Texts("db")
 	f.Apply(checks.UndeclaredObjects)
 	lt.Want(f.World, "the added calls", callsOfPlan()-without, 3)
+}
+
+func TestOnGlueTheListingReadsNoTableASecondTime(t *testing.T) {
+	server := gluetest.New()
+	f := declareFolder(lt.NewWorld(t), "sql", append(numbered(20, table), "CREATE DATABASE db LOCATION '$DIR'")...)
+	session := func() *lifecycle.Session {
+		config := glue.Config{AWS: server.Config(), CatalogID: gluetest.Account, User: "terraform", FirstPause: time.Microsecond}
+		return lifecycle.NewSessionOn(glue.New(config), f.Files)
+	}
+	callsOfEmptyPlan := func() map[string]int {
+		f.PlanIn(session()).ApplyIn(session()).Succeeds()
+		server.ResetCounts()
+		f.PlanIn(session()).WantActions()
+		return server.Counts()
+	}
+	want := callsOfEmptyPlan()
+	want["GetDatabases"]++
+	want["GetUserDefinedFunctions"]++
+	f.Config.Databases = lt.Texts("db")
+	lt.Want(f.World, "the calls", callsOfEmptyPlan(), want)
 }

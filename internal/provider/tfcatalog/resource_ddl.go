@@ -55,7 +55,7 @@ func ddlSchema() schema.Schema {
 			"databases": schema.ListAttribute{
 				Optional: true, ElementType: types.StringType,
 				MarkdownDescription: "The [databases that the files are kept to](../guides/teams.md). A statement that writes to another one is refused, " +
-					"and nothing outside them is ever dropped. In a name, `*` stands for a part or for all of it. By default there is no such limit." + steers,
+					"and an object outside them stays in the metastore when it leaves the files. In a name, `*` stands for a part or for all of it. By default there is no such limit." + steers,
 			},
 			"dialect": ownableText("The engine that the files were [written for](../guides/dialects.md): `hive`, `spark`, or `trino`, which is Athena's too. " +
 				"A line `-- dialect: trino` sets one file's. Defaults to `hive`; while it is left out, a new table that engines would read differently is refused." + reads),

@@ -60,7 +60,8 @@ run "adds_databases_and_jobs" {
 
 run "rewires_jobs_to_the_database" {
   variables {
-    jobs = { tf-acc-load = { entry_point = "s3://code/load.py" } }
+    virtual_cluster_id = null
+    jobs               = { tf-acc-load = { entry_point = "s3://code/load.py" } }
     connection = {
       jdbc = {
         engine          = "postgres"
@@ -82,5 +83,10 @@ run "rewires_jobs_to_the_database" {
   assert {
     condition     = output.jobs.tf-acc-load.id != run.adds_databases_and_jobs.jobs.tf-acc-load.id
     error_message = "The template was not replaced."
+  }
+
+  assert {
+    condition     = jsondecode(output.jobs.tf-acc-load.start_job_run_json) == { name = "tf-acc-load", jobTemplateId = output.jobs.tf-acc-load.id }
+    error_message = "Without a virtual cluster, the run's input must still name the template."
   }
 }

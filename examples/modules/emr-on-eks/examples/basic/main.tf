@@ -22,6 +22,7 @@ module "metastore" {
   databases     = { sales = { comment = "Trips and fares" } }
 
   connection         = { eks_service = { namespace = "catalog" } }
+  virtual_cluster_id = "0123456789abcdefghijklmno"
   execution_role_arn = "arn:aws:iam::111122223333:role/etl"
   jobs = {
     load-trips = {
@@ -34,4 +35,8 @@ module "metastore" {
 
 output "template_id" {
   value = module.metastore.jobs["load-trips"].id
+}
+
+output "start_job_run_json" {
+  value = module.metastore.jobs["load-trips"].start_job_run_json
 }
