@@ -20,7 +20,7 @@ import (
 
 // A viewSurvey has the views of the metastore.
 type viewSurvey struct {
-	// names has, by database, the names among which its views are.
+	// names has, for each database that may have views, the names among which they are.
 	names   readOnce[map[string][]string]
 	readers perKey[readOnce[viewsBySource]]
 }
@@ -100,13 +100,14 @@ func (s *Session) readersOf(ctx context.Context, client *writer.Writer, needed [
 	for _, listed := range names {
 		count += len(listed)
 	}
-	if count > mostViewsSearched {
-		databases = slices.DeleteFunc(databases, func(database string) bool {
-			return !slices.ContainsFunc(needed, func(key catalog.Key) bool { return key.Database == database })
-		})
+	isElsewhere := func(database string) bool {
+		return !slices.ContainsFunc(needed, func(key catalog.Key) bool { return key.Database == database })
+	}
+	if count > mostViewsSearched && slices.ContainsFunc(databases, isElsewhere) {
+		databases = slices.DeleteFunc(databases, isElsewhere)
 		checks.OtherViews.Warnf(ps, nil, "Views of other databases were not checked",
-			"The plan would have to read %d entries to find all the views, so it has looked only in %s. Its changes may break a view elsewhere.",
-			count, catalog.Sample(databases))
+			"The plan would have to read %d entries to find all the views, so it has looked only in the databases that it changes. "+
+				"It may break a view elsewhere.", count)
 	}
 	indexes, err := readEach(client, databases, func(database string) (viewsBySource, error) {
 		return s.viewSurvey.readers.of(catalog.DatabaseKey(database)).get(func() (viewsBySource, error) {
@@ -139,7 +140,9 @@ func listViews(ctx context.Context, client *writer.Writer) (map[string][]string,
 	})
 	names := map[string][]string{}
 	for i, database := range databases {
-		names[database] = lists[i]
+		if len(lists[i]) > 0 {
+			names[database] = lists[i]
+		}
 	}
 	return names, err
 }

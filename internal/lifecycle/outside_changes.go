@@ -32,6 +32,12 @@ func (c OutsideChanges) Note(id string, subjects ...string) {
 	}
 }
 
+// Has reports whether a subject is among those of an object.
+func (c OutsideChanges) Has(id, subject string) bool {
+	_, found := slices.BinarySearch(c[id], subject)
+	return found
+}
+
 // SubjectsOf returns those in which two versions of an object differ.
 func SubjectsOf(from, to *ddl.Object) (subjects []string) {
 	for _, difference := range ddl.Differences(from, to) {
@@ -42,13 +48,13 @@ func SubjectsOf(from, to *ddl.Object) (subjects []string) {
 
 // Undone says in one line what a plan does to the outside changes of an object. It returns "" if the plan leaves them.
 func (c OutsideChanges) Undone(refreshed, planned *ddl.Object) string {
-	changed := c[refreshed.ID()]
-	if len(changed) == 0 {
+	id := refreshed.ID()
+	if len(c[id]) == 0 {
 		return ""
 	}
 	subjects := map[ddl.Change][]string{}
 	for _, difference := range ddl.Differences(refreshed, planned) {
-		if _, isOutside := slices.BinarySearch(changed, difference.Subject); isOutside {
+		if c.Has(id, difference.Subject) {
 			subjects[difference.Change] = append(subjects[difference.Change], difference.Subject)
 		}
 	}

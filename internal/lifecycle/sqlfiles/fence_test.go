@@ -30,6 +30,7 @@ func TestNoStatementWritesOutsideTheDatabases(t *testing.T) {
 		"an Iceberg table":       {[]string{iceberg("theirs.i")}, "writes to theirs.i"},
 		"a view":                 {[]string{view("theirs.v", "keep")}, "writes to theirs.v"},
 		"a function":             {[]string{function("theirs.f")}, "writes to theirs.f()"},
+		"a registration":         {[]string{"CALL system.register_table('theirs.i', '$DIR/i/metadata/00000-a.metadata.json')"}, "writes to theirs.i"},
 		"a database":             {[]string{"CREATE DATABASE other"}, "writes to other,"},
 		"a name after USE":       {[]string{"USE theirs", table("new")}, "1.sql:3:1: This statement writes to theirs.new"},
 		"a rename into one":      {[]string{table("a"), "ALTER TABLE a RENAME TO theirs.a"}, "1.sql:3:1: This statement writes to theirs.a"},

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"terraform-provider-metastore/internal/checks"
+	"terraform-provider-metastore/internal/glue/gluetest"
 	lt "terraform-provider-metastore/internal/lifecycle/lifecycletest"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/store/memory"
@@ -46,6 +47,16 @@ func TestAPlanNamesTheViewsOfOthersThatItWouldBreak(t *testing.T) {
 			f.Plan().Passes()
 		})
 	}
+}
+
+func TestOnGlueAPlanNamesTheViewsOfOthers(t *testing.T) {
+	const database = "CREATE DATABASE db LOCATION '$DIR'"
+	f := declareFolder(lt.NewWorld(t), "sql", database, table("t"))
+	theirs, session := declareFolder(f.Elsewhere(), "theirs", "CREATE DATABASE web", view("web.v", "db.t")), f.sessionsOn(gluetest.New())
+	f.PlanIn(session()).ApplyIn(session()).Succeeds()
+	theirs.PlanIn(session()).ApplyIn(session()).Succeeds()
+	f.write(database)
+	f.PlanIn(session()).Says(checks.OtherViews, "  web.v: this plan drops or renames db.t")
 }
 
 func TestADestroyNamesTheViewsOfOthers(t *testing.T) {

@@ -34,8 +34,7 @@ func (d *draft) unacceptedChanges(changes lifecycle.OutsideChanges) lifecycle.Ou
 			subjects = nil
 		case m != nil:
 			if held, _ := m.recall(); held != nil {
-				differing := lifecycle.SubjectsOf(held.Value, d.sql.Object(id))
-				subjects = slices.DeleteFunc(slices.Clone(subjects), func(subject string) bool { return !slices.Contains(differing, subject) })
+				subjects = slices.DeleteFunc(lifecycle.SubjectsOf(held.Value, d.sql.Object(id)), func(subject string) bool { return !changes.Has(id, subject) })
 			}
 		}
 		left.Note(id, subjects...)
@@ -52,7 +51,7 @@ func (d *draft) warnOfUndone(changes lifecycle.OutsideChanges) problem.List {
 	for _, step := range d.steps {
 		switch {
 		case !step.changes():
-		case step.action == plan.Create && slices.Contains(changes[step.id], lifecycle.Existence):
+		case step.action == plan.Create && changes.Has(step.id, lifecycle.Existence):
 			undone[step.id] = "creates it again"
 		case step.held != nil:
 			if line := changes.Undone(step.prior.Value, step.planned); line != "" {

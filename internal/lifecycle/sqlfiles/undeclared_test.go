@@ -1,6 +1,7 @@
 package sqlfiles_test
 
 import (
+	"fmt"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -148,13 +149,29 @@ func TestTheListingTakesTwoCallsForADatabaseAndOneMore(t *testing.T) {
 	lt.Want(f.World, "the added calls", callsOfPlan()-without, 3)
 }
 
+func TestAHugeDatabaseIsReportedInPart(t *testing.T) {
+	f := fenced(t)
+	for i := range 5001 {
+		f.Must(f.Other.Store().AddTable(t.Context(), catalog.Table{Database: "theirs", Name: fmt.Sprint("v", i), Type: catalog.VirtualView, SQL: "SELECT 1"}.New()))
+	}
+	f.Config.Databases = lt.Texts("*")
+	f.write(table("other"))
+	p := f.Plan()
+	p.Says(checks.OtherViews, "Views of other databases were not checked")
+	p.Apply().Succeeds()
+	f.Plan().Says(checks.UndeclaredObjects, "(5000 or more in all)")
+}
+
+// sessionsOn returns the way to start the provider on the stand-in for Glue.
+func (f folder) sessionsOn(server *gluetest.Server) func() *lifecycle.Session {
+	config := glue.Config{AWS: server.Config(), CatalogID: gluetest.Account, User: "terraform", FirstPause: time.Microsecond}
+	return func() *lifecycle.Session { return lifecycle.NewSessionOn(glue.New(config), f.Files) }
+}
+
 func TestOnGlueTheListingReadsNoTableASecondTime(t *testing.T) {
 	server := gluetest.New()
 	f := declareFolder(lt.NewWorld(t), "sql", append(numbered(20, table), "CREATE DATABASE db LOCATION '$DIR'")...)
-	session := func() *lifecycle.Session {
-		config := glue.Config{AWS: server.Config(), CatalogID: gluetest.Account, User: "terraform", FirstPause: time.Microsecond}
-		return lifecycle.NewSessionOn(glue.New(config), f.Files)
-	}
+	session := f.sessionsOn(server)
 	callsOfEmptyPlan := func() map[string]int {
 		f.PlanIn(session()).ApplyIn(session()).Succeeds()
 		server.ResetCounts()
