@@ -64,6 +64,7 @@ func (s *script) registerStatement() bool {
 		return true
 	}
 	s.report(call.check()...)
+	s.noteTarget(id, at)
 	s.noteRegistration(id, call)
 	return true
 }

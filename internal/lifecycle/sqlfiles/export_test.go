@@ -317,7 +317,7 @@ func TestTheFormatOfAPartition(t *testing.T) {
 		f.AlterPartition("db.t", "day=1", func(p *catalog.StoredPartition) { p.Storage, _ = catalog.StorageOf("avro") })
 		f.Plan().Fails(checks.MisreadFiles)
 		f.DropPartitions("db.t", "day=1")
-		f.Apply()
+		f.Apply(checks.DriftUndone)
 		wantFormat(f, "parquet")
 	})
 	for name, first := range map[string][]string{"a create": nil, "an update": {create}} {

@@ -19,7 +19,8 @@ import (
 // One that cannot be looked at stays unknown.
 func (d *draft) completeCalls(ctx context.Context) {
 	alone := slices.DeleteFunc(slices.Clone(d.steps), func(step *objectStep) bool {
-		return step.declared == nil || step.declared.Registration() == nil || !step.declared.Registration().IsAlone
+		isFencedOut := d.isOutside(step.id) && !d.report.waivers.For(step.id).Waives(checks.OutsideDatabases)
+		return step.declared == nil || step.declared.Registration() == nil || !step.declared.Registration().IsAlone || isFencedOut
 	})
 	width := 1
 	if slices.ContainsFunc(alone, func(step *objectStep) bool { return step.held == nil }) {
