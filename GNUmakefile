@@ -36,7 +36,7 @@ GORELEASER := ADDRESS=$(ADDRESS) VERSION=$(VERSION) '$(TOOLS)/bin/goreleaser'
 # With Terraform on its PATH, tfplugindocs downloads nothing.
 TFPLUGINDOCS := PATH='$(TOOLS)/bin':"$$PATH" go tool -modfile=tools/docs/go.mod tfplugindocs
 
-.PHONY: build install dist release tools modules jars lint vet golangci-lint other-linters generate check-docs
+.PHONY: build install dist release tools aws-provider modules jars lint vet golangci-lint other-linters generate check-docs
 .PHONY: unit race migrations acceptance opentofu archives test test-all demo bench bench-baseline
 
 # Stripped as a release is: Terraform sums the whole file before every command.
@@ -74,6 +74,10 @@ tools:
 	$(call install-tools,tools/environment.yml,$(TOOLS))
 	$(call install-tools,tools/java-21.yml,$(CURDIR)/.cache/java-21)
 	$(call install-tools,tools/java-25.yml,$(CURDIR)/.cache/java-25)
+
+# Only what needs hashicorp/aws asks for this.
+aws-provider:
+	$(call install-tools,tools/aws-provider.yml,$(CURDIR)/.cache/aws-provider)
 
 modules:
 	go mod download

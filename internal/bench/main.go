@@ -48,6 +48,7 @@ var scenarios = []scenario{
 	{"iceberg", (*bench).icebergTables},
 	{"sync", (*bench).syncBesideMSCK},
 	{"sync-scale", (*bench).syncAtScale},
+	{"glue", (*bench).glue},
 	{"limits", (*bench).limits},
 }
 

@@ -30,11 +30,16 @@ type cost struct {
 	output string
 }
 
-// measure runs a command, whose Thrift calls go through link, unless that is nil. It gives the cost of one that fails too.
-func measure(cmd *exec.Cmd, link *proxy.Proxy) (cost, error) {
+// A meter counts the calls that reach a catalog.
+type meter interface {
+	TakeTraffic() proxy.Traffic
+}
+
+// measure runs a command, whose calls go through link, unless that is nil. It gives the cost of one that fails too.
+func measure(cmd *exec.Cmd, link meter) (cost, error) {
 	var output bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &output, &output
-	if link == nil {
+	if link == nil || link == (*proxy.Proxy)(nil) {
 		link = new(proxy.Proxy)
 	}
 	link.TakeTraffic()

@@ -52,7 +52,7 @@ const (
 // A subject is one way to manage a workload.
 type subject struct {
 	name    string
-	link    *proxy.Proxy
+	link    meter
 	command func(context.Context, step) *exec.Cmd
 	// usesProvider is set if another build of the provider can be measured on it too.
 	usesProvider bool
@@ -156,7 +156,7 @@ func (b *bench) terraform(ctx context.Context, name string, m metastore, configu
 	return s, testenv.Run(terraformCommand(ctx, dir, withoutLogging(), "init", "-plugin-dir", b.pluginDir))
 }
 
-func terraformIn(dir string, environment []string, name string, link *proxy.Proxy) subject {
+func terraformIn(dir string, environment []string, name string, link meter) subject {
 	return subject{name: name, link: link, command: func(ctx context.Context, what step) *exec.Cmd {
 		return terraformCommand(ctx, dir, environment, terraformArguments[what]...)
 	}}
