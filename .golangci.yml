@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [dist]
+  build-tags: [awsprovider, dist]
 
 linters:
   default: standard

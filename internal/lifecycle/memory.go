@@ -38,6 +38,8 @@ type Memory struct {
 
 	// Moved marks an Iceberg table that has come from a metastore_table, until a refresh has read its metadata.
 	Moved bool `json:"moved"`
+	// FromAWS marks a resource that has come from hashicorp/aws, until a refresh has imported its object.
+	FromAWS bool `json:"from_aws,omitzero"`
 	// Unfinished marks an Iceberg table whose last commit may have left columns out of its entry, and any other
 	// table whose partitions are still to follow it (see [catalog.UnfinishedParameter]).
 	Unfinished bool `json:"unfinished"`

@@ -39,6 +39,8 @@ type Resource[V Attributes] struct {
 	Operations func(*lifecycle.Session) lifecycle.Operations[V]
 	// InSQL is set for a resource that declares its objects in SQL, so that its remedies are worded for that.
 	InSQL bool
+	// InAWS is the type in hashicorp/aws that a moved block can come from, if there is one.
+	InAWS string
 	// Blank has the fields of V that are not attributes.
 	Blank V
 }
@@ -48,6 +50,7 @@ var (
 	_ resource.ResourceWithIdentity       = (*Resource[plan.Table])(nil)
 	_ resource.ResourceWithImportState    = (*Resource[plan.Table])(nil)
 	_ resource.ResourceWithModifyPlan     = (*Resource[plan.Table])(nil)
+	_ resource.ResourceWithMoveState      = (*Resource[plan.Table])(nil)
 	_ resource.ResourceWithValidateConfig = (*Resource[plan.Table])(nil)
 )
 
@@ -187,6 +190,9 @@ func (r *Resource[V]) ImportState(ctx context.Context, req resource.ImportStateR
 
 // isInSameStore comes before a refresh and a plan. An apply's own writes each check the catalog again.
 func (r *Resource[V]) isInSameStore(ctx context.Context, prior lifecycle.Record[V], diags *diag.Diagnostics) bool {
+	if prior.Memory.FromAWS { // Its refresh makes the check, with advice for a moved block.
+		return true
+	}
 	problems := r.Session().CheckSameStore(ctx, prior.Memory.Held)
 	r.report(diags, problems)
 	return !problems.HasError()
@@ -201,7 +207,7 @@ func (r *Resource[V]) report(diags *diag.Diagnostics, problems problem.List) {
 }
 
 func (r *Resource[V]) operations() lifecycle.Operations[V] {
-	return r.Operations(r.Session())
+	return lifecycle.ImportingMoved(r.Session(), r.Operations(r.Session()))
 }
 
 func (r *Resource[V]) decode(object tftypes.Value) V {

@@ -2,11 +2,15 @@ package tfcatalog_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/provider/providertest"
+	"terraform-provider-metastore/internal/testenv"
 )
 
 var onlyAthena = listing(`["athena"]`)
@@ -136,4 +140,15 @@ func TestWhatAthenaDoesNotSupportIsReportedOnlyIfItIsListed(t *testing.T) {
 	r.isSilent(onlyAthena + r.sql("null", "CREATE EXTERNAL TABLE d.t (a int) STORED AS ION"))
 	inheriting := strings.Replace(inDatabase("table", "null", "format = \"orc\"\n"+columnList("a int")), `{ name = "d" }`, "{\n name = \"d\"\n location = \"s3a://lake/d\"\n}", 1)
 	r.refuses(fmt.Sprintf(unchecked, "athena")+inheriting, "Check: athena_location.")
+}
+
+func TestTheExampleForGlueAppliesWithoutAWarning(t *testing.T) {
+	l, r := providertest.NewGlueLab(t), rehearseOnGlue(t)
+	l.More = `engines = ["athena"]`
+	example := filepath.Join(testenv.Root(), "examples", "glue")
+	_, resource, _ := strings.Cut(string(providertest.Must(os.ReadFile(filepath.Join(example, "main.tf")))), "\n\n")
+	config := l.Config() + strings.NewReplacer("${path.module}", filepath.ToSlash(example), "s3://example-lake", "file:$DIR").Replace(resource)
+	r.isSilent(config)
+	r.applies(config)
+	l.Want("the tables and views", l.Glue.Calls("CreateTable"), 3)
 }

@@ -16,6 +16,7 @@ var databaseIdentity = managed.Identity{"name"}
 func NewDatabaseResource() resource.Resource {
 	return &managed.Resource[plan.Database]{
 		Name: "database", Describe: databaseSchema, Identity: databaseIdentity, Operations: (*lifecycle.Session).Databases,
+		InAWS: managed.AWSDatabase,
 	}
 }
 

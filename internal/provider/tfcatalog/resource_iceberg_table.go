@@ -24,12 +24,13 @@ type icebergTableResource struct {
 func NewIcebergTableResource() resource.Resource {
 	return &icebergTableResource{managed.Resource[plan.IcebergTable]{
 		Name: "iceberg_table", Describe: icebergTableSchema, Identity: tableIdentity, Operations: (*lifecycle.Session).IcebergTables,
+		InAWS: managed.AWSTable,
 	}}
 }
 
-func (r *icebergTableResource) MoveState(context.Context) []resource.StateMover {
+func (r *icebergTableResource) MoveState(ctx context.Context) []resource.StateMover {
 	table, _ := NewTableResource().(*managed.Resource[plan.Table])
-	return []resource.StateMover{managed.Mover(table, &r.Resource, lifecycle.MoveToIceberg)}
+	return append(r.Resource.MoveState(ctx), managed.Mover(table, &r.Resource, lifecycle.MoveToIceberg))
 }
 
 var icebergTableSchema = sync.OnceValue(func() schema.Schema {

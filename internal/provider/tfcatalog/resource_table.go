@@ -22,6 +22,7 @@ var tableIdentity = managed.Identity{"database", "name"}
 func NewTableResource() resource.Resource {
 	return &managed.Resource[plan.Table]{
 		Name: "table", Describe: tableSchema, Identity: tableIdentity, Operations: (*lifecycle.Session).Tables,
+		InAWS: managed.AWSTable,
 	}
 }
 

@@ -16,6 +16,7 @@ import (
 func NewViewResource() resource.Resource {
 	return &managed.Resource[plan.Table]{
 		Name: "view", Describe: viewSchema, Identity: tableIdentity, Operations: (*lifecycle.Session).Views, Blank: plan.Table{View: true},
+		InAWS: managed.AWSTable,
 	}
 }
 

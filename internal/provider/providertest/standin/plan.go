@@ -12,6 +12,8 @@ import (
 // Options are those of terraform plan.
 type Options struct {
 	Destroy bool
+	// SkipRefresh is -refresh=false.
+	SkipRefresh bool
 	// Replace has the addresses of -replace.
 	Replace []string
 }
@@ -164,6 +166,9 @@ func (p *planner) move(ctx context.Context) (ds Diagnostics) {
 }
 
 func (p *planner) refresh(ctx context.Context, at slot) Diagnostics {
+	if p.options.SkipRefresh {
+		return nil
+	}
 	refreshed, ds := p.process.refresh(ctx, at.address, p.plan.prior[at])
 	p.plan.prior.put(at, refreshed)
 	return ds

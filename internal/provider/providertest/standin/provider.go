@@ -135,15 +135,19 @@ func (p *process) importObject(ctx context.Context, address, id string) (object,
 
 // convert carries an object over to a resource of another type.
 func (p *process) convert(ctx context.Context, from, to string, o object) (object, Diagnostics) {
-	source := p.schemaOf(from)
-	spelled, err := ctyjson.Marshal(o.value.Value, source.exact)
-	if err != nil {
-		return o, callFailed(from, err)
+	var req tfprotov6.MoveResourceStateRequest
+	if o.foreign != nil {
+		req, o.foreign = *o.foreign, nil
+	} else {
+		source := p.schemaOf(from)
+		spelled, err := ctyjson.Marshal(o.value.Value, source.exact)
+		if err != nil {
+			return o, callFailed(from, err)
+		}
+		req.SourceSchemaVersion, req.SourceState = source.version, &tfprotov6.RawState{JSON: spelled}
 	}
-	resp, err := p.server.MoveResourceState(ctx, &tfprotov6.MoveResourceStateRequest{
-		SourceTypeName: typeNameOf(from), SourceSchemaVersion: source.version, SourceState: &tfprotov6.RawState{JSON: spelled},
-		SourcePrivate: o.private, TargetTypeName: typeNameOf(to),
-	})
+	req.SourceTypeName, req.SourcePrivate, req.TargetTypeName = typeNameOf(from), o.private, typeNameOf(to)
+	resp, err := p.server.MoveResourceState(ctx, &req)
 	if err != nil {
 		return o, callFailed(to, err)
 	}

@@ -68,6 +68,13 @@ func (tf *Terraform) Taint(address string) bool {
 	return found
 }
 
+// PutForeign gives the state a resource of another provider, with its attributes in JSON. Each plan must have a moved block for it.
+func (tf *Terraform) PutForeign(address, provider string, attributes, private []byte) {
+	source := &tfprotov6.MoveResourceStateRequest{SourceProviderAddress: provider, SourceState: &tfprotov6.RawState{JSON: attributes}}
+	tf.state[slot{address: address}] = object{foreign: source, private: private}
+	tf.serial++
+}
+
 // A slot is the place of an object in the state.
 type slot struct {
 	address string
@@ -84,6 +91,8 @@ type object struct {
 	// dependencies are the addresses that it depended on when it was last applied, directly or not. They order its destroy.
 	dependencies        []string
 	createBeforeDestroy bool
+	// foreign is set, in place of the value, for a resource of another provider.
+	foreign *tfprotov6.MoveResourceStateRequest
 }
 
 func (o object) exists() bool {

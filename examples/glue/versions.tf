@@ -1,0 +1,5 @@
+terraform {
+  required_providers {
+    metastore = { source = "terraform.local/local/metastore" }
+  }
+}
