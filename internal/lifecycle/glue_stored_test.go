@@ -3,6 +3,7 @@ package lifecycle_test
 import (
 	"maps"
 	"testing"
+	"time"
 
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/checks"
@@ -71,6 +72,23 @@ func TestOnGlueNothingIsWrittenThroughALinkToADatabase(t *testing.T) {
 		forget()
 	}
 	lt.Want(w.World, "the writes", w.glue.Writes(), 0)
+}
+
+func TestOnGlueFederatedTablesAndLakeFormationsViewsAreOnlyRead(t *testing.T) {
+	w := onGlue(t)
+	w.createTable("t", gluetest.Object{"FederatedTable": gluetest.Object{"Identifier": "t"}})
+	w.createTable("v", gluetest.Object{
+		"TableType": catalog.VirtualView, "ViewOriginalText": "SELECT 'x' AS a", "ViewDefinition": gluetest.Object{"IsProtected": true},
+		"StorageDescriptor": gluetest.Object{"Columns": []gluetest.Object{{"Name": "a", "Type": "string"}}},
+	})
+	for id, r := range map[string]*lt.Resource[plan.Table]{"db.t": w.DeclareTable("db.t"), "db.v": w.DeclareView("db.v")} {
+		r.Import(id).Succeeds()
+		r.Config.Comment = plan.Set("new")
+	}
+	for _, p := range []*lt.Plan{w.Plan(), w.PlanDestroy()} {
+		p.Fails(checks.ReadOnlyObject)
+		p.Says(checks.ReadOnlyObject, catalog.FederatedObject, catalog.LakeFormationView)
+	}
 }
 
 func TestOnGlueATableThatIsExternalByTypeAloneIsMarkedByItsNextUpdate(t *testing.T) {
@@ -166,4 +184,22 @@ func TestOnGlueTheNextPlanFinishesACascade(t *testing.T) {
 			w.Plan().WantActions()
 		})
 	}
+}
+
+func TestOnGlueTheNextPlanDropsWhatAKilledCreateHasLeftOfAnEarlierTable(t *testing.T) {
+	w := onGlue(t)
+	w.glue.SetModes(gluetest.Modes{LeavesPartitions: true})
+	w.MakeTable("db.t", "day")
+	w.AddPartitions("db.t", "day=old")
+	w.Drop("db.t")
+	w.glue.Advance(time.Second)
+	lake := w.declareSQL("CREATE TABLE db.t (a string) PARTITIONED BY (day string) STORED AS PARQUET")
+	p := w.Plan()
+	w.glue.FailNext("GetPartitions", 1, gluetest.Fault{Code: gluetest.Denied})
+	p.Apply().Fails(checks.OperationFailed)
+	lake.State = nil
+	w.AddPartitions("db.t", "day=new")
+	w.WantPartitions("db.t", "day=new", "day=old")
+	w.Apply(checks.ObjectsTakenOver, checks.PartitionsUnfinished)
+	w.WantPartitions("db.t", "day=new")
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/checks"
@@ -185,6 +186,24 @@ func TestOnGlueSQLFilesRenameOnlyWhatNoApplyHasMade(t *testing.T) {
 	w.WriteFile("lake.sql", first+"CREATE TABLE db.c (x int) STORED AS PARQUET LOCATION '"+w.Location("db/a")+"'; DROP TABLE db.b;")
 	w.Plan().Apply().Succeeds()
 	w.WantObjects("db.c")
+}
+
+func TestOnGlueSQLFilesTakeOverAnIcebergTableThatAnEngineHasRenamed(t *testing.T) {
+	w := onGlue(t)
+	const create = "CREATE TABLE db.a (x int) USING iceberg;"
+	w.declareSQL(create)
+	w.Apply()
+	w.AddSnapshot("db.a")
+	w.WriteFile("lake.sql", create+"ALTER TABLE db.a RENAME TO db.b;")
+	w.refusedWith(checks.ServerSupport, "takes the table over")
+
+	copied := w.Table("db.a")
+	copied.Name = "b"
+	w.glue.Advance(time.Second)
+	w.Must(w.Other.Store().AddTable(t.Context(), copied))
+	w.Drop("db.a")
+	w.WithoutWrites(func() { w.Apply(checks.ObjectsTakenOver) })
+	w.WantObjects("db.b")
 }
 
 func TestOnGlueADatabaseChangesInPlace(t *testing.T) {
