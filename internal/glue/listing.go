@@ -72,7 +72,8 @@ func (l *listing[T]) names(ctx context.Context, limit int) ([]string, error) {
 	return names, nil
 }
 
-const noLimit = store.AllPartitions
+// noLimit has names list all.
+const noLimit = -1
 
 // missesPerPage is about how many single reads, made side by side, take as long as one page.
 const missesPerPage = 10

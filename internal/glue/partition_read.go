@@ -2,8 +2,10 @@ package glue
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -118,12 +120,28 @@ func valuesOf(names []string) (lists []types.PartitionValueList) {
 	return lists
 }
 
+// Partitions implements [store.Partitions].
+func (s *Store) Partitions(ctx context.Context, key catalog.Key, names []string) ([]store.Partition, error) {
+	found, err := s.partitionsWith(ctx, key, valuesOf(names))
+	if !errors.Is(err, store.ErrRefused) || errors.Is(err, store.ErrNotFound) {
+		return found, err
+	}
+	// The table may have been made anew with other keys, and one name that does not fit them can fail the whole call.
+	table, errOfTable := s.SharedTable(ctx, key)
+	asked := valuesOf(names)
+	fitting := slices.DeleteFunc(slices.Clone(asked), func(p types.PartitionValueList) bool { return len(p.Values) != len(table.PartitionKeys) })
+	if errOfTable != nil || len(fitting) == len(asked) {
+		return nil, err
+	}
+	return s.partitionsWith(ctx, key, fitting)
+}
+
 // mostIdleRounds bounds the calls in a row that get none of a batch done.
 const mostIdleRounds = 10
 
-// Partitions implements [store.Partitions]. It asks again for those that a reply had no room for.
-func (s *Store) Partitions(ctx context.Context, table catalog.Key, names []string) (found []store.Partition, _ error) {
-	for asked, idle := valuesOf(names), 0; len(asked) > 0; {
+// partitionsWith asks again for those that a reply had no room for.
+func (s *Store) partitionsWith(ctx context.Context, table catalog.Key, asked []types.PartitionValueList) (found []store.Partition, _ error) {
+	for idle := 0; len(asked) > 0; {
 		reply, err := read(ctx, s, s.client.BatchGetPartition, &sdk.BatchGetPartitionInput{
 			CatalogId: s.catalogID, DatabaseName: lower(table.Database), TableName: lower(table.Table), PartitionsToGet: asked,
 		})
@@ -158,7 +176,7 @@ func (s *Store) PartitionIndexes(ctx context.Context, table catalog.Key) ([]cata
 		page := map[string]catalog.PartitionIndex{}
 		for _, raw := range reply.PartitionIndexDescriptorList {
 			if name := aws.ToString(raw.IndexName); raw.IndexStatus != types.PartitionIndexStatusFailed {
-				keys := convert(raw.Keys, func(key types.KeySchemaElement) string { return *lower(aws.ToString(key.Name)) })
+				keys := convert(raw.Keys, func(key types.KeySchemaElement) string { return strings.ToLower(aws.ToString(key.Name)) })
 				page[name] = catalog.PartitionIndex{Name: name, Keys: keys, Building: raw.IndexStatus == types.PartitionIndexStatusCreating}
 			}
 		}

@@ -53,11 +53,19 @@ func (s *Store) TableNames(ctx context.Context, database string) ([]string, erro
 // SharedTable implements [store.SharedReads]. Only the store of a plan has a listing to share.
 func (s *Store) SharedTable(ctx context.Context, key catalog.Key) (catalog.StoredTable, error) {
 	key = catalog.TableKey(key.Database, key.Table)
-	return s.tableListing(key.Database).one(ctx, key.Table, func() (catalog.StoredTable, error) {
+	readAlone := func() (catalog.StoredTable, error) {
 		found, err := s.Table(ctx, key)
 		return found.StoredTable, err
-	})
+	}
+	table, err := s.tableListing(key.Database).one(ctx, key.Table, readAlone)
+	if s.plan != nil && isLink(table) {
+		return readAlone()
+	}
+	return table, err
 }
+
+// isLink reports whether a listed table may lack the columns and the format that a read of its own takes from its target.
+func isLink(table catalog.StoredTable) bool { return table.ReadOnly == catalog.ResourceLink }
 
 // Tables implements [store.Tables].
 func (s *Store) Tables(ctx context.Context, database string, names []string) ([]catalog.StoredTable, error) {
@@ -66,6 +74,12 @@ func (s *Store) Tables(ctx context.Context, database string, names []string) ([]
 	if err != nil {
 		return nil, err
 	}
+	for _, table := range tables {
+		if isLink(table) {
+			unlisted = append(unlisted, table.Name)
+		}
+	}
+	tables = slices.DeleteFunc(tables, isLink)
 	var appending sync.Mutex
 	reads, ctx := errgroup.WithContext(ctx)
 	reads.SetLimit(parallelism)
