@@ -55,6 +55,7 @@ func (l *catalogList) ListResourceConfigSchema(_ context.Context, _ list.ListRes
 func (l *catalogList) List(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream) {
 	stream.Results = func(push func(list.ListResult) bool) {
 		var diags diag.Diagnostics
+		l.Session().OnlyReads() // Terraform starts the provider for a query alone.
 		q, ok := newQuery(ctx, l.Backends, req.Config.Raw, &diags)
 		if !ok {
 			push(list.ListResult{Diagnostics: diags})
