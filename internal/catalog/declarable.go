@@ -13,6 +13,7 @@ import (
 func (t StoredTable) Declarable() (Table, problem.List) {
 	declared := t.AsDeclared()
 	declared.Parameters = t.DeclarableParameters()
+	maps.DeleteFunc(declared.Parameters, func(key, _ string) bool { return isCrawlersRecord(key) })
 	declared.SerdeParameters = maps.Clone(t.SerdeParameters)
 	if t.hasSparkSource() {
 		delete(declared.SerdeParameters, PathParameter) // It is the location.
@@ -77,6 +78,16 @@ func (t *Table) leaveOut(attribute any, at problem.Path) bool {
 	return true
 }
 
+// crawlersRecords are the parameters that each run of one of Glue's crawlers writes anew.
+var crawlersRecords = []string{
+	"UPDATED_BY_CRAWLER", "CRAWL_RUN_ID", "CrawlerSchemaSerializerVersion", "CrawlerSchemaDeserializerVersion",
+	"recordCount", "objectCount", "sizeKey", "averageRecordSize",
+}
+
+// isCrawlersRecord keeps a parameter out of an import, which would drift after the next run. A configuration may still
+// set it, as the statements that Athena prints do.
+func isCrawlersRecord(key string) bool { return slices.Contains(crawlersRecords, key) }
+
 // DeclarableParameters returns the parameters of a stored table that a configuration could hold.
 func (t StoredTable) DeclarableParameters() map[string]string {
 	parameters := maps.Clone(t.Parameters)
@@ -93,7 +104,7 @@ func (t StoredTable) DeclarablePartition(name string, stored Partition) Partitio
 		stored.Location = ""
 	}
 	stored.Created, stored.Location, stored.Parameters = 0, locationAsSeen(stored.Location), WithoutSecrets(ComposedKeys(stored.Parameters))
-	maps.DeleteFunc(stored.Parameters, func(key, _ string) bool { return IsVolatileParameter(key) })
+	maps.DeleteFunc(stored.Parameters, func(key, _ string) bool { return IsVolatileParameter(key) || isCrawlersRecord(key) })
 	return stored
 }
 

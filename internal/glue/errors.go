@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws/retry"
 	"github.com/aws/smithy-go"
@@ -79,7 +80,7 @@ func (t *tries) classified(err error) error {
 	return store.Classify(err, store.ErrLost)
 }
 
-// worded gives a refusal without the SDK's account of the transport. The IAM action of each call has the call's name.
+// worded gives a refusal without the SDK's account of the transport.
 func worded(err error) error {
 	call, isCall := errors.AsType[*smithy.OperationError](err)
 	answer, isAnswer := errors.AsType[smithy.APIError](err)
@@ -87,10 +88,20 @@ func worded(err error) error {
 	case !isCall || !isAnswer:
 		return err
 	case answer.ErrorCode() == codeDenied:
-		return fmt.Errorf("access to Glue was denied: %s\n\nThe call needs the IAM action glue:%s on the catalog, the database and the object. "+
-			"Under Lake Formation it needs a grant too, and a denial may also mean that the object does not exist", answer.ErrorMessage(), call.OperationName)
+		return fmt.Errorf("access to Glue was denied: %s\n\nThe call needs %s on the catalog, the database and the object. "+
+			"Under Lake Formation it needs a grant too, and a denial may also mean that the object does not exist", answer.ErrorMessage(), actionsOf(call.OperationName))
 	}
 	return fmt.Errorf("the call %s to Glue failed with %s: %s", call.OperationName, answer.ErrorCode(), answer.ErrorMessage())
+}
+
+// actionsOf names what a policy must allow for a call.
+func actionsOf(call string) string {
+	if single, isBatch := strings.CutPrefix(call, "Batch"); isBatch {
+		return "the IAM actions glue:" + call + " and glue:" + single
+	} else if call == "GetPartitionIndexes" {
+		return "the IAM actions glue:" + call + " and glue:GetTable"
+	}
+	return "the IAM action glue:" + call
 }
 
 func refused(format string, args ...any) error {

@@ -1,6 +1,7 @@
 package glue_test
 
 import (
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -90,6 +91,14 @@ func TestADeniedReadIsNeverGone(t *testing.T) {
 			f.equal("the error", classesOf(err), []string{"refused"})
 			f.equal("whether it names the action", strings.Contains(err.Error(), "IAM action glue:GetTable "), true)
 		}
+	}
+}
+
+func TestADeniedBatchNamesBothItsActions(t *testing.T) {
+	f := newFixture(t)
+	f.glue.FailNext("BatchDeletePartition", 1, gluetest.Fault{Code: gluetest.Denied})
+	if err := f.RemovePartitions(f.ctx, trips, []string{"day=1"}); !strings.Contains(fmt.Sprint(err), "glue:BatchDeletePartition and glue:DeletePartition") {
+		t.Errorf("got the error %v", err)
 	}
 }
 

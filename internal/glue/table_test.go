@@ -92,6 +92,13 @@ func TestAChangeOfColumnsKeepsWhatOthersAdded(t *testing.T) {
 	f.equal("the versions, with the archived one", len(versions), 2)
 }
 
+func TestAnImportLeavesOutWhatACrawlerRewrites(t *testing.T) {
+	f := newFixture(t)
+	f.plant(object{"Name": "trips", "Parameters": object{"classification": "csv", "recordCount": "12", "CRAWL_RUN_ID": "a1"}})
+	imported, _ := f.table().Declarable()
+	f.equal("the parameters", imported.Parameters, map[string]string{"classification": "csv"})
+}
+
 func TestWhatIsOnlyReadIsMarked(t *testing.T) {
 	f := newFixture(t)
 	f.plant(object{"Name": "trips", "StorageDescriptor": object{"Columns": []object{{"Name": "id", "Type": "int"}}}})

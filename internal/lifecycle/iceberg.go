@@ -138,8 +138,9 @@ func (t icebergTables) Refresh(ctx context.Context, prior Record[plan.IcebergTab
 	described := stored.Describe()
 	t.noteStoredIceberg(held.Key, described.Columns)
 	t.noteMark(stored)
+	inGlue := catalog.IsGlueCatalogName(c.Catalog)
 	// In Glue, the commits of Trino and of Iceberg's own client clear the owner. Writing it back after each would never end.
-	if described.Owner == "" && catalog.IsGlueCatalogName(c.Catalog) {
+	if described.Owner == "" && inGlue {
 		described.Owner = prior.Value.Owner.Content
 	}
 	state := prior.Value.Refreshed(described, memory.Owned)
@@ -148,7 +149,8 @@ func (t icebergTables) Refresh(ctx context.Context, prior Record[plan.IcebergTab
 		imported.AllowUnsafe, imported.ForceDestroy, imported.WarnOnly = state.AllowUnsafe, state.ForceDestroy, state.WarnOnly
 		state, ps = imported, append(ps, warnings...)
 	}
-	unfinished := stored.IsUnfinished() || memory.Unfinished && stored.EntryLacksColumns()
+	// A commit to Glue is one write, so columns that its entry lacks are an engine's doing.
+	unfinished := !inGlue && (stored.IsUnfinished() || memory.Unfinished && stored.EntryLacksColumns())
 	return &Record[plan.IcebergTable]{state, Memory{Owned: memory.Owned, Held: held, Unfinished: unfinished}}, ps
 }
 
