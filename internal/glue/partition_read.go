@@ -66,7 +66,7 @@ func (s *Store) PartitionNames(ctx context.Context, key catalog.Key, limit int) 
 // allPartitionNames takes one call for a small table. It starts again in segments once a table proves big.
 func (s *Store) allPartitionNames(ctx context.Context, table catalog.StoredTable) ([]string, error) {
 	whole := newListing(s.partitionPages(table, nil, partitionsPerRead))
-	// Glue may send a token with the last page that has anything.
+	// A small table can have a token too, and short pages.
 	for !whole.complete && len(whole.objects) < partitionsPerRead {
 		if err := whole.advance(ctx); err != nil {
 			return nil, err
@@ -122,13 +122,13 @@ func valuesOf(names []string) (lists []types.PartitionValueList) {
 
 // Partitions implements [store.Partitions].
 func (s *Store) Partitions(ctx context.Context, key catalog.Key, names []string) ([]store.Partition, error) {
-	found, err := s.partitionsWith(ctx, key, valuesOf(names))
+	asked := valuesOf(names)
+	found, err := s.partitionsWith(ctx, key, asked)
 	if !errors.Is(err, store.ErrRefused) || errors.Is(err, store.ErrNotFound) {
 		return found, err
 	}
 	// The table may have been made anew with other keys, and one name that does not fit them can fail the whole call.
 	table, errOfTable := s.SharedTable(ctx, key)
-	asked := valuesOf(names)
 	fitting := slices.DeleteFunc(slices.Clone(asked), func(p types.PartitionValueList) bool { return len(p.Values) != len(table.PartitionKeys) })
 	if errOfTable != nil || len(fitting) == len(asked) {
 		return nil, err

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
+	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/glue/gluetest"
 	"terraform-provider-metastore/internal/provider"
 	"terraform-provider-metastore/internal/provider/providertest"
@@ -292,4 +293,28 @@ func TestAccGlueIsDescribedAndQueried(t *testing.T) {
 	w.Write("all.tfquery.hcl", query.String())
 	found := w.Succeeds("query", "catalog=glue:us-east-1:111122223333", g.DB+".trips", g.DB+".in_trino", "maps.stops", g.DB+".mask")
 	g.Want("whether Trino's routine is mentioned", strings.Contains(found, "trino__"), false)
+}
+
+func TestNothingIsWrittenThroughALinkedDatabase(t *testing.T) {
+	g := newOnGlue(t)
+	g.applyEveryResource()
+	g.Call("CreateDatabase", gluetest.Object{"DatabaseInput": gluetest.Object{"Name": "linked", "TargetDatabase": gluetest.Object{"DatabaseName": "maps"}}})
+	const roads = `
+		import {
+		  to = metastore_table.roads
+		  id = "linked.roads"
+		}
+		resource "metastore_table" "roads" {
+		  database = "linked"
+		  name     = "roads"
+		  format   = "parquet"
+		  columns  = [{ name = "id", type = "int" }]
+		}`
+	g.terraform = standin.New(g.provider, 2)
+	g.apply(roads)
+	for what, config := range map[string]string{"a change": strings.Replace(roads, "format ", "comment = \"New\"\nformat ", 1), "a drop": ""} {
+		if _, said := g.plan(standin.Options{}, config); !said.HasError() || !strings.Contains(said.String(), catalog.ResourceLink) {
+			t.Errorf("the plan of %s said %s", what, said)
+		}
+	}
 }

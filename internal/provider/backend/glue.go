@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 
@@ -24,6 +25,7 @@ type Glue struct {
 	mu     sync.Mutex
 	writer *writer.Writer
 	facts  GlueFacts
+	err    error
 }
 
 // GlueFacts is what another client of the same catalog must know.
@@ -39,25 +41,29 @@ func (b *Glue) Facts(ctx context.Context) (GlueFacts, error) {
 	return b.facts, nil
 }
 
-// connect returns the one writer that all resources share. A failure is not remembered, since it may be only the caller's timeout.
+// connect returns the one writer that all resources share. It remembers a failure, so that they do not each wait
+// for it in turn, unless that was only the caller's timeout.
 func (b *Glue) connect(ctx context.Context) (*writer.Writer, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if b.writer != nil {
-		return b.writer, nil
+	if b.writer != nil || b.err != nil {
+		return b.writer, b.err
 	}
 	config, err := b.AWS.Config(ctx)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		b.facts.Region = config.Region
+		b.facts.CatalogID, err = b.catalogID(ctx, config)
 	}
-	catalogID, err := b.catalogID(ctx, config)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		b.writer = writer.New(glue.New(glue.Config{AWS: config, CatalogID: b.facts.CatalogID, User: b.User}))
+	} else if ctx.Err() == nil {
+		b.err = err
 	}
-	b.facts = GlueFacts{Region: config.Region, CatalogID: catalogID}
-	b.writer = writer.New(glue.New(glue.Config{AWS: config, CatalogID: catalogID, User: b.User}))
-	return b.writer, nil
+	return b.writer, err
 }
+
+// accountPatience bounds the wait for STS, which a private network may not reach though it reaches Glue.
+const accountPatience = time.Minute
 
 // catalogID is never left to Glue's default, since the state must know whose catalog it describes.
 func (b *Glue) catalogID(ctx context.Context, config aws.Config) (string, error) {
@@ -67,6 +73,8 @@ func (b *Glue) catalogID(ctx context.Context, config aws.Config) (string, error)
 	case b.AWS.Settings.SkipRequestingAccountID:
 		return "", errors.New("with aws.skip_requesting_account_id, set the provider's glue.catalog_id to the account that owns the catalog")
 	}
+	ctx, cancel := context.WithTimeout(ctx, accountPatience)
+	defer cancel()
 	account, err := awsconfig.Account(ctx, config)
 	if err != nil {
 		return "", fmt.Errorf("%w. Where STS is out of reach, set the provider's glue.catalog_id", err)
