@@ -237,7 +237,11 @@ func TestAnIcebergTablesMarkOutlastsTrinosCommitsInGlue(t *testing.T) {
 }
 
 func TestAnEmptyPlanMakesFewCallsToGlue(t *testing.T) {
-	const config = `resource "metastore_ddl" "lake" { paths = ["$DIR/sql"] }`
+	const config = `
+		resource "metastore_ddl" "lake" {
+		  paths     = ["$DIR/sql"]
+		  databases = ["$DB"]
+		}`
 	g := newOnGlue(t)
 	var sql strings.Builder
 	sql.WriteString("CREATE DATABASE $DB LOCATION 'file://$DIR/lake';\n")
@@ -248,7 +252,7 @@ func TestAnEmptyPlanMakesFewCallsToGlue(t *testing.T) {
 	g.apply(config)
 	g.Glue.ResetCounts()
 	g.wantEmptyPlan(config)
-	g.Want("the calls", g.Glue.Counts(), map[string]int{"GetCallerIdentity": 1, "GetDatabase": 1, "GetTables": 2})
+	g.Want("the calls", g.Glue.Counts(), map[string]int{"GetCallerIdentity": 1, "GetDatabase": 1, "GetTables": 2, "GetUserDefinedFunctions": 1})
 }
 
 func TestAccGlueIsDescribedAndQueried(t *testing.T) {
