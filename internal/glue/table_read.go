@@ -45,9 +45,10 @@ func (s *Store) tablePages(database string) pager[catalog.StoredTable] {
 	}
 }
 
-// TableNames implements [store.Tables].
+// TableNames implements [store.Tables]. A missing database has none, which spares a plan of its creation a read of each table.
 func (s *Store) TableNames(ctx context.Context, database string) ([]string, error) {
-	return s.tableListing(strings.ToLower(database)).names(ctx, noLimit)
+	names, err := s.tableListing(strings.ToLower(database)).names(ctx, noLimit)
+	return names, store.IgnoreNotFound(err)
 }
 
 // SharedTable implements [store.SharedReads]. Only the store of a plan has a listing to share.

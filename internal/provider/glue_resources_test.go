@@ -250,9 +250,10 @@ func TestAnEmptyPlanMakesFewCallsToGlue(t *testing.T) {
 	}
 	g.writeSQL(sql.String())
 	g.apply(config)
+	g.Want("the reads of single tables, before and after each create", g.Glue.Calls("GetTable"), 2*120)
 	g.Glue.ResetCounts()
 	g.wantEmptyPlan(config)
-	g.Want("the calls", g.Glue.Counts(), map[string]int{"GetCallerIdentity": 1, "GetDatabase": 1, "GetTables": 2, "GetUserDefinedFunctions": 1})
+	g.Want("the calls", g.Glue.Counts(), map[string]int{"GetCallerIdentity": 1, "GetDatabase": 1, "GetDatabases": 1, "GetTables": 2, "GetUserDefinedFunctions": 1})
 }
 
 func TestAccGlueIsDescribedAndQueried(t *testing.T) {
@@ -277,6 +278,7 @@ func TestAccGlueIsDescribedAndQueried(t *testing.T) {
 		}
 		data "metastore_client_config" "this" { trino = {} }
 		output "result" {
+		  sensitive = true
 		  value = flatten([
 		    data.metastore_server.this.store, data.metastore_server.this.catalog, data.metastore_databases.all.names,
 		    data.metastore_database.this.comment, data.metastore_tables.all.names, data.metastore_tables.all.view_names,

@@ -98,6 +98,7 @@ type inventory struct {
 
 // takeInventory returns nil with an error.
 func takeInventory(ctx context.Context, s *lifecycle.Session, scope inventoryScope) (_ *inventory, ps problem.List) {
+	s.OnlyReads()
 	snapshot := new(store.Snapshot)
 	s = s.Through(snapshot)
 	c, ok := s.Connect(ctx, &ps)
