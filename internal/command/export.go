@@ -73,6 +73,13 @@ func (o *exportOptions) export(ctx context.Context, c *console, exporter sqlfile
 	if err := sqlfolder.Write(ctx, folder, exported.Files); err != nil {
 		return fmt.Errorf("nothing is written: %w", err)
 	}
+	if exporter.Partitions {
+		c.progress.showf("Planning a rebuild from the files")
+		exported, ps = exporter.Rehearse(ctx, folder, exported)
+		if err := cmp.Or(ctx.Err(), ps.Err()); err != nil {
+			return fmt.Errorf("%s is written, but no rebuild from it was planned: %w", folder, err)
+		}
+	}
 	c.tell(exported.Notes...)
 	c.tell(fmt.Sprintf("Wrote %d files to %s.", len(exported.Files), folder), "", "A rebuild from them would not bring back:")
 	for _, loss := range append(exported.Losses, "Grants and roles, which the export does not read.") {

@@ -3,6 +3,7 @@ package tables
 import (
 	"cmp"
 	"context"
+	"path"
 	"slices"
 	"strings"
 
@@ -106,4 +107,9 @@ func (ts Tables) Register(ctx context.Context, r iceberg.Registration) (Stored, 
 // IsAheadOf reports whether the table is the one of a metadata file, and has had commits since.
 func (s Stored) IsAheadOf(file string, m iceberg.Metadata) bool {
 	return s.Metadata.Follows(file) || s.Metadata.UUID == m.UUID && iceberg.FileVersion(s.MetadataFile()) > iceberg.FileVersion(file) && iceberg.FileVersion(file) >= 0
+}
+
+// HasHad reports whether a metadata file is the table's present one, or one that its log names. Its directory may be spelt otherwise.
+func (s Stored) HasHad(file string) bool {
+	return slices.ContainsFunc(append(s.Metadata.Forerunners(), s.MetadataFile()), func(had string) bool { return path.Base(had) == path.Base(file) })
 }
