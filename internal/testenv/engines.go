@@ -69,7 +69,7 @@ func (e Engines) Trino(t testing.TB) *Trino {
 }
 
 func (e Engines) startSpark(ctx context.Context, engine engines.Set) (_ *Spark, err error) {
-	options := SparkOptions{Properties: sparkCatalogs(e.Hive)}
+	options := SparkOptions{Properties: SparkCatalogs(e.Hive)}
 	maps.Copy(options.Properties, map[string]string{
 		"spark.sql.extensions":                            "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions",
 		"spark.sql.filesourceTableRelationCacheSize":      "0",

@@ -66,12 +66,12 @@ func SharedSpark(t testing.TB) *Spark {
 	hive := SharedHive(t, Hive23)
 	jars := slices.Concat(Jars(t, "hcatalog"), Jars(t, "iceberg"))
 	return Shared(t, "Spark", func() (*Spark, error) {
-		return StartSpark(t.Context(), SparkOptions{Jars: jars, Properties: sparkCatalogs(hive)})
+		return StartSpark(t.Context(), SparkOptions{Jars: jars, Properties: SparkCatalogs(hive)})
 	})
 }
 
-// sparkCatalogs returns the properties that put Spark's own catalog, and an Iceberg catalog named iceberg, on a metastore.
-func sparkCatalogs(hive *Hive) map[string]string {
+// SparkCatalogs returns the properties that put Spark's own catalog, and an Iceberg catalog named iceberg, on a metastore.
+func SparkCatalogs(hive *Hive) map[string]string {
 	return map[string]string{
 		"spark.hadoop.hive.metastore.uris":        hive.URI(),
 		"spark.sql.warehouse.dir":                 "file:" + hive.Warehouse(),

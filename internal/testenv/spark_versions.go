@@ -34,10 +34,25 @@ func SharedSpark35(t testing.TB) *Spark {
 	hive := SharedHive(t, Hive23)
 	jars := Jars(t, "hcatalog")
 	return Shared(t, "Spark 3.5", func() (*Spark, error) {
-		options, err := Spark35(t.Context(), SparkOptions{Jars: jars, Properties: sparkCatalogs(hive)})
+		options, err := Spark35(t.Context(), SparkOptions{Jars: jars, Properties: SparkCatalogs(hive)})
 		if err != nil {
 			return nil, err
 		}
 		return StartSpark(t.Context(), options)
 	})
+}
+
+// WithHive4Client returns options for the pinned Spark with Hive 4.0's client, which a metastore from 4.0.1 on needs.
+func WithHive4Client(ctx context.Context, options SparkOptions) (SparkOptions, error) {
+	client, errClient := ResolveJars(ctx, "hive-4-client")
+	server, errServer := ResolveJars(ctx, "hive-4")
+	// Spark's own jars stand in for the libraries of a Hive installation.
+	libraries, err := filepath.Glob(filepath.Join(SparkHome(), "jars", "*.jar"))
+	libraries = slices.DeleteFunc(libraries, func(jar string) bool { return strings.HasPrefix(filepath.Base(jar), "hive-") })
+	options.Properties = merged(options.Properties, map[string]string{
+		"spark.sql.hive.metastore.version":   string(Hive4),
+		"spark.sql.hive.metastore.jars":      "path",
+		"spark.sql.hive.metastore.jars.path": "file://" + strings.Join(slices.Concat(client, server, libraries), ",file://"),
+	})
+	return options, errors.Join(errClient, errServer, err)
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -158,16 +157,7 @@ func TestAccSlowSparkReadsHive4WithItsClient(t *testing.T) {
 	l.Plant("t")
 	l.CreateDatabase()
 	l.CreateTable("t", []string{"line string"})
-	// Spark's own jars stand in for the libraries of a Hive installation.
-	libraries, err := filepath.Glob(filepath.Join(testenv.SparkHome(), "jars", "*.jar"))
-	l.Must(err)
-	libraries = slices.DeleteFunc(libraries, func(jar string) bool { return strings.HasPrefix(filepath.Base(jar), "hive-") })
-	jars := slices.Concat(testenv.Jars(t, "hive-4-client"), testenv.Jars(t, "hive-4"), libraries)
-	spark := testenv.NewSpark(t, testenv.SparkOptions{Properties: map[string]string{
-		"spark.hadoop.hive.metastore.uris":   l.Hive.URI(),
-		"spark.sql.hive.metastore.version":   "4.0.1",
-		"spark.sql.hive.metastore.jars":      "path",
-		"spark.sql.hive.metastore.jars.path": "file://" + strings.Join(jars, ",file://"),
-	}})
+	options := testenv.SparkOptions{Properties: map[string]string{"spark.hadoop.hive.metastore.uris": l.Hive.URI()}}
+	spark := testenv.NewSpark(t, providertest.Must(testenv.WithHive4Client(t.Context(), options)))
 	l.Want("rows", spark.SQL(t, l.Expand("SELECT * FROM $DB.t")), [][]string{{"t"}})
 }
