@@ -42,6 +42,7 @@ var scenarios = []scenario{
 	{"sql-sync", (*bench).syncedSQLFiles},
 	{"sql-long", (*bench).longStatements},
 	{"sql-limits", (*bench).sqlLimits},
+	{"rebuild", (*bench).rebuild},
 	{"files", (*bench).fileChecks},
 	{"link", (*bench).slowLink},
 	{"partitions", (*bench).partitions},
