@@ -1,11 +1,13 @@
 package sqlfiles_test
 
 import (
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -14,6 +16,7 @@ import (
 	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/ddl/ddltest"
 	"terraform-provider-metastore/internal/engines"
+	"terraform-provider-metastore/internal/glue/gluetest/clients"
 	"terraform-provider-metastore/internal/hiverelease"
 	"terraform-provider-metastore/internal/lifecycle"
 	lt "terraform-provider-metastore/internal/lifecycle/lifecycletest"
@@ -56,8 +59,8 @@ var mistakes = []string{
 }
 
 // drawFiles writes a folder with up to three mistakes, each either from the list or a word that is left out.
-func drawFiles(f folder, random *rand.Rand) (variables map[string]string) {
-	drawn := ddltest.Generate(ddltest.Options{Seed: random.Uint64(), Prefix: "p", Root: f.Location("data"), Steps: 6})
+func drawFiles(w *lt.World, random *rand.Rand) (variables map[string]string) {
+	drawn := ddltest.Generate(ddltest.Options{Seed: random.Uint64(), Prefix: "p", Root: w.Location("data"), Steps: 6})
 	for n := range random.IntN(4) {
 		script := &drawn.Scripts[1+random.IntN(len(drawn.Scripts)-1)]
 		if random.IntN(4) > 0 {
@@ -70,7 +73,7 @@ func drawFiles(f folder, random *rand.Rand) (variables map[string]string) {
 		*statement = strings.Join(slices.Delete(words, at, at+1), " ")
 	}
 	for _, file := range drawn.Files() {
-		f.WriteFile("sql/"+file.Path, file.Text)
+		w.WriteFile("sql/"+file.Path, file.Text)
 	}
 	return drawn.Variables
 }
@@ -89,57 +92,81 @@ func brief(p problem.Problem, placed string) string {
 	return fmt.Sprintf("%s (warning: %t) %s", p.Check.Name, p.Warning, strings.TrimSuffix(sentence, "."))
 }
 
-// The two differ only where the files use something that they do not declare, which an empty metastore lacks and another may have.
+var checkSeeds = flag.Uint64("check-seeds", 80, "how many drawn folders the check is compared with a plan on")
+
 func TestCheckAgreesWithAPlanOnAnEmptyMetastore(t *testing.T) {
 	t.Parallel()
-	const seeds = 80
-	seen, clean := map[problem.Check]bool{}, 0
-	for seed := range uint64(seeds) {
-		random := rand.New(rand.NewPCG(seed, 1))
-		release := hiverelease.Release{Major: 1 + random.IntN(4)}
-		f := folder{World: lt.NewSerialWorld(t, memory.Like(release))}
-		f.Engines = engines.List([]engines.Set{engines.Default, engines.All, engines.Spark4, engines.Trino}[random.IntN(4)])
-		config := plan.DDL{Paths: lt.Texts(f.Path("sql")), Variables: plan.TextMap(drawFiles(f, random)), SkipUnsupported: plan.Set(random.IntN(3) == 0)}
-		if random.IntN(3) > 0 {
-			config.Dialect, config.WarnOnly = plan.Set("hive"), lt.Texts("typed_csv", "view_query:*.w0")
-		}
-		f.Resource = lt.Declare(f.World, sqlfiles.New, config)
-
-		var planned, checked []string
-		for _, p := range f.Plan().List.Except(checks.NoSuchDatabase) {
-			findings := placedFinding.FindAllString(p.Detail, -1)
-			if findings == nil {
-				findings = []string{p.Detail}
-			}
-			for _, finding := range findings {
-				if !strings.Contains(finding, "exists neither in the files nor in the metastore") {
-					planned = append(planned, brief(p, finding))
+	var mu sync.Mutex
+	seen, passed := map[problem.Check]bool{}, 0
+	t.Run("seed", func(t *testing.T) {
+		for seed := range *checkSeeds {
+			t.Run(fmt.Sprint(seed), func(t *testing.T) {
+				found := compareCheckWithPlan(t, rand.New(rand.NewPCG(seed, 1)))
+				mu.Lock()
+				defer mu.Unlock()
+				for _, finding := range found {
+					seen[finding.Check] = true
 				}
+				if !slices.ContainsFunc(found, func(f sqlfiles.Finding) bool { return !f.Warning }) {
+					passed++
+				}
+			})
+		}
+	})
+	if len(seen) < 15 || passed < 5 {
+		t.Errorf("the folders met only %d checks, and %d of them passed", len(seen), passed)
+	}
+}
+
+// drawWorld returns one on a release of Hive or on Glue, with its server.
+func drawWorld(t *testing.T, random *rand.Rand) (*lt.World, catalog.Server) {
+	if major := random.IntN(5); major > 0 {
+		release := hiverelease.Release{Major: major}
+		return lt.NewWorld(t, memory.Like(release)), release.Server()
+	}
+	glue := clients.StoppedStandIn()
+	return lt.NewWorldOn(t, clients.UnderTest(glue), clients.Other(glue), glue.Writes), catalog.GlueServer()
+}
+
+// The two may differ only where the files use something that they do not declare, which an empty metastore lacks and another may have.
+func compareCheckWithPlan(t *testing.T, random *rand.Rand) []sqlfiles.Finding {
+	w, server := drawWorld(t, random)
+	w.Engines = engines.List([]engines.Set{engines.Default, engines.All, engines.Spark4, engines.Trino}[random.IntN(4)])
+	config := plan.DDL{Paths: lt.Texts(w.Path("sql")), Variables: plan.TextMap(drawFiles(w, random)), SkipUnsupported: plan.Set(random.IntN(3) == 0)}
+	if random.IntN(3) > 0 {
+		config.Dialect, config.WarnOnly = plan.Set("hive"), lt.Texts("typed_csv", "view_query:*.w0")
+	}
+	if random.IntN(3) == 0 {
+		config.Databases = lt.Texts("p_*")
+	}
+	lt.Declare(w, sqlfiles.New, config)
+
+	var planned, checked []string
+	for _, p := range w.Plan().List.Except(checks.NoSuchDatabase) {
+		findings := placedFinding.FindAllString(p.Detail, -1)
+		if findings == nil {
+			findings = []string{p.Detail}
+		}
+		for _, finding := range findings {
+			if !strings.Contains(finding, "exists neither in the files nor in the metastore") {
+				planned = append(planned, brief(p, finding))
 			}
 		}
-		server, err := f.Store.Server(t.Context())
-		f.Must(err)
-		found := sqlfiles.Check(t.Context(), lifecycle.NewOfflineSession(server, f.Engines), config)
-		for _, finding := range found {
-			seen[finding.Check] = true
-			if finding.File == "" {
-				checked = append(checked, brief(finding.Problem, finding.Detail))
-			} else if !strings.Contains(finding.Detail, "Only a plan can check its query") {
-				checked = append(checked, brief(finding.Problem, finding.Position.String()+": "+finding.Detail))
-			}
-		}
-		if !slices.ContainsFunc(found, func(f sqlfiles.Finding) bool { return !f.Warning }) {
-			clean++
-		}
-		slices.Sort(planned)
-		slices.Sort(checked)
-		if difference := cmp.Diff(planned, checked); difference != "" {
-			t.Errorf("seed %d on %s (-plan +check):\n%s", seed, server, difference)
+	}
+	found := sqlfiles.Check(t.Context(), lifecycle.NewOfflineSession(server, w.Engines), config)
+	for _, finding := range found {
+		if finding.File == "" {
+			checked = append(checked, brief(finding.Problem, finding.Detail))
+		} else if !strings.Contains(finding.Detail, "Only a plan can check its query") {
+			checked = append(checked, brief(finding.Problem, finding.Position.String()+": "+finding.Detail))
 		}
 	}
-	if len(seen) < 15 || clean < seeds/10 {
-		t.Errorf("the draws met only %d checks, and %d of them passed", len(seen), clean)
+	slices.Sort(planned)
+	slices.Sort(checked)
+	if difference := cmp.Diff(planned, checked); difference != "" {
+		t.Errorf("on %s (-plan +check):\n%s", server, difference)
 	}
+	return found
 }
 
 func offlineSession() *lifecycle.Session {
@@ -186,7 +213,6 @@ func TestValidateWithUnknownArguments(t *testing.T) {
 	f.validate().Passes()
 }
 
-// The store of files is real, so a look at any of these locations would add a finding.
 func TestCheckLooksAtNoLocation(t *testing.T) {
 	f := declareFolder(lt.NewWorld(t), "sql",
 		table("t")+" LOCATION '$DIR/t'", partitioned("p", "day")+" LOCATION '$DIR/p'", "MSCK REPAIR TABLE p",
