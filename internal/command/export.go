@@ -8,8 +8,10 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"terraform-provider-metastore/internal/checks"
+	"terraform-provider-metastore/internal/ddl"
 	"terraform-provider-metastore/internal/lifecycle/sqlfiles"
 	"terraform-provider-metastore/internal/problem"
 	"terraform-provider-metastore/internal/sqlfolder"
@@ -19,9 +21,12 @@ import (
 var exportCommand = subcommand{
 	name:    "export",
 	summary: "Write the objects of a metastore out as SQL files",
-	forms:   []string{"[options] FOLDER [DATABASE...]"},
+	forms:   []string{"[options] FOLDER [DATABASE...]", "-update [options] FOLDER ID..."},
 	about: `Writes the databases, or all of them, into a new folder, with one .sql file for each object,
 and prints the Terraform configuration for that folder.
+
+With -update, it takes the named objects as the metastore has them into a folder that exists, and keeps
+all else there as it is. An id is such as sales, sales.trips or 'sales.mask()', and may have *, as 'sales.*' does.
 
 It only reads the metastore. Without options it finds that through HIVE_METASTORE_URIS.`,
 	define: func(options *flag.FlagSet) action {
@@ -29,22 +34,29 @@ It only reads the metastore. Without options it finds that through HIVE_METASTOR
 		o.connection.define(options)
 		options.BoolVar(&o.partitions, "partitions", false, "also write the partitions, so that the files can rebuild the lake")
 		options.BoolVar(&o.noOwners, "no-owners", false, "leave out who owns each object")
-		options.Var(&o.variables, "var", "write ${name} wherever the value would stand; give `name=value`, once for each variable")
+		options.Var(&o.files.variables, "var", "a variable, as `name=value`, which is written wherever its value would stand; repeat it for each")
+		options.BoolVar(&o.updates, "update", false, "rewrite the statements of the named objects")
+		options.StringVar(&o.files.dialect, "dialect", "", "with -update, the `engine` that the files were written for: "+ddl.DialectChoices)
+		options.StringVar(&o.files.database, "database", "", "with -update, the `database` of unqualified names (default \"default\")")
+		options.Var(&o.files.fileVariables, "file-var", "with -update, a variable of one file or folder, as `path:name=value`")
+		options.Var(&o.files.writeOnly, "write-only-vars", "with -update, the `names` in variables_wo, whose places stay as they are")
+		options.Var(&o.files.trinoCatalogs, "trino-catalogs", "with -update, the `names` of Trino's catalogs over the metastore")
 		return o.run
 	},
 }
 
 type exportOptions struct {
-	connection           connectionOptions
-	partitions, noOwners bool
-	variables            assignments
+	connection                    connectionOptions
+	partitions, noOwners, updates bool
+	// files has those options of the check that say how files are read.
+	files checkOptions
 }
 
 func (o *exportOptions) run(ctx context.Context, c *console, args []string) error {
 	if len(args) == 0 {
 		return usageErrorf("name a folder")
 	}
-	variables, err := o.variables.byName("-var")
+	variables, err := o.files.variables.byName("-var")
 	if err != nil {
 		return err
 	}
@@ -53,6 +65,12 @@ func (o *exportOptions) run(ctx context.Context, c *console, args []string) erro
 		_ = named.Set(arg) // A list takes any text.
 	}
 	exporter := sqlfiles.Exporter{Partitions: o.partitions, NoOwners: o.noOwners, Variables: variables, Progress: c.progress.showf}
+	if o.updates {
+		return o.update(ctx, c, exporter, args[0], named)
+	}
+	if f := o.files; f.dialect != "" || f.database != "" || len(f.fileVariables)+len(f.writeOnly)+len(f.trinoCatalogs) > 0 {
+		return usageErrorf("the options that say how files are read go only with -update")
+	}
 	return o.export(ctx, c, exporter, args[0], named)
 }
 
@@ -81,13 +99,36 @@ func (o *exportOptions) export(ctx context.Context, c *console, exporter sqlfile
 		}
 	}
 	c.tell(exported.Notes...)
-	c.tell(fmt.Sprintf("Wrote %d files to %s.", len(exported.Files), folder), "", "A rebuild from them would not bring back:")
+	c.tell(fmt.Sprintf("Wrote %s to %s.", counted(len(exported.Files), "file"), folder), "", "A rebuild from them would not bring back:")
 	for _, loss := range append(exported.Losses, "Grants and roles, which the export does not read.") {
 		c.tell("- " + loss)
 	}
 	c.tell("", "To manage this metastore, apply the configuration as it is. To build the lake on an empty one, first delete its import block.")
 	_, err = fmt.Fprint(c.stdout, configurationOf(folder, exported, exporter.Variables))
 	return err
+}
+
+func (o *exportOptions) update(ctx context.Context, c *console, exporter sqlfiles.Exporter, folder string, ids []string) error {
+	if len(ids) == 0 {
+		return usageErrorf("name the objects to update, such as sales.trips or 'sales.*'")
+	}
+	config, err := o.files.arguments([]string{folder})
+	if err != nil {
+		return err
+	}
+	if exporter.Session, err = o.connection.session(ctx, c.version); err != nil {
+		return err
+	}
+	updated, ps := exporter.Update(ctx, config, ids)
+	fmt.Fprint(c.stdout, strings.Join(updated.Unplaced, "\n"))
+	if err := c.printExportProblems(ctx, ps); err != nil {
+		return err
+	}
+	if err := sqlfolder.Commit(ctx, updated.Changes); err != nil {
+		return fmt.Errorf("nothing is changed: %w", err)
+	}
+	c.tell(updated.Notes...)
+	return nil
 }
 
 // checkValues refuses the variables whose places in the files could not be told.

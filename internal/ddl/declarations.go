@@ -49,6 +49,8 @@ type Options struct {
 	// DeferTableChecks leaves [catalog.Table.Validate] to the caller, who may then spare the tables that
 	// have not changed. It is about half of the work on many tables.
 	DeferTableChecks bool
+	// NotesStatements is needed for [Declarations.Rewritten] and its like.
+	NotesStatements bool
 }
 
 // Declarations are what some scripts leave in an empty metastore.
@@ -70,6 +72,8 @@ type Declarations struct {
 	engines engines.Listed
 	// filled has the statements with variables, by the id of their object.
 	filled map[string][]filledStatement
+	// written has, by id, the statements that [Options.NotesStatements] asks for.
+	written map[string][]written
 	// unread holds the ids of objects whose statements had errors, so that nothing else is blamed.
 	unread map[string]bool
 	// strangers are for [Declarations.Strangers], and purges for [Declarations.Purge].
@@ -142,6 +146,9 @@ func (f *folding) readAll(files []File) {
 	for i, file := range files {
 		source := newSource(file, i)
 		source.catalogs = f.options.TrinoCatalogs
+		if f.options.NotesStatements {
+			source.asWritten = file.Text
+		}
 		f.History.sources = append(f.History.sources, source)
 		if offset := firstNonText(source.text); offset >= 0 {
 			f.report(place{source, offset}.finding("the text is not UTF-8, or holds a NUL character; save the file as plain UTF-8"))

@@ -37,6 +37,8 @@ type current struct {
 	ofPartitions bool
 	// registers marks a CALL of register_table, whose strings are names and locations.
 	registers bool
+	// syncs is the id of the table whose partitions it syncs.
+	syncs string
 	// lastTry marks a postponed statement that must wait no longer.
 	lastTry bool
 }
@@ -111,7 +113,9 @@ func (s *script) statement() {
 
 // run carries out the current statement, and reports whether it was read to its end.
 func (s *script) run() bool {
+	moments := len(s.History.moments)
 	s.dispatch()
+	s.noteWritten(moments)
 	s.checkLimits()
 	s.noteAmendment()
 	s.noteCreation()

@@ -90,8 +90,10 @@ type source struct {
 	// catalogs are further names for the metastore.
 	catalogs   []string
 	path, text string
-	index      int
-	dialect    Dialect
+	// asWritten is the file byte for byte. It is kept only with [Options.NotesStatements].
+	asWritten string
+	index     int
+	dialect   Dialect
 	// namesDialect is set unless the dialect is Hive's, and only the options say so.
 	namesDialect bool
 	tool         Tool

@@ -25,10 +25,10 @@ var SyncPath = problem.Path{"sync"}
 // Sync returns what MSCK REPAIR TABLE and its like say about a table.
 func (o *Object) Sync() Sync { return o.sync }
 
-// WithRepair returns the table with an MSCK REPAIR TABLE at the end of its [Object.Script].
-func (o *Object) WithRepair() *Object {
+// WithRepair returns the table with, or without, an MSCK REPAIR TABLE at the end of its [Object.Script].
+func (o *Object) WithRepair(repairs bool) *Object {
 	o = new(*o)
-	o.writesRepair, o.sync.Adds = true, true
+	o.writesRepair, o.sync.Adds = repairs, repairs
 	return o
 }
 
@@ -144,6 +144,7 @@ func (s *script) syncTable(name objectName, sync Sync) {
 		s.report(name.at.locate(checks.IdleStatement.Warnf(new(problem.List), nil, "A statement does nothing",
 			"%s has no partition keys, so engines read all its files without a sync; remove the statement", id)))
 	default:
+		s.syncs = id
 		o.mark(s.place(s.start), "sync", nil)
 		o.sync.Adds, o.sync.Drops = o.sync.Adds || sync.Adds, o.sync.Drops || sync.Drops
 		if sync.Adds {

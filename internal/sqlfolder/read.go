@@ -30,6 +30,11 @@ func (e *PathError) Unwrap() error { return e.Err }
 // The error joins a *PathError for each path that cannot be read or that holds no statement: the
 // objects that it used to declare would otherwise seem to have been removed.
 func Read(paths []string, options ddl.Options) (*ddl.Declarations, ddl.Findings, error) {
+	return ReadChanged(paths, options, nil)
+}
+
+// ReadChanged is Read as it would be after [Commit]. A new file must lie within the last of the paths.
+func ReadChanged(paths []string, options ddl.Options, changes []ddl.FileChange) (*ddl.Declarations, ddl.Findings, error) {
 	if len(paths) == 0 {
 		return nil, nil, errors.New("no path is given; list at least one file or folder")
 	}
@@ -43,6 +48,7 @@ func Read(paths []string, options ddl.Options) (*ddl.Declarations, ddl.Findings,
 		}
 	}
 	if errs == nil {
+		found[len(paths)-1] = append(found[len(paths)-1], r.assume(changes)...)
 		options.FileVariables, errs = variablesByFile(options.FileVariables, paths, found)
 	}
 	if errs != nil {

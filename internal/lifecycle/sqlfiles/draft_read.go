@@ -32,6 +32,18 @@ func withoutStandIns(findings ddl.Findings) ddl.Findings {
 
 // read returns false if the files cannot be read at all.
 func (d *draft) read() bool {
+	options, ps := d.readerOptions()
+	if d.report.add(ps) {
+		return false
+	}
+	sql, findings, err := d.readFolder(plan.Texts(d.arguments.Paths), options)
+	d.sql = sql
+	d.report.inFiles(withoutStandIns(findings))
+	return !d.report.add(d.pathProblems(err)) && !sql.Stopped()
+}
+
+// readerOptions returns what the arguments say of how the files are read.
+func (d *draft) readerOptions() (_ ddl.Options, ps problem.List) {
 	orStandIn := func(value plan.Text) string {
 		if value.IsUnknown() {
 			return standIn
@@ -47,10 +59,8 @@ func (d *draft) read() bool {
 	}
 	var known bool
 	if options.Dialect, known = ddl.DialectNamed(d.arguments.Dialect.Content); !known && d.arguments.Dialect.IsSet() {
-		var ps problem.List
 		checks.ArgumentValue.Errorf(&ps, problem.Path{"dialect"}, "Unknown dialect",
 			"%.40q is not a dialect. Write %s.", d.arguments.Dialect.Content, ddl.DialectChoices)
-		return !d.report.add(ps)
 	}
 	valuesOf := func(variables plan.Map[string]) map[string]string {
 		values := map[string]string{}
@@ -63,10 +73,7 @@ func (d *draft) read() bool {
 	for path, variables := range d.arguments.FileVariables.Content {
 		options.FileVariables[path] = valuesOf(variables)
 	}
-	sql, findings, err := d.readFolder(plan.Texts(d.arguments.Paths), options)
-	d.sql = sql
-	d.report.inFiles(withoutStandIns(findings))
-	return !d.report.add(d.pathProblems(err)) && !sql.Stopped()
+	return options, ps
 }
 
 func (d *draft) pathProblems(err error) (ps problem.List) {

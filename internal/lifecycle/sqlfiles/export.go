@@ -57,8 +57,9 @@ func (r resource) Import(ctx context.Context, key catalog.Key) (_ *lifecycle.Rec
 
 // An inventoryScope says what an inventory is to have.
 type inventoryScope struct {
-	// databases is empty for all of them. wants, unless it is nil, chooses among them and their contents.
+	// databases is empty for all of them. Unless they are nil, covers chooses among those, and wants among all their objects.
 	databases []string
+	covers    func(database string) bool
 	wants     func(catalog.Key) bool
 	// needsFiles makes an error of an Iceberg table whose metadata is out of reach. An import does without that table.
 	needsFiles bool
@@ -82,10 +83,11 @@ func (p Progress) counter(work string, total int) func() {
 type inventory struct {
 	lifecycle.Connection
 	inventoryScope
-	// session reads through the inventory's snapshot.
-	session *lifecycle.Session
-	report  reporter
-	engines engines.Listed
+	// session reads through the snapshot.
+	session  *lifecycle.Session
+	snapshot *store.Snapshot
+	report   reporter
+	engines  engines.Listed
 
 	mu    sync.Mutex
 	found map[string]heldObject
@@ -106,7 +108,7 @@ func takeInventory(ctx context.Context, s *lifecycle.Session, scope inventorySco
 		return nil, ps
 	}
 	contents := &inventory{
-		Connection: c, inventoryScope: scope, session: s, engines: s.Engines(),
+		Connection: c, inventoryScope: scope, session: s, snapshot: snapshot, engines: s.Engines(),
 		found: map[string]heldObject{}, leftOut: map[string]string{}, lacksSecrets: map[string]bool{},
 	}
 	keys, err := contents.list(ctx, scope.databases)
@@ -126,7 +128,7 @@ func takeInventory(ctx context.Context, s *lifecycle.Session, scope inventorySco
 	// A view that was typed from a script must be tried again once that script is left out.
 	for omitted := -1; omitted < len(contents.leftOut) && !contents.report.hasError(); {
 		omitted = len(contents.leftOut)
-		contents.readBack(ctx, matcher, contents.sources(ctx, s))
+		contents.readBack(ctx, matcher, storedSources(ctx, s, &contents.report))
 	}
 	contents.report.failed("read the objects", ctx.Err())
 	if contents.report.hasError() {
@@ -150,6 +152,9 @@ func (s *inventory) list(ctx context.Context, databases []string) (keys []catalo
 			checks.NoSuchDatabase.Errorf(&ps, nil, "No such database",
 				"The metastore has no database %q. It has %s.", name, catalog.Sample(existing))
 			return nil, ps.Err()
+		}
+		if s.covers != nil && !s.covers(name) {
+			continue
 		}
 		stored, err := s.Database(ctx, name)
 		if err != nil {
@@ -235,14 +240,25 @@ func (s *inventory) isUnreadableAnywhere(ctx context.Context, key catalog.Key) b
 	return !errors.Is(err, storage.ErrNoBucket) && slices.ContainsFunc(lasting, func(cause error) bool { return errors.Is(err, cause) })
 }
 
-// sources finds what views read.
-func (s *inventory) sources(ctx context.Context, session *lifecycle.Session) ddl.Lookup {
+// storedSources finds what views read.
+func storedSources(ctx context.Context, session *lifecycle.Session, report *reporter) ddl.Lookup {
 	return func(id string) (ddl.Source, bool) {
 		var ps problem.List
 		source, presence := session.StoredSource(ctx, ddl.KeyOf(id), &ps)
-		s.report.add(ps)
+		report.add(ps)
 		return source, presence == lifecycle.Present
 	}
+}
+
+// resolveAgainst resolves the views of some files as a plan would that has no other resources and changes nothing.
+func resolveAgainst(sql *ddl.Declarations, stored ddl.Lookup) ddl.Findings {
+	sources := ddl.Tables{}
+	for _, id := range sql.Lookups() {
+		if source, found := stored(id); found {
+			sources[id] = source
+		}
+	}
+	return sql.ResolveViews(sources, stored)
 }
 
 // scriptOf returns an object as a file is to have it.
@@ -268,13 +284,7 @@ func (s *inventory) readBack(ctx context.Context, matcher statementMatcher, stor
 		}
 	}
 	sql, findings := ddl.Read(files, ddl.Options{Engines: s.engines})
-	sources := ddl.Tables{}
-	for _, id := range sql.Lookups() {
-		if source, found := stored(id); found {
-			sources[id] = source
-		}
-	}
-	findings = append(findings, sql.ResolveViews(sources, stored)...)
+	findings = append(findings, resolveAgainst(sql, stored)...)
 	for _, o := range sql.Objects {
 		if o.IsBroken() { // No other metastore would take it.
 			s.leaveOut(o.ID(), sql.Refusals(o, engines.List(engines.All), func(catalog.Key) bool { return true })[0].Detail)

@@ -164,13 +164,10 @@ func (x *partitionExport) finish(o *ddl.Object) *ddl.Object {
 	}
 	x.screen(o)
 	o = withParts(o, &ddl.Object{Constraints: o.Constraints, Partitions: x.listed, PartitionFormats: x.formats})
-	if x.following == 0 {
-		return o
-	}
-	if x.table.CheckPartitionable().HasError() { // On another metastore the table is external, and is synced.
+	if x.following > 0 && x.table.CheckPartitionable().HasError() { // On another metastore the table is external, and is synced.
 		x.found.waive(checks.TableNotSynced, o.ID())
 	}
-	return o.WithRepair()
+	return o.WithRepair(x.following > 0)
 }
 
 // screen leaves out the listed partitions that no statement may add, and waives what a plan would refuse of the others.
