@@ -5,13 +5,17 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
 	"github.com/parquet-go/parquet-go"
 
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/checks"
+	"terraform-provider-metastore/internal/ddl/ddltest"
+	"terraform-provider-metastore/internal/engines"
 	"terraform-provider-metastore/internal/lifecycle"
 	lt "terraform-provider-metastore/internal/lifecycle/lifecycletest"
 	"terraform-provider-metastore/internal/lifecycle/sqlfiles"
@@ -350,4 +354,43 @@ func TestTheFormatOfAPartition(t *testing.T) {
 		declareFolder(lt.NewWorld(t), "sql", create, add, "ALTER TABLE t PARTITION (day = '1') SET SERDEPROPERTIES ('db.password' = 'hunter2')").
 			Plan().Fails(checks.SecretInStatement)
 	})
+}
+
+func TestDrawnLakesAreExportedForAnotherEnvironment(t *testing.T) {
+	for seed := range uint64(4) {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			w := lt.NewWorld(t)
+			drawn := ddltest.Generate(ddltest.Options{Seed: seed, Prefix: "prod", Root: w.Location("prod"), Steps: 20})
+			w.Must(sqlfolder.Write(t.Context(), w.Path("sql"), drawn.Files()))
+			config := plan.DDL{Paths: lt.Texts(w.Path("sql")), Variables: plan.TextMap(drawn.Variables), Dialect: plan.Set("spark")}
+			w.Engines = engines.List(engines.Spark4)
+			lt.Declare(w, sqlfiles.New, config)
+			applyWithWarnings(w)
+			updated, ps := sqlfiles.Exporter{Session: w.Session()}.Update(t.Context(), config, []string{"prod*", "prod*.*"})
+			lt.Findings{T: t, List: ps}.Succeeds()
+			lt.Want(w, "the changes of an update without drift", updated.Changes, nil)
+
+			variablesOf := func(env string) map[string]string { return map[string]string{"env": env, "root": w.Location("")} }
+			exportOf := func(env string) sqlfiles.Exported {
+				databases, err := w.Other.DatabaseNames(t.Context())
+				w.Must(err)
+				databases = slices.DeleteFunc(databases, func(name string) bool { return !strings.HasPrefix(name, env) })
+				return exportTo(w, "of_"+env, sqlfiles.Exporter{Partitions: true, Variables: variablesOf(env)}, databases...)
+			}
+			prod, dev := exportOf("prod"), w.Elsewhere()
+			declareExported(dev, w.Path("of_prod"), prod, variablesOf("dev"))
+			applyWithWarnings(dev)
+			if difference := cmp.Diff(textOf(prod), textOf(exportOf("dev"))); difference != "" {
+				t.Error(difference)
+			}
+		})
+	}
+}
+
+func TestAQueryThatLooksLikeAVariableStaysText(t *testing.T) {
+	f := madeElsewhere(t, table("t"), view("v", "t"))
+	f.AlterTable("db.v", func(view *catalog.StoredTable) { view.SQL = "SELECT a FROM db.t WHERE a IN ('${env}', '$prod')" })
+	variables := map[string]string{"env": "prod"}
+	exported := exportTo(f.World, "exported", sqlfiles.Exporter{Variables: variables}, "db")
+	wantParts(t, textOf(exported), "'$${env}'", "!'${env}'")
 }

@@ -75,3 +75,42 @@ func TestAccExportLeavesOutWhatNoFileCanSay(t *testing.T) {
 	w.Succeeds("apply -auto-approve", "Objects are dropped")
 	l.Want("tables", l.TableNames(), []string{"dangling", "delta", "over_dangling", "plain", "presto"})
 }
+
+func TestAccAnExportServesTwoEnvironmentsAndTakesInDrift(t *testing.T) {
+	l := providertest.LabOn(t, testenv.Hive31)
+	l.MakeDirectories("prod/t/day=1", "prod/t/day=2", "dev/t/day=3")
+	prod := l.Workspace(`resource "metastore_ddl" "lake" { paths = ["sql"] }`)
+	prod.Write("sql/1.sql", l.Expand(`
+		CREATE DATABASE $DB LOCATION '$DIR/prod';
+		CREATE EXTERNAL TABLE $DB.t (a bigint) PARTITIONED BY (day string) ROW FORMAT DELIMITED FIELDS TERMINATED BY ',' LOCATION '$DIR/prod/t';
+		ALTER TABLE $DB.t ADD PARTITION (day = '0') LOCATION '$DIR/prod/old';
+		ALTER TABLE $DB.t PARTITION (day = '0') SET FILEFORMAT ORC;
+		ALTER TABLE $DB.t PARTITION (day = '0') UNSET SERDEPROPERTIES ('field.delim');
+		ALTER TABLE $DB.t PARTITION (day = '0') REPLACE COLUMNS (a int);
+		MSCK REPAIR TABLE $DB.t;
+		CREATE VIEW $DB.v AS SELECT count(a) AS n FROM $DB.t;`))
+	prod.Succeeds("apply -auto-approve")
+
+	w := l.Workspace()
+	options := []string{"-uris", l.Hive.URI(), "-var", "db=" + l.DB, "-var", l.Expand("root=$DIR/prod"), filepath.Join(w.Dir, "sql")}
+	config, _ := export(t, append(options, "-partitions", l.DB)...)
+	w.Write("main.tf", l.Config(config))
+	w.Succeeds("apply -auto-approve", "1 imported")
+
+	l.AlterTable("t", providertest.SetField(wire.String("someone"), 3))
+	export(t, append(options, "-update", l.DB+".*")...)
+	l.Want("the new owner is in the file", strings.Contains(w.Read(l.Expand("sql/$DB/tables/t.sql")), "`${db}`.`t` SET OWNER USER `someone`"), true)
+	providertest.WantNoDrift(w)
+
+	config, _, _ = strings.Cut(config, "# Keep this block")
+	dev := l.Workspace(strings.NewReplacer(`"`+l.DB+`"`, `"`+l.DB+`_dev"`, `/prod"`, `/dev"`).Replace(config))
+	dev.Succeeds("apply -auto-approve", "1 added")
+	providertest.WantNoDrift(dev)
+	table, err := l.Client().Table(t.Context(), l.DB+"_dev", "t")
+	l.Must(err)
+	found := map[string]string{}
+	l.Must(l.Client().ScanPartitions(t.Context(), table, []string{"day=0", "day=1", "day=3"}, func(name string, p catalog.StoredPartition) {
+		found[name] = fmt.Sprintf("%s %s %s %q", filepath.Base(filepath.Dir(p.Location)), p.Storage.Format(), p.Columns[0].Type, p.SerdeParameters["field.delim"])
+	}))
+	l.Want("the partitions in dev", found, map[string]string{"day=0": `dev orc int ""`, "day=3": `t text bigint ","`})
+}
