@@ -111,6 +111,9 @@ func (t Table) historyText() string {
 	return text.String()
 }
 
+// HasFormerColumns reports whether a table has a record of its former columns.
+func (t StoredTable) HasFormerColumns() bool { return t.Parameters[historyParameter] != "" }
+
 // history returns an error, and no history, if another client has damaged the record.
 func (t Table) history() (h columnHistory, _ error) {
 	if text := t.historyText(); text != "" {

@@ -29,17 +29,30 @@ func isSparkDefault(key, _ string) bool { return strings.HasPrefix(key, SparkDef
 
 // sparkDefaults returns the declared parameters that stand for the defaults in a stored table's copy.
 func (t StoredTable) sparkDefaults() map[string]string {
-	if text, _ := t.sparkSchemaText(); !strings.Contains(text, sparkDefault) || !t.hasSparkSource() {
+	return t.sparkExpressions(sparkDefault, SparkDefaultPrefix)
+}
+
+// SparkBackfills returns those of a stored table's copy, as a [SparkCopy] has them.
+func (t StoredTable) SparkBackfills() map[string]string { return t.sparkExpressions(sparkBackfill, "") }
+
+// sparkExpressions returns what each field's metadata has under a key, by a prefix and the field's name.
+func (t StoredTable) sparkExpressions(key, prefix string) map[string]string {
+	if text, _ := t.sparkSchemaText(); !strings.Contains(text, key) || !t.hasSparkSource() {
 		return nil
 	}
 	schema, _ := t.sparkSchema()
-	defaults := map[string]string{}
+	expressions := map[string]string{}
 	for name, field := range fieldsByName(schema) {
-		if expression := asNode(field["metadata"]).text(sparkDefault); expression != "" {
-			defaults[SparkDefaultPrefix+name] = expression
+		if expression := asNode(field["metadata"]).text(key); expression != "" {
+			expressions[prefix+name] = expression
 		}
 	}
-	return defaults
+	return expressions
+}
+
+// SparkListsDirectories reports whether Spark finds a table's partitions by their directories, and ignores those of the metastore.
+func (t StoredTable) SparkListsDirectories() bool {
+	return len(t.PartitionKeys) > 0 && t.hasSparkSource() && !t.EngineOwnsColumns() && t.Parameters[sparkPartitionProvider] != "catalog"
 }
 
 // copyDefaultsForSpark moves the defaults that the change declares from the parameters of the changed table to its copy.

@@ -34,7 +34,11 @@ func (o *connectionOptions) session(ctx context.Context, version string) (*lifec
 	if err != nil {
 		return nil, err
 	}
-	return provider.SessionFor(ctx, version, settings)
+	session, err := provider.SessionFor(ctx, version, settings)
+	if err == nil {
+		session.OnlyReads()
+	}
+	return session, err
 }
 
 // settings returns the file's JSON with the other options in it.

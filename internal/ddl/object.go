@@ -79,8 +79,8 @@ type Object struct {
 	// sync is for [Object.Sync], and counted is what the limits have counted of the object.
 	sync    Sync
 	counted size
-	// writesRepair is set by [Object.WithRepair].
-	writesRepair bool
+	// writesRepair is set by [Object.WithRepair], and writesForSpark by [Object.ForSpark].
+	writesRepair, writesForSpark bool
 	// repairedDrops are for [Object.DropsBeforeRepair].
 	repairedDrops []partitionFilter
 	// caveats are for [Object.Caveats], and removals for [Object.UndeclaredPartitions] and its like.

@@ -46,7 +46,7 @@ func (ds *Declarations) Rewritten(rewrites []Rewrite) (changes []FileChange, _ e
 		if err != nil {
 			return nil, err
 		}
-		if rest := strings.TrimFunc(after, isBlank); rest == "" || rest == trinoHeading || rest == hiveHeading {
+		if slices.Contains([]string{"", hiveHeading, sparkHeading, trinoHeading}, strings.TrimFunc(after, isBlank)) {
 			after = ""
 		}
 		if after != file.asWritten {
@@ -89,6 +89,9 @@ func (ds *Declarations) editsOf(r Rewrite) (edits []edit) {
 	create, settings, listings := byRole[aCreation][0], byRole[aSetting], byRole[aListing]
 	if r.New == nil {
 		return each(ds.statementsOf(r.Old), written.removal)
+	}
+	if r.Whole && r.New.Kind == Table && len(r.Old.backfills) > 0 {
+		r.New = r.New.ForSpark(r.Old.backfills)
 	}
 	wording := ds.WordingOf(r.Old, r.Wording)
 	before, after := wording.definition(r.Old), wording.definition(r.New)
@@ -154,9 +157,10 @@ func (ds *Declarations) Placeholders(o *Object) (placeholders []string) {
 func (w Wording) definition(o *Object) (statements []string) {
 	o = new(*o)
 	o.Partitions, o.writesRepair = nil, false
-	text := strings.TrimPrefix(w.Script(o), trinoHeading+"\n")
-	start := 0
-	for _, t := range tokensOf(text, o.isTrinoView()) {
+	text := w.Script(o)
+	tokens := tokensOf(text, o.isTrinoView())
+	start := tokens[0].start // That is past any line which names the dialect.
+	for _, t := range tokens {
 		if t.is(";") {
 			statements, start = append(statements, strings.TrimSpace(text[start:t.start])), t.end()
 		}
@@ -222,7 +226,7 @@ const hiveHeading = "-- dialect: hive"
 // names its dialect if they are read in another.
 func (ds *Declarations) NewFile(o *Object, wording Wording, others Dialect) string {
 	text := wording.Script(o)
-	if others != HiveDialect && !o.isTrinoView() {
+	if others != HiveDialect && !o.isTrinoView() && !o.writesForSpark {
 		text = hiveHeading + "\n" + text
 	}
 	return strings.ReplaceAll(text, "\n", lineEndOf(ds.History.sources[0].asWritten))

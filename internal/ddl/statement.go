@@ -22,7 +22,12 @@ func beforeQuery(statement, text, by string) string {
 }
 
 // Script returns the object as a file for people to keep. It lacks the types that a view's query gives, which would go stale.
-func (o *Object) Script() string { return o.render(false) + ";\n" }
+func (o *Object) Script() string {
+	if o.writesForSpark {
+		return o.scriptForSpark()
+	}
+	return o.render(false) + ";\n"
+}
 
 func (o *Object) render(canonical bool) string {
 	if o.isTrinoView() {

@@ -26,6 +26,8 @@ const (
 	partitionsBehind      exportFinding = "The shorter column lists of the older partitions of %s. They would get the columns that their table has gained since."
 	partitionColumns      exportFinding = "The malformed columns of some partitions of %s. They would get those of their table."
 	partitionParameters   exportFinding = "The parameters and the secrets of single partitions of %s."
+	partitionIndexes      exportFinding = "The partition indexes of %s."
+	sparksCopy            exportFinding = "The letter case of the columns of %s, and the defaults that Spark gives the rows whose files lack a column."
 	skewDirectories       exportFinding = "The directories of the skewed values of %s."
 	managedTables         exportFinding = "That %s is managed, or purges its files. Every table would be external, so dropping one would leave its files."
 	formerColumns         exportFinding = "The record of the former columns of %s, by which a plan keeps a new column from showing their values."
@@ -45,7 +47,7 @@ const (
 var (
 	exportLosses = []exportFinding{
 		objectsLeftOut, needsOthers, secretsLeftOut, partitionsNotExported, partitionsLeftOut, partitionsUnknown, partitionsBehind, partitionColumns,
-		partitionParameters, skewDirectories, managedTables, formerColumns, statistics, owners, defaultSettings,
+		partitionParameters, partitionIndexes, sparksCopy, skewDirectories, managedTables, formerColumns, statistics, owners, defaultSettings,
 	}
 	exportNotes = []exportFinding{allPartitionsListed, unusedVariables, sharedLocations}
 )
@@ -110,14 +112,11 @@ func (f *exportFindings) noteObjects(contents *inventory, e Exporter) {
 }
 
 func (f *exportFindings) noteTable(table catalog.StoredTable) {
-	source := table.Parameters[catalog.SparkProviderParameter]
-	ignoresPartitions := len(table.PartitionKeys) > 0 && source != "" && !strings.EqualFold(source, "hive") && !table.EngineOwnsColumns() &&
-		table.Parameters["spark.sql.partitionProvider"] != "catalog"
 	for finding, holds := range map[exportFinding]bool{
-		partitionsUnknown: ignoresPartitions,
+		partitionsUnknown: table.SparkListsDirectories(),
 		skewDirectories:   table.Skew != nil && table.Skew.StoredAsDirectories,
 		managedTables:     table.CheckPartitionable().HasError(),
-		formerColumns:     table.Parameters["terraform.former_columns"] != "",
+		formerColumns:     table.HasFormerColumns(),
 		statistics:        hasStatistics(table.Parameters),
 	} {
 		if holds {

@@ -56,7 +56,7 @@ func (e Exporter) Export(ctx context.Context, databases []string) (Exported, pro
 	}
 	wording, files := ddl.NewWording(e.Variables), make([]ddl.File, len(objects))
 	for i, o := range objects {
-		objects[i] = e.asNewFile(o)
+		objects[i] = e.asNewFile(ctx, contents, o, &found)
 		files[i] = ddl.File{Path: sqlfolder.PathOf(o), Text: wording.Script(objects[i])}
 	}
 	if (e.Partitions || len(e.Variables) > 0) && ps.Add(e.prove(objects, files, &found)) {
@@ -108,8 +108,8 @@ func (e Exporter) objectsOf(ctx context.Context, contents *inventory, found *exp
 // defaultDatabase is made by each Hive Metastore, in its own warehouse.
 const defaultDatabase = "default"
 
-// asNewFile returns an object without what a new file is not to say.
-func (e Exporter) asNewFile(o *ddl.Object) *ddl.Object {
+// asNewFile returns an object as a file of its own is to have it.
+func (e Exporter) asNewFile(ctx context.Context, contents *inventory, o *ddl.Object, found *exportFindings) *ddl.Object {
 	if o.ID() == defaultDatabase { // Any setting would differ from that of the next metastore.
 		return &ddl.Object{Kind: ddl.Database, Database: catalog.Database{Name: defaultDatabase}}
 	}
@@ -117,7 +117,26 @@ func (e Exporter) asNewFile(o *ddl.Object) *ddl.Object {
 		o = withOwnParameters(o)
 		*o.Owner() = ""
 	}
+	if o.Kind != ddl.Table {
+		return o
+	}
+	stored, _ := contents.Table(ctx, o.Table.Database, o.Table.Name) // The inventory has read it.
+	if backfills := stored.SparkBackfills(); len(backfills) > 0 || o.HasCapitals() && o.Table.Parameters[catalog.SparkProviderParameter] == "" {
+		if forSpark := o.ForSpark(backfills); e.readsAlike(o, forSpark) {
+			return forSpark
+		}
+		found.add(sparksCopy, o.ID())
+	}
 	return o
+}
+
+// readsAlike reports whether a table's script gives the same table in Spark's dialect.
+func (e Exporter) readsAlike(o, forSpark *ddl.Object) bool {
+	options := ddl.Options{Engines: e.Session.Engines(), DeferTableChecks: true}
+	plain, _ := ddl.Read([]ddl.File{{Text: o.Script()}}, options)
+	sparks, findings := ddl.Read([]ddl.File{{Text: forSpark.Script()}}, options)
+	wanted, got := plain.Object(o.ID()), sparks.Object(o.ID())
+	return findings.Err() == nil && wanted != nil && got != nil && strings.EqualFold(got.FittedTo(wanted).Statement(), wanted.Statement())
 }
 
 // prove reads the files with the variables, as a plan would, and holds the result against the objects' own scripts.

@@ -31,6 +31,11 @@ func (e Exporter) withPartitions(
 	if len(table.PartitionKeys) == 0 {
 		return o, nil
 	}
+	if indexes, err := client.PartitionIndexes(ctx, table); err != nil {
+		return o, err
+	} else if len(indexes) > 0 {
+		found.add(partitionIndexes, o.ID())
+	}
 	hasAny, err := client.HasPartitions(ctx, table)
 	if err != nil || !hasAny {
 		return o, err

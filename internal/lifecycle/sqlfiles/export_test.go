@@ -375,7 +375,7 @@ func TestDrawnLakesAreExportedForAnotherEnvironment(t *testing.T) {
 				databases, err := w.Other.DatabaseNames(t.Context())
 				w.Must(err)
 				databases = slices.DeleteFunc(databases, func(name string) bool { return !strings.HasPrefix(name, env) })
-				return exportTo(w, "of_"+env, sqlfiles.Exporter{Partitions: true, Variables: variablesOf(env)}, databases...)
+				return exportTo(w, "of_"+env, sqlfiles.Exporter{Variables: variablesOf(env)}, databases...)
 			}
 			prod, dev := exportOf("prod"), w.Elsewhere()
 			declareExported(dev, w.Path("of_prod"), prod, variablesOf("dev"))
@@ -393,4 +393,25 @@ func TestAQueryThatLooksLikeAVariableStaysText(t *testing.T) {
 	variables := map[string]string{"env": "prod"}
 	exported := exportTo(f.World, "exported", sqlfiles.Exporter{Variables: variables}, "db")
 	wantParts(t, textOf(exported), "'$${env}'", "!'${env}'")
+}
+
+func TestSparksCopyOfASchemaComesBack(t *testing.T) {
+	f := madeElsewhere(t, "-- dialect: spark\nCREATE DATABASE sales",
+		"CREATE TABLE sales.hives (Fare int) PARTITIONED BY (Day string) STORED AS PARQUET",
+		"CREATE TABLE sales.t (Id int, a string DEFAULT 'x', b int DEFAULT 1, c int DEFAULT 2) USING parquet",
+		"ALTER TABLE sales.t ALTER COLUMN b SET DEFAULT 7", "ALTER TABLE sales.t ALTER COLUMN c DROP DEFAULT")
+	w := f.Elsewhere()
+	exported := exportTo(w, "exported", sqlfiles.Exporter{}, "sales")
+	lt.Want(w, "the losses", exported.Losses, nil)
+	declareExported(w, w.Path("exported"), exported, nil).Import("sales").Passes()
+	w.Plan().WantActions()
+
+	rebuilt := lt.NewSerialWorld(t)
+	declareExported(rebuilt, w.Path("exported"), exported, nil)
+	applyWithWarnings(rebuilt)
+	for _, id := range []string{"sales.hives", "sales.t"} {
+		const schema = "spark.sql.sources.schema"
+		wantParts(t, w.Table(id).Parameters[schema], `"fields"`)
+		lt.Want(w, "the schema of "+id, rebuilt.Table(id).Parameters[schema], w.Table(id).Parameters[schema])
+	}
 }

@@ -171,7 +171,7 @@ func (u *update) addTarget(ctx context.Context, id string, stored *ddl.Object) {
 	case t.declared == nil && (isDropped || u.sql.History.Last(id) != nil):
 		u.passOver(id, "the files drop or rename it; apply them, or take that statement out")
 	case t.declared == nil:
-		t.wanted = u.asNewFile(stored)
+		t.wanted = u.asNewFile(ctx, u.contents, stored, new(exportFindings))
 		u.addFile(t)
 	case stored == nil && !u.ids.Names(id):
 		u.passOver(id, "the metastore lacks it, and it may be waiting for an apply; to remove its statements, give its id without *")
