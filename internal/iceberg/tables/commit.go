@@ -46,6 +46,9 @@ func (ts Tables) expectedGuards(ctx context.Context, table catalog.Key, server c
 	return writer.Guards{Lock: locks, CompareAndSet: server.MayCompareAndSet}, err
 }
 
+// toleratedInEntry are the checks that refuse no change if the table fails them already. A comment may be an engine's, which the entry does without.
+var toleratedInEntry = []problem.Check{checks.CommentLength, checks.TextLength, checks.TextCharacter, checks.IcebergName}
+
 // planChange returns the metadata to commit, if a commit is needed.
 //
 // A new owner or name gets a new metadata file too. An engine that commits by compare-and-set at that
@@ -63,8 +66,7 @@ func planChange(c iceberg.Change, current Stored, server catalog.Server, guards 
 			"%s is managed, or was made as a managed table, so the server would move its "+
 				"directory with its name, away from the paths in its metadata. Keep the name.", current.Entry.ID())
 	}
-	// What the table has already refuses no other change. A comment may be an engine's, which the entry does without.
-	standing := c.Before.CheckEntry(server).Of(checks.CommentLength, checks.TextLength, checks.TextCharacter, checks.IcebergName)
+	standing := c.Before.CheckEntry(server).Of(toleratedInEntry...)
 	ps = append(ps, CheckFor(c.After, server).Tolerating(standing)...)
 	ps = append(ps, current.Metadata.CheckComplete(current.Entry.Key())...)
 	ps = append(ps, checkUnencrypted(current.Metadata, current.Entry.Key())...)

@@ -42,7 +42,7 @@ func databaseSchema() schema.Schema {
 			"parameters_wo_version": writeOnlyVersion("`parameters_wo`"),
 			"force_destroy": schema.BoolAttribute{Optional: true, MarkdownDescription: "Lets the database be dropped from Glue, which cannot prove that a database is empty: " +
 				"it drops the tables that the provider may not see too. A table or function that the provider can see stops the drop in any case. " +
-				"It must be applied before the destroy, and has no effect on a Hive Metastore. By default, false."},
+				"It must be applied before the destroy, and has no effect on a Hive Metastore. Defaults to `false`. A change by itself writes nothing."},
 			"warn_only": warnOnly(""),
 		},
 	}
