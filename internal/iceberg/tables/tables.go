@@ -146,7 +146,9 @@ func CheckFor(t iceberg.Table, server catalog.Server) problem.List {
 }
 
 // blocks reports whether any error keeps the metadata from being worked out. A long comment or an odd name concerns only the entry.
-func blocks(ps problem.List) bool { return ps.Except(checks.CommentLength, checks.IcebergName).HasError() }
+func blocks(ps problem.List) bool {
+	return ps.Except(checks.CommentLength, checks.IcebergName).HasError()
+}
 
 // Create writes a table's first metadata and registers it. It returns store.ErrExists rather than overwrite a table.
 func (ts Tables) Create(ctx context.Context, t iceberg.Table) (Stored, error) {
