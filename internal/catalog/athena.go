@@ -59,8 +59,9 @@ func checkNameForAthena(ps *problem.List, at problem.Path, name string, listed e
 
 func checkColumnForAthena(ps *problem.List, at problem.Path, column Column, listed engines.Listed) {
 	checkNameForAthena(ps, at.To("name"), column.Name, listed)
-	parsed, _ := hivetype.Parse(column.Type)  // Validate reports a type that cannot be read.
-	for _, name := range fieldNames(parsed) { // A field's name may hold a dot.
+	parsed, _ := hivetype.Parse(column.Type) // Validate reports a type that cannot be read.
+	// A field's name may hold a dot.
+	for _, name := range fieldNames(parsed) {
 		checkNameForAthena(ps, at.To("type"), strings.ReplaceAll(name, ".", "_"), listed)
 	}
 	if holdsKind(parsed, hivetype.Void) {

@@ -40,11 +40,11 @@ var atTemplate = problem.Path{"parameters", problem.MapKey(projection.TemplateKe
 // checkTemplateFollows refuses to move a table away from the directories that its template names.
 func checkTemplateFollows(ps *problem.List, shown, changed Table, listed engines.Listed) {
 	projecting := changed.Projecting(listed)
-	if projecting == engines.None {
+	template, hasTemplate := DirectoryAt(changed.Parameters[projection.TemplateKey])
+	from, hadLocation := DirectoryAt(shown.Location)
+	if projecting == engines.None || !hasTemplate || !hadLocation {
 		return
 	}
-	template, _ := DirectoryAt(changed.Parameters[projection.TemplateKey])
-	from, _ := DirectoryAt(shown.Location)
 	if to, _ := DirectoryAt(changed.Location); from.Contains(template) && !to.Contains(template) {
 		checks.ProjectionChange.Errorf(ps, problem.Path{"location"}, "The template keeps the old location",
 			"%s would go on reading the partitions in %s, since they lie where %s says. Change that with the location.",

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/engines"
 	"terraform-provider-metastore/internal/problem"
@@ -18,6 +19,9 @@ func (c Change) Hazards(current Metadata, listed engines.Listed) problem.List {
 	}
 	r := next.outline().review(listed, current.outline().review(listed, nil).found)
 	ps = slices.Concat(r.problems, next.checkPastLayouts(r.judges, current.schema))
+	if catalog.LocationScheme(next.Location) != catalog.LocationScheme(current.Location) {
+		ps.Add(catalog.CheckAthenaLocation(problem.Path{"location"}, next.Location, listed))
+	}
 	if !current.HasSnapshots() {
 		return ps
 	}

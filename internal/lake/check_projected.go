@@ -27,6 +27,11 @@ func (c Checker) checkProjected(ctx context.Context, table catalog.Table) (hasFi
 	if err := root.list(ctx, c.Files); err != nil {
 		return false, StorageProblems(err)
 	}
+	if tableFormat, err := loggedFormat(ctx, c.Files, root); err != nil {
+		return false, StorageProblems(err)
+	} else if tableFormat != "" {
+		ps = notAPlainTable(root.location, tableFormat)
+	}
 	level := []*folder{root}
 	for _, pattern := range levels {
 		children := matching(level, pattern)
@@ -42,7 +47,7 @@ func (c Checker) checkProjected(ctx context.Context, table catalog.Table) (hasFi
 			return false, StorageProblems(err)
 		}
 	}
-	return slices.ContainsFunc(level, (*folder).hasFiles), c.checkFolders(ctx, table, level)
+	return slices.ContainsFunc(level, (*folder).hasFiles), append(ps, c.checkFolders(ctx, table, level)...)
 }
 
 func matching(level []*folder, pattern *regexp.Regexp) (children []*folder) {

@@ -26,6 +26,7 @@ func (t icebergTables) claimNewDirectories(ctx context.Context, p plan.IcebergPl
 	if p.DefaultsLocation() {
 		if parent := t.ForeseeDirectory(ctx, key.Parent(), false, ps); catalog.LocationScheme(parent) != "" {
 			table.Location, arrival = plan.Set(catalog.CanonicalLocation(icetables.DefaultLocation(parent, table.Lineage.DirectoryOf(key)))), run.ByDefault
+			ps.Add(catalog.CheckAthenaLocation(problem.Path{"location"}, table.Location.Content, t.engines))
 		}
 	}
 	o := icebergOccupant(key, table)

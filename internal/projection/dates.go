@@ -154,6 +154,6 @@ func (k keyReview) checkInterval(format dateFormat) {
 	case float64(unit)*float64(max(interval, 1)) < float64(precision):
 		k.refuse(engines.Athena, parameter, "a step in %s is shorter than the format can show, which does not work. Use the format's last unit", name)
 	case precision < day && unit >= day:
-		k.doubt(both, parameter, "steps in %s project only one time of each day, though the format shows the time. Use the format's last unit", name)
+		k.doubt(parameter, "steps in %s project only one time of each day, though the format shows the time. Use the format's last unit", name)
 	}
 }

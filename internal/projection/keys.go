@@ -103,7 +103,7 @@ func (k keyReview) read() series {
 	}
 	for _, property := range allProperties {
 		if k.has(property) && !slices.Contains(propertiesOf[kind], property) {
-			k.doubt(both, k.parameter(property), "a projection of type %s does not use this. Remove it", kind)
+			k.doubt(k.parameter(property), "a projection of type %s does not use this. Remove it", kind)
 		}
 	}
 	switch kind {
@@ -221,7 +221,7 @@ func (k keyReview) readIntegers() series {
 		case *bound < math.MinInt32 || *bound >= math.MaxInt32:
 			k.refuse(engines.Trino, parameter, "a range ends below 2147483647 and starts above its negative, unlike with %s. Narrow it", text)
 		case len(text) > 1 && text[0] == '0' && !k.has("digits"):
-			k.doubt(both, parameter, "the zeros that %s begins with are not projected. If the directories have them, set %s to %d",
+			k.doubt(parameter, "the zeros that %s begins with are not projected. If the directories have them, set %s to %d",
 				text, k.parameter("digits"), len(text))
 		}
 	}

@@ -92,8 +92,8 @@ func (r *review) refuse(concerned engines.Set, parameter, fault string, facts ..
 }
 
 // doubt is refuse for what may be harmless.
-func (r *review) doubt(concerned engines.Set, parameter, fault string, facts ...any) {
-	r.refuse(concerned, parameter, fault, facts...).Warning = true
+func (r *review) doubt(parameter, fault string, facts ...any) {
+	r.refuse(both, parameter, fault, facts...).Warning = true
 }
 
 // checkOtherKeys finds the parameters that no engine looks up.
@@ -115,7 +115,7 @@ func (r *review) checkOtherKeys() {
 			_, twice := r.Parameters[lower]
 			r.refuse(both, parameter, "the parameter is looked up in lower case, so this one has no effect. Write %s", lower).Warning = twice
 		case slices.Contains(names, name):
-			r.doubt(both, parameter, "a key has no such property, so this has no effect. The properties are %s", strings.Join(allProperties, ", "))
+			r.doubt(parameter, "a key has no such property, so this has no effect. The properties are %s", strings.Join(allProperties, ", "))
 		default:
 			// Athena's guide demands that the key exists. Trino passes over the parameter.
 			r.refuse(both, parameter, "only a partition key can be projected, and %.200q is none. Name one of %.500s, or remove the parameter",

@@ -140,6 +140,12 @@ func TestWhatAthenaDoesNotSupportIsReportedOnlyIfItIsListed(t *testing.T) {
 	r.isSilent(onlyAthena + r.sql("null", "CREATE EXTERNAL TABLE d.t (a int) STORED AS ION"))
 	inheriting := strings.Replace(inDatabase("table", "null", "format = \"orc\"\n"+columnList("a int")), `{ name = "d" }`, "{\n name = \"d\"\n location = \"s3a://lake/d\"\n}", 1)
 	r.refuses(fmt.Sprintf(unchecked, "athena")+inheriting, "Check: athena_location.")
+	iceberg := func(location string) string {
+		return onlyAthena + r.sql("null", "CREATE TABLE d.t (a int) USING iceberg LOCATION '"+location+"'")
+	}
+	r.refuses(iceberg("s3a://lake/t"), "Check: athena_location.")
+	r.applies(iceberg("file:$DIR/t"))
+	r.refuses(iceberg("s3a://lake/t"), "Check: athena_location.")
 }
 
 func TestTheExampleForGlueAppliesWithoutAWarning(t *testing.T) {

@@ -24,10 +24,11 @@ func TestAccSlowMovedFromTheRealAWSProvider(t *testing.T) {
 	var recording awsRecording
 	var appending sync.Mutex
 	l.Glue.Intercept(func(c gluetest.Call) gluetest.Fault {
-		if appending.Lock(); c.IsWrite() {
+		appending.Lock()
+		defer appending.Unlock()
+		if c.IsWrite() {
 			recording.Writes = append(recording.Writes, c)
 		}
-		appending.Unlock()
 		return gluetest.Fault{}
 	})
 	w := providertest.NewWorkspace(t, providertest.Factories)
