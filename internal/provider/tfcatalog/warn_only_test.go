@@ -111,7 +111,7 @@ resource "metastore_table" "u" {
 func TestWhatCannotStandInWarnOnlyIsRefused(t *testing.T) {
 	r := newRehearsal(t)
 	for entries, want := range map[string]string{
-		`["typed_cvs"]`:     `no check is named "typed_cvs". The names are avro_map_key, `,
+		`["typed_cvs"]`:     `no check is named "typed_cvs". The names are athena_location, `,
 		`["stale_plan"]`:    "the check stale_plan cannot be made a warning",
 		`["typed_csv:d.t"]`: `Only a metastore_ddl takes an id after a check's name. Write "typed_csv".`,
 		`[null]`:            "warn_only[0] is null",
