@@ -92,7 +92,8 @@ func isCrawlersRecord(key string) bool { return slices.Contains(crawlersRecords,
 func (t StoredTable) DeclarableParameters() map[string]string {
 	parameters := maps.Clone(t.Parameters)
 	maps.DeleteFunc(parameters, func(key, value string) bool {
-		return ReservedParameter(key, value) != "" || key == "uuid" && t.isIceberg() || t.IsTrinoView() && slices.Contains(trinoMarks, key)
+		return ReservedParameter(key, value) != "" || key == "uuid" && t.isIceberg() ||
+			slices.Contains(trinoStamps, key) || t.IsTrinoView() && slices.Contains(trinoMarks, key)
 	})
 	maps.Copy(parameters, t.sparkDefaults())
 	return parameters
@@ -104,7 +105,9 @@ func (t StoredTable) DeclarablePartition(name string, stored Partition) Partitio
 		stored.Location = ""
 	}
 	stored.Created, stored.Location, stored.Parameters = 0, locationAsSeen(stored.Location), WithoutSecrets(ComposedKeys(stored.Parameters))
-	maps.DeleteFunc(stored.Parameters, func(key, _ string) bool { return IsVolatileParameter(key) || isCrawlersRecord(key) })
+	maps.DeleteFunc(stored.Parameters, func(key, _ string) bool {
+		return IsVolatileParameter(key) || isCrawlersRecord(key) || slices.Contains(trinoStamps, key)
+	})
 	return stored
 }
 

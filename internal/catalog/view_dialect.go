@@ -32,8 +32,11 @@ func DialectNamed(name string) (Dialect, bool) {
 	return HiveDialect, strings.EqualFold(name, HiveDialect.String())
 }
 
+// trinoStamps say which query of Trino or its forebear made a table, view or partition. They change when a job makes it anew.
+var trinoStamps = []string{"trino_version", "trino_query_id", "presto_version", "presto_query_id"}
+
 // trinoMarks are the parameters that Trino and its forebear put on their views.
-var trinoMarks = []string{trinoViewParameter, "trino_created_by", "trino_version", "trino_query_id", "presto_version", "presto_query_id"}
+var trinoMarks = append([]string{trinoViewParameter, "trino_created_by"}, trinoStamps...)
 
 // asTrinoView returns the parts of a declared view that go into Trino's definition.
 func (t Table) asTrinoView() TrinoView {
