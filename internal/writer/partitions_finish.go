@@ -16,6 +16,10 @@ import (
 // The partitions never go first. A change or a drop that failed after them, and was then reverted, would leave a table that looks
 // as it should, with partitions that have other columns or are gone.
 
+// mostRounds is how often a batch is written if it does not hold. An engine that inserts into a partition writes it back
+// as it had read it, with new statistics, and no version keeps that from undoing a write in between.
+const mostRounds = 3
+
 // finishPartitions takes the step that a stored table is marked with, if any. It returns the table as stored.
 func (w *Writer) finishPartitions(ctx context.Context, table catalog.StoredTable) (catalog.StoredTable, error) {
 	if !table.IsUnfinished() {
@@ -25,12 +29,16 @@ func (w *Writer) finishPartitions(ctx context.Context, table catalog.StoredTable
 		return table.Finish(current)
 	})
 	err := w.inBatchesOfAll(ctx, table, func(names []string) error {
-		// The whole may take hours, and must not undo what another client cascades in that time.
-		present, err := w.readUnfinished(ctx, table)
-		if err != nil {
-			return err
+		for round := 1; ; round++ {
+			// The whole may take hours, and must not undo what another client cascades in that time.
+			present, err := w.readUnfinished(ctx, table)
+			if err != nil {
+				return err
+			}
+			if err := w.reviseBatch(ctx, present, names, nil, revise.neverRefusing); !errors.Is(err, errMismatch) || round == mostRounds {
+				return err
+			}
 		}
-		return w.reviseBatch(ctx, present, names, nil, revise.neverRefusing)
 	})
 	finished := table
 	if err == nil {
