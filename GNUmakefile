@@ -95,7 +95,7 @@ vet:
 
 golangci-lint: tools
 	$(STAGE) golangci-lint '$(TOOLS)/bin/golangci-lint' run ./...
-	$(STAGE) 'golangci-lint, liveaws' '$(TOOLS)/bin/golangci-lint' run --build-tags liveaws ./internal/provider/tfemr
+	$(STAGE) 'golangci-lint, liveaws' '$(TOOLS)/bin/golangci-lint' run --build-tags liveaws ./internal/provider/tfemr ./internal/glue
 
 other-linters: tools
 	git ls-files -z '*.sh' .ci/run | $(STAGE) shellcheck xargs -0 '$(TOOLS)/bin/shellcheck' --shell=bash

@@ -22,7 +22,7 @@ func TestLayersLinkNothingAboveThem(t *testing.T) {
 			"plain values link no I/O",
 		},
 		{"./lifecycle/... ./iceberg/... ./storage ./store ./writer", `/internal/(glue$|hmsclient(/|$))`, "only the provider chooses a store"},
-		{"./lifecycle/sqlfiles/migrationtest/model", `^terraform-provider-metastore/`, "a judge shares no code with what it judges"},
+		{"./lifecycle/sqlfiles/migrationtest/model ./glue/gluetest", `^terraform-provider-metastore/`, "a judge shares no code with what it judges"},
 		{"./storage", `/internal/clientconfig(/|$)`, "files lie below the settings of engines"},
 	} {
 		list := exec.CommandContext(t.Context(), "go", append([]string{"list", "-f", `{{.ImportPath}} {{join .Deps " "}}`}, strings.Fields(rule.packages)...)...)

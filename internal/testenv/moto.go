@@ -9,8 +9,8 @@ import (
 	"testing"
 )
 
-// Moto is moto, an emulator of AWS. It stands in for RDS, Secrets Manager and STS, takes any
-// credentials, and has no database behind its RDS instances.
+// Moto is moto, an emulator of AWS. It stands in for RDS, Secrets Manager and STS, and is a second opinion on Glue.
+// It takes any credentials, and has no database behind its RDS instances.
 type Moto struct {
 	port    int
 	dir     string

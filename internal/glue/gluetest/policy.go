@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -121,7 +122,7 @@ func (c *call) resources() []string {
 	}
 	arns := []string{c.arnOf("catalog")}
 	database := c.name("DatabaseName")
-	tableNames := append(listAt[string](c.request, "TablesToDelete"), c.name("TableName"), nameAt(objectAt(c.request, "TableInput"), "Name"))
+	tableNames := slices.Concat(listAt[string](c.request, "TablesToDelete"), []string{c.name("TableName"), nameAt(objectAt(c.request, "TableInput"), "Name")})
 	function := cmp.Or(c.name("FunctionName"), nameAt(objectAt(c.request, "FunctionInput"), "FunctionName"))
 	if database == "" {
 		database = cmp.Or(c.name("Name"), nameAt(objectAt(c.request, "DatabaseInput"), "Name"))
