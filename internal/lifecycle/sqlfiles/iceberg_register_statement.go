@@ -50,17 +50,19 @@ func (d *draft) startFrom(step *objectStep, m iceberg.Metadata) (ps problem.List
 
 // checkIsNoCopy refuses metadata whose table lies at none of the places that the files give it.
 func (s *objectStep) checkIsNoCopy(m iceberg.Metadata) (ps problem.List) {
-	stated := catalog.DirectoriesAt(s.declared.Locations()...)
-	call := s.declared.Registration()
+	call, locations := s.declared.Registration(), s.declared.Locations()
 	if call != nil && call.Location != "" {
-		stated = catalog.DirectoriesAt(call.Location)
+		locations = []string{call.Location}
 	}
 	own, _ := catalog.DirectoryAt(m.Location)
 	file, _ := catalog.DirectoryAt(s.registerFrom.Content)
-	isPlaced := slices.ContainsFunc(stated, own.Is)
-	if slices.Contains(s.declared.Locations(), "") && (call == nil || call.Location == "") {
-		isPlaced = isPlaced || call != nil || m.Directories().Contain(file)
-	}
+	isPlaced := slices.ContainsFunc(locations, func(location string) bool {
+		if location == "" { // A CALL then says where the table is. Otherwise the file was found at the default location.
+			return call != nil || m.Directories().Contain(file)
+		}
+		stated, _ := catalog.DirectoryAt(location)
+		return stated.Is(own)
+	})
 	if !isPlaced {
 		checks.IcebergRegistration.Errorf(&ps, problem.Path{"location"}, "The metadata is of a table elsewhere",
 			"%s is metadata of a table at %s, where %s would read and delete files. If that is the table, give it that location. "+
