@@ -156,6 +156,9 @@ func (u *update) findTargets(ctx context.Context, ids []string) bool {
 		u.addTarget(ctx, id, stored[id])
 	}
 	u.Notes = append(u.Notes, found.sentences(exportNotes)...)
+	if entries := found.waivers(); len(entries) > 0 {
+		u.Notes = append(u.Notes, "For these partitions, the resource needs in warn_only: "+strings.Join(entries, ", ")+".")
+	}
 	return !u.report.hasError()
 }
 

@@ -10,6 +10,7 @@
 //   - The argument databases keeps the files to some databases (fence), whose other objects are reported (undeclared).
 //   - A refresh notes what others have changed, and a plan says which of that it undoes (outside_changes).
 //   - A veil keeps the values of variables out of what Terraform shows (veil*, write_only).
+//   - An import and an export start from an inventory of some databases (inventory, export*).
 package sqlfiles
 
 import (

@@ -79,8 +79,9 @@ func TestAccExportLeavesOutWhatNoFileCanSay(t *testing.T) {
 func TestAccAnExportServesTwoEnvironmentsAndTakesInDrift(t *testing.T) {
 	l := providertest.LabOn(t, testenv.Hive31)
 	l.MakeDirectories("prod/t/day=1", "prod/t/day=2", "dev/t/day=3")
-	prod := l.Workspace(`resource "metastore_ddl" "lake" { paths = ["sql"] }`)
-	prod.Write("sql/1.sql", l.Expand(`
+	prod := l.Workspace()
+	prod.Write("main.tf", l.Config(fmt.Sprintf(`resource "metastore_ddl" "lake" { paths = [%q] }`, filepath.Join(prod.Dir, "lake.sql"))))
+	prod.Write("lake.sql", l.Expand(`
 		CREATE DATABASE $DB LOCATION '$DIR/prod';
 		CREATE EXTERNAL TABLE $DB.t (a bigint) PARTITIONED BY (day string) ROW FORMAT DELIMITED FIELDS TERMINATED BY ',' LOCATION '$DIR/prod/t';
 		ALTER TABLE $DB.t ADD PARTITION (day = '0') LOCATION '$DIR/prod/old';
@@ -100,7 +101,7 @@ func TestAccAnExportServesTwoEnvironmentsAndTakesInDrift(t *testing.T) {
 	l.AlterTable("t", providertest.SetField(wire.String("someone"), 3))
 	export(t, append(options, "-update", l.DB+".*")...)
 	l.Want("the new owner is in the file", strings.Contains(w.Read(l.Expand("sql/$DB/tables/t.sql")), "`${db}`.`t` SET OWNER USER `someone`"), true)
-	providertest.WantNoDrift(w)
+	w.Succeeds("plan", "No changes")
 
 	config, _, _ = strings.Cut(config, "# Keep this block")
 	dev := l.Workspace(strings.NewReplacer(`"`+l.DB+`"`, `"`+l.DB+`_dev"`, `/prod"`, `/dev"`).Replace(config))
