@@ -50,13 +50,14 @@ func (s Storage) Encoding() engines.Encoding {
 // Files describes the table's files, for asking which engines misread them after a change of columns that cascades or does not.
 func (t StoredTable) Files(cascade bool) engines.Files {
 	files := engines.Files{Serde: t.Storage.Encoding(), SparkOnly: t.hasPlaceholderColumn(), Matching: Table(t.Fields).settings().Matching()}
+	files.Projecting = projection.Engines(t.Parameters)
 	if t.hasSparkSource() {
 		files.Source = cmp.Or(sourceEncodings[t.sparkProvider()], engines.UnknownEncoding)
 	}
 	switch {
 	case len(t.PartitionKeys) == 0:
 		files.Partitioning = engines.Unpartitioned
-	case cascade || projection.Engines(t.Parameters) != engines.None: // A projected partition has the table's columns.
+	case cascade:
 		files.Partitioning = engines.Cascaded
 	default:
 		files.Partitioning = engines.NotCascaded

@@ -85,7 +85,16 @@ type Files struct {
 	// SparkOnly is set if the columns stand only in Spark's copy of the schema, so that no other engine can read the table.
 	SparkOnly    bool
 	Partitioning Partitioning
-	Matching     Matching
+	// Projecting are the engines that work out the partitions from the table, so that to them each always has its columns.
+	Projecting Set
+	Matching   Matching
+}
+
+func (f Files) partitioningFor(engine Set) Partitioning {
+	if f.Partitioning != Unpartitioned && f.Projecting.Has(engine) {
+		return Cascaded
+	}
+	return f.Partitioning
 }
 
 // EncodingFor returns the encoding as which one engine reads the files.

@@ -55,7 +55,7 @@ func (f Files) misreaders(change Change, within []Place) Set {
 	misreaders := None
 	for engine := range f.Readers().Each() {
 		for _, place := range within {
-			if !f.EncodingFor(engine).readsRightly(engine, Fact{change, place, f.Partitioning}) {
+			if !f.EncodingFor(engine).readsRightly(engine, Fact{change, place, f.partitioningFor(engine)}) {
 				misreaders |= engine
 			}
 		}
