@@ -48,16 +48,37 @@ func (d DeclaredPartitions) CheckIndexed(keys []Column, indexes []PartitionIndex
 	}
 	return d.checkEach(func(ps *problem.List, at problem.Path, _ string, name PartitionName) {
 		for i, key := range keys[:min(len(keys), len(name.Values))] {
-			covers := func(index PartitionIndex) bool {
-				return slices.ContainsFunc(index.Keys, func(indexed string) bool { return SameName(indexed, key.Name) })
-			}
-			if index := slices.IndexFunc(indexes, covers); index >= 0 && !fitsIndex(key, name.Values[i]) {
+			if index := refusingIndex(indexes, key, name.Values[i]); index != nil {
 				checks.ServerSupport.Errorf(ps, at, "A partition index forbids the value",
 					"The partition index %s takes only values of the type %s for the key %q, and %q is none. Change the value, or delete the index.",
-					indexes[index].Name, key.Type, key.Name, name.Values[i])
+					index.Name, key.Type, key.Name, name.Values[i])
 			}
 		}
 	})
+}
+
+// Unindexable returns those of the named partitions that an index over these keys of their table could not hold.
+func Unindexable(names []string, keys []Column, indexes []PartitionIndex) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		parsed, _ := ParsePartitionName(name) // A malformed name has no values.
+		for i, key := range keys[:min(len(keys), len(parsed.Values))] {
+			if refusingIndex(indexes, key, parsed.Values[i]) != nil {
+				return false
+			}
+		}
+		return true
+	})
+}
+
+// refusingIndex returns the first index that could not hold a value of a key, or nil.
+func refusingIndex(indexes []PartitionIndex, key Column, value string) *PartitionIndex {
+	at := slices.IndexFunc(indexes, func(index PartitionIndex) bool {
+		return slices.ContainsFunc(index.Keys, func(indexed string) bool { return SameName(indexed, key.Name) })
+	})
+	if at < 0 || fitsIndex(key, value) {
+		return nil
+	}
+	return &indexes[at]
 }
 
 // fitsIndex takes the name of the partition for NULL to be no number and no date, since AWS does not say otherwise.

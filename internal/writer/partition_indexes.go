@@ -2,6 +2,8 @@ package writer
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/store"
@@ -15,21 +17,35 @@ func (w *Writer) PartitionIndexes(ctx context.Context, table catalog.StoredTable
 	return nil, nil
 }
 
-// CheckIndexed refuses new partitions that an index of their table could not hold. It asks for the indexes only if some index would mind.
+// CheckIndexed refuses new partitions that an index of their table could not hold.
 func (w *Writer) CheckIndexed(ctx context.Context, table catalog.StoredTable, added catalog.DeclaredPartitions) error {
+	indexes, err := w.indexesFor(ctx, table, slices.Collect(maps.Keys(added)))
+	if err != nil {
+		return err
+	}
+	return added.CheckIndexed(table.PartitionKeys, indexes).Err()
+}
+
+// Unindexable returns those of the named new partitions that an index of their table could not hold.
+func (w *Writer) Unindexable(ctx context.Context, table catalog.StoredTable, names []string) ([]string, error) {
+	indexes, err := w.indexesFor(ctx, table, names)
+	if len(indexes) == 0 {
+		return nil, err
+	}
+	return catalog.Unindexable(names, table.PartitionKeys, indexes), err
+}
+
+// indexesFor asks for a table's indexes only if some index would mind one of the named partitions.
+func (w *Writer) indexesFor(ctx context.Context, table catalog.StoredTable, names []string) ([]catalog.PartitionIndex, error) {
 	if _, offered := w.store.(store.PartitionIndexes); !offered {
-		return nil
+		return nil, nil
 	}
 	var ofAllKeys catalog.PartitionIndex
 	for _, key := range table.PartitionKeys {
 		ofAllKeys.Keys = append(ofAllKeys.Keys, key.Name)
 	}
-	if len(added.CheckIndexed(table.PartitionKeys, []catalog.PartitionIndex{ofAllKeys})) == 0 {
-		return nil
+	if len(catalog.Unindexable(names, table.PartitionKeys, []catalog.PartitionIndex{ofAllKeys})) == 0 {
+		return nil, nil
 	}
-	indexes, err := w.PartitionIndexes(ctx, table)
-	if err != nil {
-		return err
-	}
-	return added.CheckIndexed(table.PartitionKeys, indexes).Err()
+	return w.PartitionIndexes(ctx, table)
 }

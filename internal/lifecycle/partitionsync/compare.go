@@ -47,6 +47,8 @@ type comparison struct {
 	spared int
 	// keptOut are the directories, and unwanted the registered partitions, that SQL files drop by name.
 	keptOut, unwanted []string
+	// unindexable are the directories that are left out of unregistered, since a partition index forbids their values.
+	unindexable []string
 
 	// behind has, for each trait, the partitions that have yet to inherit it.
 	behind map[catalog.Trait][]string
@@ -129,6 +131,13 @@ func (s partitionSync) compare(
 	c.spared = gone - len(c.gone)
 	if s.files != nil && c.err == nil {
 		c.err = s.files.narrow(c, names, listed, scanOf)
+	}
+	if c.err == nil {
+		c.unindexable, c.err = client.Unindexable(ctx, present, c.unregistered)
+		c.unregistered = slices.DeleteFunc(c.unregistered, func(name string) bool {
+			_, forbidden := slices.BinarySearch(c.unindexable, name)
+			return forbidden
+		})
 	}
 	return c
 }
@@ -352,6 +361,11 @@ func (c *comparison) warnings() problem.List {
 	case c.survey.Missing && c.registered > 0:
 		checks.SyncDirectoryMissing.Warnf(&ps, atTable, "The table's directory is missing",
 			"There is no directory at %s, as seen from where Terraform runs, so nothing can be registered for %s.", c.survey.Location, id)
+	}
+	if len(c.unindexable) > 0 {
+		checks.SyncOddDirectories.Warnf(&ps, atTable, "Directories that a partition index forbids",
+			"A partition index of %s takes only values of each key's type, and NULL is none for a number or a date. So %s are not registered, "+
+				"and no engine reads their rows. Delete the index, or write the rows under another value.", c.table.ID(), examplesOf(c.unindexable))
 	}
 	c.warnOfLocations(&ps)
 	if len(c.misread) > 0 {
