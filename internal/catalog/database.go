@@ -133,19 +133,24 @@ func (c DatabaseChange) Check(current Database, server Server) problem.List {
 // CheckDatabaseDrop refuses to drop a database that holds the given tables and functions.
 func CheckDatabaseDrop(name string, contents []Key) problem.List {
 	var ps problem.List
-	names := make([]string, len(contents))
-	for i, object := range contents {
-		names[i] = cmp.Or(object.Table, "the function "+object.Function)
-	}
 	switch {
 	case SameName(name, "default"):
 		checks.DatabaseInUse.Errorf(&ps, nil, "Cannot destroy the default database",
 			"Engines count on it, so it is never dropped.").Advise(remedy.KeepObject)
-	case len(names) > 0:
+	case len(contents) > 0:
 		checks.DatabaseInUse.Errorf(&ps, nil, "Database is not empty",
-			"%s still holds %s.", name, Sample(names)).Advise(remedy.EmptyDatabase)
+			"%s still holds %s.", name, SampleOfContents(contents)).Advise(remedy.EmptyDatabase)
 	}
 	return ps
+}
+
+// SampleOfContents is [Sample] for the tables and functions of one database.
+func SampleOfContents(contents []Key) string {
+	names := make([]string, len(contents))
+	for i, object := range contents {
+		names[i] = cmp.Or(object.Table, "the function "+object.Function)
+	}
+	return Sample(names)
 }
 
 // MissingDatabase refuses a table that would be put in a database that does not exist.

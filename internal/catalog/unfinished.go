@@ -1,53 +1,60 @@
 package catalog
 
 import (
+	"crypto/sha256"
+	"fmt"
+	"maps"
 	"slices"
+	"strconv"
 	"strings"
 )
 
-// UnfinishedParameter marks a table whose partitions still need a step that the server does not take with the table's own write.
-// It is set in that write, and so outlasts a run that is killed. Its value begins with the table's id, since engines copy parameters to other tables.
+// UnfinishedParameter marks a table whose partitions are still to get its columns, on a server that [Server.LacksCascade].
+// It is set in the write of those columns, and so outlasts a run that is killed.
+//
+// Its value is the table's id, since engines copy parameters to other tables, and then the number and a digest of the columns.
 const UnfinishedParameter = "terraform.unfinished"
 
-// A PartitionStep is what the partitions of a marked table need.
-type PartitionStep string
-
-// The steps. Tables hold their names, which therefore never change.
-const (
-	NoStep PartitionStep = ""
-	// CascadeStep gives them the table's columns, on a server that [Server.LacksCascade].
-	CascadeStep PartitionStep = "cascade"
-	// SweepStep drops those that a new table shows although they are an earlier one's, on a server that [Server.DropsPartitionsLater].
-	SweepStep PartitionStep = "sweep"
-)
-
-// Unfinished returns the step that the table is marked with.
-func (t StoredTable) Unfinished() PartitionStep {
-	if id, step, marked := strings.Cut(t.Parameters[UnfinishedParameter], " "); marked && id == t.ID() {
-		return PartitionStep(step)
+// IsUnfinished reports whether the table is marked, and still begins with the columns that it was marked with.
+// Any other change is an engine's, and no plan has checked that the partitions could follow it.
+func (t StoredTable) IsUnfinished() bool {
+	mark := t.Parameters[UnfinishedParameter]
+	_, rest, _ := strings.Cut(mark, " ")
+	number, _, isMark := strings.Cut(rest, " ")
+	if !isMark {
+		return false
 	}
-	return NoStep
+	count, err := strconv.Atoi(number)
+	return err == nil && 0 <= count && count <= len(t.Columns) && mark == t.unfinishedMark(count)
 }
 
-// IsUnfinished reports whether the table is marked with any step.
-func (t StoredTable) IsUnfinished() bool { return t.Unfinished() != NoStep }
-
-// WithUnfinished returns the table marked with a step or, for NoStep, without a mark.
-func (t StoredTable) WithUnfinished(step PartitionStep) StoredTable {
-	t.Parameters = withParameter(t.Parameters, UnfinishedParameter, t.ID()+" "+string(step))
-	if step == NoStep {
-		delete(t.Parameters, UnfinishedParameter)
+// unfinishedMark leaves out what engines rewrite: comments, and the spelling of types.
+func (t StoredTable) unfinishedMark(columns int) string {
+	var shapes []byte
+	for _, column := range t.Columns[:columns] {
+		column = column.Canonical()
+		shapes = fmt.Appendf(shapes, "%q %q\n", column.Name, strings.ToLower(column.Type))
 	}
+	return fmt.Sprintf("%s %d %.8x", t.ID(), columns, sha256.Sum256(shapes))
+}
+
+// MarkedUnfinished returns the table with the mark for its present columns.
+func (t StoredTable) MarkedUnfinished() StoredTable {
+	t.Parameters = withParameter(t.Parameters, UnfinishedParameter, t.unfinishedMark(len(t.Columns)))
 	return t
 }
 
-// Finish returns a partition as the table's step leaves it: nil if it is to go, and the same pointer if it needs nothing.
-func (t StoredTable) Finish(p *StoredPartition) *StoredPartition {
-	switch step := t.Unfinished(); {
-	case p == nil, step == SweepStep && p.Created != 0 && p.Created < t.Origin.Created:
+// Finished returns the table without the mark.
+func (t StoredTable) Finished() StoredTable {
+	t.Parameters = maps.Clone(t.Parameters)
+	delete(t.Parameters, UnfinishedParameter)
+	return t
+}
+
+// Cascade returns a partition with the table's columns. It returns the same pointer for one that needs nothing, or is gone.
+func (t StoredTable) Cascade(p *StoredPartition) *StoredPartition {
+	if p == nil {
 		return nil
-	case step != CascadeStep:
-		return p
 	}
 	cascaded, hasNewSettings := *p, false
 	if p.Storage.Serde == t.Storage.Serde {

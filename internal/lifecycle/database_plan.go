@@ -92,7 +92,7 @@ func (d databases) checkReplace(ctx context.Context, live LiveServer, memory Mem
 		leave = "They do only if this plan destroys or replaces them, since " + live.Name + " can neither rename a database nor move a table to another."
 	}
 	checks.DatabaseInUse.Warnf(ps, problem.Path{"name"}, "Database is not empty",
-		"Unless its tables and functions leave %s first, the apply will stop here. %s", old, leave)
+		"Unless its tables and functions leave %s first, the apply will stop here. %s It holds %s.", old, leave, catalog.SampleOfContents(contents))
 }
 
 func (d databases) checkUpdate(ctx context.Context, key catalog.Key, proposal Proposal[plan.Database], planned plan.Database, ps *problem.List) {

@@ -2,6 +2,7 @@ package lifecycle_test
 
 import (
 	"maps"
+	"strings"
 	"testing"
 	"time"
 
@@ -186,7 +187,7 @@ func TestOnGlueTheNextPlanFinishesACascade(t *testing.T) {
 	}
 }
 
-func TestOnGlueTheNextPlanDropsWhatAKilledCreateHasLeftOfAnEarlierTable(t *testing.T) {
+func TestOnGlueNoLaterPlanDropsWhatAKilledCreateHasLeft(t *testing.T) {
 	w := onGlue(t)
 	w.glue.SetModes(gluetest.Modes{LeavesPartitions: true})
 	w.MakeTable("db.t", "day")
@@ -199,7 +200,56 @@ func TestOnGlueTheNextPlanDropsWhatAKilledCreateHasLeftOfAnEarlierTable(t *testi
 	p.Apply().Fails(checks.OperationFailed)
 	lake.State = nil
 	w.AddPartitions("db.t", "day=new")
+	w.Apply(checks.ObjectsTakenOver)
 	w.WantPartitions("db.t", "day=new", "day=old")
-	w.Apply(checks.ObjectsTakenOver, checks.PartitionsUnfinished)
-	w.WantPartitions("db.t", "day=new")
+}
+
+func TestOnGlueACascadeIsNotFinishedWithColumnsThatAnEngineHasMoved(t *testing.T) {
+	for columns, want := range map[string]string{"a b c d": "a b c d", "a c": "a b"} {
+		t.Run(columns, func(t *testing.T) {
+			w := onGlue(t)
+			table := w.DeclareTable("db.t", "day")
+			table.Config.Format, table.Config.Columns = plan.Set("text"), lt.Columns("a", "b")
+			w.Apply()
+			w.AddPartitions("db.t", "day=1")
+			table.Config.Columns = lt.Columns("a", "b", "c")
+			w.glue.FailNext("BatchUpdatePartition", 1, gluetest.Fault{Code: gluetest.Denied})
+			w.Plan().Apply().Fails(checks.OperationFailed)
+
+			w.AlterTable("db.t", func(stored *catalog.StoredTable) {
+				stored.Columns = nil
+				for name := range strings.FieldsSeq(columns) {
+					stored.Columns = append(stored.Columns, catalog.Column{Name: name, Type: "STRING"})
+				}
+			})
+			table.Config.Columns = lt.Columns(strings.Fields(columns)...)
+			w.Plan().Apply().Succeeds()
+			w.Plan().WantActions()
+			var got []string
+			for _, column := range w.Partition("db.t", "day=1").Columns {
+				got = append(got, column.Name)
+			}
+			lt.Want(w.World, "the columns of the partition", strings.Join(got, " "), want)
+		})
+	}
+}
+
+func TestOnGlueASyncPassesOverWhatAPartitionIndexForbids(t *testing.T) {
+	const null = "day=__HIVE_DEFAULT_PARTITION__"
+	w := onGlue(t)
+	create := "CREATE EXTERNAL TABLE db.t (a string) PARTITIONED BY (day int) STORED AS TEXTFILE LOCATION '" + w.Location("t") + "';"
+	w.declareSQL(create)
+	w.Apply()
+	index := gluetest.Object{"IndexName": "by_day", "Keys": []string{"day"}}
+	w.do("CreatePartitionIndex", gluetest.Object{"DatabaseName": "db", "TableName": "t", "PartitionIndex": index})
+	w.WriteFile("t/day=1/part-0", "x\n")
+	w.WriteFile("t/"+null+"/part-0", "x\n")
+	w.WriteFile("lake.sql", create+"MSCK REPAIR TABLE db.t")
+	w.Apply(checks.SyncPreview, checks.SyncOddDirectories)
+	w.WantPartitions("db.t", "day=1")
+	w.Plan().Says(checks.SyncOddDirectories, null, "Delete the index")
+
+	w.do("DeletePartitionIndex", gluetest.Object{"DatabaseName": "db", "TableName": "t", "IndexName": "by_day"})
+	w.Plan().Apply().Succeeds()
+	w.WantPartitions("db.t", "day=1", null)
 }

@@ -42,8 +42,7 @@ func (t tables) Plan(ctx context.Context, proposal Proposal[plan.Table]) (_ Plan
 	if proposal.Memory.Unfinished && p.Action != plan.Replace {
 		planned.Value.ID = plan.Unknown[string]() // Terraform applies only what shows a difference.
 		checks.PartitionsUnfinished.Warnf(&ps, nil, "A table's partitions are still to follow it",
-			"An earlier apply wrote %s, and stopped before its partitions had followed. If it gave the table new columns, this update gives them "+
-				"to every partition. If it created the table, this update drops any partition that an earlier table of its name has left.", from)
+			"An earlier apply gave %s new columns, and its partitions may not all have followed. This update gives the columns to every partition.", from)
 	}
 	switch {
 	case p.Action == plan.Nothing:

@@ -54,15 +54,6 @@ func cascadeToTrips(f *fixture) error {
 	return errorOf(f.w.UpdateTable(f.ctx, change))
 }
 
-// createRides goes on from an earlier try, as the plan after it would.
-func createRides(f *fixture) error {
-	rides := tableNamed("Rides")
-	if f.has(rides.Key()) {
-		return errorOf(f.w.UpdateTable(f.ctx, catalog.TableChange{Before: rides, After: rides}))
-	}
-	return errorOf(f.w.CreateTable(f.ctx, rides))
-}
-
 func isCascaded(f *fixture) bool {
 	table := f.read("trips")
 	for _, p := range f.partitions("trips") {
@@ -76,14 +67,13 @@ func isCascaded(f *fixture) bool {
 // glueOperations leaves out what Glue cannot do, and adds what takes it several writes. Those have no method.
 func glueOperations() []operation {
 	ops := slices.DeleteFunc(slices.Clone(operations), func(op operation) bool {
-		return strings.HasPrefix(op.name, "rename") || strings.HasSuffix(op.name, "constraint") || op.name == "drop a database" || op.name == "create a table"
+		return strings.HasPrefix(op.name, "rename") || strings.HasSuffix(op.name, "constraint") || op.name == "drop a database"
 	})
 	return append(ops,
 		operation{
 			"drop a database by force", "RemoveDatabase",
 			func(f *fixture) error { return f.w.ForceDropDatabase(f.ctx, "empty", catalog.Origin{}) }, lacking(catalog.DatabaseKey("empty")),
 		},
-		operation{"create a table", "", createRides, func(f *fixture) bool { return f.has(key("rides")) && !f.read("rides").IsUnfinished() }},
 		operation{"cascade a column", "", cascadeToTrips, isCascaded},
 		operation{
 			"drop a table with partitions", "RemoveTable",

@@ -19,3 +19,21 @@ func TestOnGlueACascadeThatAnInsertUndoesIsMadeAgain(t *testing.T) {
 	f.equal("whether it ends unconfirmed if they never do", writer.IsUnconfirmed(cascadeToTrips(f.fixture)), true)
 	f.equal("whether the next apply goes on", f.read("trips").IsUnfinished(), true)
 }
+
+func TestOnGlueACascadePassesOverAPartitionThatAJobDrops(t *testing.T) {
+	for _, others := range [][]string{nil, {"day=2"}} {
+		f := newGlueFixture(t)
+		f.addPartitions(trips, others...)
+		dropped := false
+		f.glue.Intercept(func(call gluetest.Call) gluetest.Fault {
+			if call.Operation == "BatchUpdatePartition" && !dropped {
+				dropped = true
+				f.ok(f.other.Store().RemovePartitions(f.ctx, trips.Key(), []string{"day=1"}))
+			}
+			return gluetest.Fault{}
+		})
+		f.ok(cascadeToTrips(f.fixture))
+		f.equal("the partitions", len(f.partitions("trips")), len(others))
+		f.equal("whether they have followed", isCascaded(f.fixture), true)
+	}
+}

@@ -29,15 +29,12 @@ func (w *Writer) CreateTable(ctx context.Context, declared catalog.Table) (store
 	owned := declared
 	owned.Owner = cmp.Or(declared.Owner, w.store.Options().User)
 	fresh := owned.New()
-	if server.DropsPartitionsLater && len(fresh.PartitionKeys) > 0 {
-		fresh = fresh.WithUnfinished(catalog.SweepStep)
-	}
 	err = w.addTable(ctx, fresh, func(found catalog.StoredTable, sent bool) error {
 		stored = found
 		return checkCreated(sent, found.Differences(catalog.TableChange{After: declared}.Apply(found)))
 	})
-	if err == nil {
-		return w.finishPartitions(ctx, stored)
+	if err == nil && server.DropsPartitionsLater {
+		return stored, w.dropLeftovers(ctx, stored)
 	}
 	// Servers have several ways to say that the database is missing, none of them plain.
 	if errors.Is(err, store.ErrRefused) && !errors.Is(err, store.ErrExists) {
@@ -46,6 +43,24 @@ func (w *Writer) CreateTable(ctx context.Context, declared catalog.Table) (store
 		}
 	}
 	return stored, err
+}
+
+// dropLeftovers drops the partitions that a table which has just been created shows, although they are an earlier table's.
+// No later run takes this up: by then a job may have written to one of them, and no plan would have named it.
+func (w *Writer) dropLeftovers(ctx context.Context, fresh catalog.StoredTable) error {
+	revise := Reviser(func(_ string, current *catalog.StoredPartition) *catalog.StoredPartition {
+		if current != nil && current.Created != 0 && current.Created < fresh.Origin.Created {
+			return nil
+		}
+		return current
+	})
+	err := w.inBatchesOfAll(ctx, fresh, func(names []string) error {
+		return w.reviseBatch(ctx, store.Table{StoredTable: fresh}, names, nil, revise.neverRefusing)
+	})
+	if err != nil {
+		return unconfirmed(err, "%s is created, but may show the partitions of an earlier table of its name until the server has removed those", fresh.ID())
+	}
+	return nil
 }
 
 // defaultLocation returns the directory that the server would give a new table.
@@ -122,7 +137,7 @@ func (w *Writer) alterTable(ctx context.Context, change catalog.TableChange, ser
 		pending := &pendingWrite{differences: differences, refusal: w.refusal(change.Check(stored, server)), content: wanted}
 		if pending.refusal == nil {
 			if change.Cascades() && server.LacksCascade && len(wanted.PartitionKeys) > 0 {
-				wanted = wanted.WithUnfinished(catalog.CascadeStep)
+				wanted = wanted.MarkedUnfinished()
 			}
 			watch.written = &wanted
 			pending.send = func(ctx context.Context) error {

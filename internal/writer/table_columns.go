@@ -76,8 +76,8 @@ func (w *Writer) alterColumns(ctx context.Context, change catalog.TableChange, s
 		return current, err
 	}
 	alter := func() (catalog.StoredTable, error) {
-		// An earlier step of the partitions comes before this change, unless this one's cascade takes its place.
-		if !change.Cascades() || current.Unfinished() != catalog.CascadeStep {
+		// An earlier cascade is finished before this change, unless this one's takes its place.
+		if !change.Cascades() {
 			if _, err := w.finishPartitions(ctx, current); err != nil {
 				return current, err
 			}

@@ -32,6 +32,9 @@ func (s *sequence) apply(ctx context.Context, files []model.File, step model.Ste
 	if err := p.ApplyIn(s.session(c)).List.Err(); err != nil && !c.wasCut() {
 		return failf("a plan that passed does not apply", "%v", err)
 	}
+	if c.wasCut() && s.AfterCut != nil {
+		s.AfterCut()
+	}
 	s.attempted = files
 	found, err := s.takeCensus(ctx)
 	if err != nil {

@@ -69,11 +69,37 @@ func onGlue(t *testing.T, seed int, directory string) migrationtest.Site {
 			wantCascades(t, seed, other)
 			server.Advance(time.Second)
 		},
+		AfterCut: func() { removeLeftovers(t, other) },
+	}
+}
+
+// removeLeftovers stands for Glue's removal of a dropped table's partitions, to which a create that is cut off leaves them.
+func removeLeftovers(t *testing.T, client store.Store) {
+	for _, found := range allPartitions(t, client) {
+		if found.Created < found.table.Origin.Created {
+			if err := client.RemovePartitions(t.Context(), found.table.Key(), []string{found.name}); err != nil {
+				t.Fatal(err)
+			}
+		}
 	}
 }
 
 // wantCascades holds after any apply, a killed one too: each partition has its table's columns, or the table has the mark that says otherwise.
 func wantCascades(t *testing.T, seed int, client store.Store) {
+	for _, found := range allPartitions(t, client) {
+		if table := found.table; !table.IsUnfinished() && !slices.Equal(found.Columns, table.Columns) {
+			t.Errorf("seed %d: %s of %s has the columns %v, and not %v", seed, found.name, table.ID(), found.Columns, table.Columns)
+		}
+	}
+}
+
+type foundPartition struct {
+	catalog.StoredPartition
+	name  string
+	table catalog.StoredTable
+}
+
+func allPartitions(t *testing.T, client store.Store) (all []foundPartition) {
 	ctx, w := t.Context(), writer.New(client)
 	must := func(names []string, err error) []string {
 		if err != nil {
@@ -84,12 +110,11 @@ func wantCascades(t *testing.T, seed int, client store.Store) {
 	for _, database := range must(w.DatabaseNames(ctx)) {
 		tables, err := w.Tables(ctx, database, must(w.TableNames(ctx, database)))
 		must(nil, err)
-		for _, table := range slices.DeleteFunc(tables, catalog.StoredTable.IsUnfinished) {
+		for _, table := range tables {
 			must(nil, w.ScanPartitions(ctx, table, must(w.PartitionNames(ctx, table)), func(name string, p catalog.StoredPartition) {
-				if !slices.Equal(p.Columns, table.Columns) {
-					t.Errorf("seed %d: %s of %s has the columns %v, and not %v", seed, name, table.ID(), p.Columns, table.Columns)
-				}
+				all = append(all, foundPartition{p, name, table})
 			}))
 		}
 	}
+	return all
 }

@@ -32,6 +32,8 @@ type Site struct {
 	Lockless bool
 	// NextSecond is called before each apply, and moves on or waits for the store's clock.
 	NextSecond func()
+	// AfterCut, if set, does what the store does by itself once a run has been cut off.
+	AfterCut func()
 	// Engine, if set, runs the jobs and reads the rows at the end. Without one, jobs are imitated in the store.
 	Engine Engine
 }
