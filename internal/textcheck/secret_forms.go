@@ -23,6 +23,8 @@ var knownForms = []secretForm{
 	form(`(?i)jdbc:oracle:\w+:[^/\s@]+/("[^"]+"|[^\s'"]+)@`, "@"),
 	// Azure, AWS and Google sign addresses in the query. Azure's token is also given without its address.
 	form(`(?i)(?:^sig|[?&](?:sig|signature|x-(?:amz|goog)-(?:signature|credential|security-token)))=([\w%+/=.<-][^&\s'"]*)`, "="),
+	// AWS answers a wrong signature with the headers that it was sent.
+	form(`x-amz-security-token:([\w+/=-]{16,})`, "x-amz-security-token:"),
 	form(`(?i)authorization["']?\s*[:=]\s*["']?(?:basic|bearer|token|negotiate)\s+([\w+/=.~-]{8,})`, "uthorization", "UTHORIZATION"),
 	form(`^Bearer ([\w+/=.~-]*\d[\w+/=.~-]*)$|\bBearer ([\w+/=.~-]{20,})`, "Bearer "),
 	form(`\b((?:AKIA|ASIA)[A-Z0-9]{16}\b(?::[\w/+%=]+)?)`, "AKIA", "ASIA"),

@@ -161,3 +161,10 @@ func BenchmarkTheSchemaOfAWideTable(b *testing.B) {
 		}
 	}
 }
+
+func TestASessionTokenThatAWSEchoesIsRedacted(t *testing.T) {
+	const before, after = "The Canonical String for this request should have been\n'POST\n/\nx-amz-security-token:", "\nx-amz-target:AWSGlue.GetTable"
+	if got := textcheck.RedactMessage(before + "IQoJb3JpZ2luX2VjEJr//////////wEa+CXVz==" + after); got != before+textcheck.Redacted+after {
+		t.Errorf("got %q", got)
+	}
+}
