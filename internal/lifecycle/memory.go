@@ -85,10 +85,10 @@ type Layout struct {
 	Elsewhere []string `json:"elsewhere,omitempty"`
 }
 
-// heldAs returns what is remembered of the object of this name.
+// heldAs returns what is remembered of the object of this name. The catalog is the resource's under any name.
 func (m Memory) heldAs(key catalog.Key) Held {
 	if m.Held.Key != key {
-		return Held{}
+		return Held{Catalog: m.Held.Catalog}
 	}
 	return m.Held
 }

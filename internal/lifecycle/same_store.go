@@ -32,6 +32,18 @@ func (s *Session) CheckSameStore(ctx context.Context, held Held) (ps problem.Lis
 	return ps
 }
 
+// TiedToStore returns the memory of a plan with the name of its catalog in Glue. Terraform plans a tainted object without its
+// memory, but hands the plan's to the Delete, and keeps that as the state's if the Delete fails.
+func (s *Session) TiedToStore(ctx context.Context, planned Memory) Memory {
+	if !s.onGlue || planned.Held.Catalog != "" {
+		return planned
+	}
+	if live, ok := s.ServerForPlan(ctx, new(problem.List)); ok { // The plan has reported why there is none.
+		planned.Held.Catalog, _ = live.EffectiveCatalog(ctx) // Glue's takes no call.
+	}
+	return planned
+}
+
 func describeCatalog(name string) string {
 	if catalog.IsGlueCatalogName(name) {
 		return "the catalog " + name

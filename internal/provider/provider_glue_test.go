@@ -67,6 +67,39 @@ func TestAStateIsTiedToItsStoreAccountAndRegion(t *testing.T) {
 	wantRefused("from Hive to Glue", "objects of a Hive Metastore, and the provider now works in the catalog glue:")
 }
 
+func TestATaintedResourceStaysTiedToItsCatalog(t *testing.T) {
+	g := newOnGlue(t)
+	aws, _ := g.settings["aws"].(providertest.Literal)
+	delete(aws, "access_key")
+	delete(aws, "secret_key")
+	t.Setenv("AWS_ACCESS_KEY_ID", gluetest.Key)
+	t.Setenv("AWS_SECRET_ACCESS_KEY", "test")
+	g.applyEveryResource()
+	applied := g.terraform
+	for _, address := range []string{"metastore_view.trino", "metastore_function.mask", "metastore_iceberg_table.events", "metastore_partitions.trips"} {
+		g.terraform = applied.Fork(2)
+		g.terraform.Taint(address)
+		// A saved plan meets other credentials, and then one meets a role that may not write.
+		for _, c := range []struct{ key, want string }{{"444455556666", "The state is of another catalog"}, {gluetest.Key, "denied"}} {
+			plan, said := g.plan(standin.Options{}, everyResource)
+			g.succeeds(said)
+			t.Setenv("AWS_ACCESS_KEY_ID", c.key)
+			g.Glue.Intercept(func(call gluetest.Call) (fault gluetest.Fault) {
+				if call.IsWrite() {
+					fault.Code = gluetest.Denied
+				}
+				return fault
+			})
+			if said := g.terraform.Apply(t.Context(), plan); !strings.Contains(said.String(), c.want) {
+				t.Errorf("the replacement of %s said %q, want %q", address, said, c.want)
+			}
+			t.Setenv("AWS_ACCESS_KEY_ID", gluetest.Key)
+		}
+		_, said := g.plan(standin.Options{}, everyResource)
+		g.succeeds(said)
+	}
+}
+
 func TestAStateThatNamesNoCatalogIsNotUsedInGlue(t *testing.T) {
 	l, server := providertest.NewGlueLab(t), provider.NewDescribedServer("test")
 	schemas := providertest.Must(server.GetProviderSchema(t.Context(), &tfprotov6.GetProviderSchemaRequest{}))

@@ -104,7 +104,7 @@ func (r *Resource[V]) ModifyPlan(ctx context.Context, req resource.ModifyPlanReq
 	}
 	r.report(&resp.Diagnostics, problems)
 	resp.Plan.Raw = encode(planned.Value, proposal.State, req.State.Raw)
-	private.Save(ctx, resp.Private, planned.Memory, &resp.Diagnostics)
+	private.Save(ctx, resp.Private, r.Session().TiedToStore(ctx, planned.Memory), &resp.Diagnostics)
 	if planned.ReplacedFor != "" {
 		resp.RequiresReplace.Append(path.Root(planned.ReplacedFor))
 	}
