@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"slices"
+	"strings"
 
 	"terraform-provider-metastore/internal/engines"
 )
@@ -86,6 +87,20 @@ func (s scope) inside(place engines.Place, at site) scope {
 func (c TableChange) editColumns(shown Table, after []Column) columnEdit {
 	past, _ := shown.history() // checkColumnEdit reports one that is damaged.
 	return (&columnEditor{intent: c.Intent, fates: c.After.Lineage.Fates, unknown: c.Unknown}).edit(shown.Columns, after, past.withDrops(c.Intent.Drops, shown.Columns))
+}
+
+// RenamedColumns maps the old name of each column of current that the change renames to its new one, both in lower case.
+func (c TableChange) RenamedColumns(current StoredTable) map[string]string {
+	if !c.ChangesColumns() || current.IsView() {
+		return nil
+	}
+	shown, names := current.AsDeclared(), map[string]string{}
+	for _, step := range c.editColumns(shown, c.After.Columns).steps {
+		if step.kind == renamed && step.site.isRow() {
+			names[strings.ToLower(step.old.Name)] = strings.ToLower(step.now.Name)
+		}
+	}
+	return names
 }
 
 // followRenames returns a bucketing with the names that its columns have after the edit.

@@ -37,3 +37,10 @@ func (d Database) CheckWritableWithin(object Key) (ps problem.List) {
 	}
 	return ps
 }
+
+func refuseRegistryColumns(table Key) (ps problem.List) {
+	checks.ReadOnlyObject.Errorf(&ps, problem.Path{"columns"}, "The columns are only read",
+		"%s takes its columns from a schema in Glue's Schema Registry, and Glue holds either those or a table's own. "+
+			"Change the schema there, and declare the columns that the table then has.", table)
+	return ps
+}

@@ -16,6 +16,8 @@ type StoredTable struct {
 	Origin Origin
 	// ReadOnly says what the table is, such as [ResourceLink], if it must never be written.
 	ReadOnly string `json:"-"`
+	// HasRegistrySchema says that the columns are those of a schema in Glue's Schema Registry.
+	HasRegistrySchema bool `json:"-"`
 	// OtherLocations are the directories beside its location in which an entry in Glue says that the table has files.
 	OtherLocations []string `json:"-"`
 	// IcebergFields, if set, are what an entry in Glue is to list as its columns. They are written, and never read.

@@ -70,6 +70,9 @@ func (c TableChange) check(current StoredTable, server Server) problem.List {
 	if ps := append(current.CheckWritable(), c.checkRename(current, server)...); len(ps) > 0 {
 		return ps
 	}
+	if current.HasRegistrySchema && slices.Contains(changed, "columns") {
+		return refuseRegistryColumns(current.Key())
+	}
 	if ps := c.checkProtected(current, server, changed); ps.Err() != nil {
 		return ps
 	}

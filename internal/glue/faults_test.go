@@ -135,3 +135,16 @@ func TestFailedEntriesOfABatch(t *testing.T) {
 		})
 	}
 }
+
+func TestAListingThatRepeatsItsPageEnds(t *testing.T) {
+	repeating := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = w.Write([]byte(`{"DatabaseList": [{"Name": "sales"}], "NextToken": "again"}`))
+	}))
+	defer repeating.Close()
+	config := gluetest.New().Config()
+	config.BaseEndpoint, config.HTTPClient = &repeating.URL, nil
+	_, err := glue.New(glue.Config{AWS: config, CatalogID: gluetest.Account}).DatabaseNames(t.Context())
+	if !strings.Contains(fmt.Sprint(err), "does not advance") {
+		t.Errorf("got the error %v", err)
+	}
+}

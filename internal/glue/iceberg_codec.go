@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/glue/types"
 
 	"terraform-provider-metastore/internal/catalog"
@@ -19,9 +20,25 @@ const (
 // trinosColumnParameters describe a column as of the last commit that Trino made.
 var trinosColumnParameters = []string{"trino_type_id", "trino_not_null"}
 
-// icebergColumns builds the copy of each field on the stored column of its name.
+// renamedFields maps the name of each current column whose field now has another to that.
+func renamedFields(raw []types.Column, fields []catalog.IcebergField) map[string]string {
+	byID, renamed := map[string]string{}, map[string]string{}
+	for _, column := range raw {
+		if column.Parameters[icebergFieldCurrent] != "false" {
+			byID[column.Parameters[icebergFieldID]] = strings.ToLower(aws.ToString(column.Name))
+		}
+	}
+	for _, field := range fields {
+		if was, isStored := byID[strconv.Itoa(field.ID)]; isStored && !field.Former && was != field.Name {
+			renamed[was] = field.Name
+		}
+	}
+	return renamed
+}
+
+// icebergColumns builds the copy of each field on its stored column.
 func icebergColumns(raw []types.Column, fields []catalog.IcebergField) []types.Column {
-	stored := columnsByName(raw)
+	stored := columnsByName(underNewNames(raw, renamedFields(raw, fields)))
 	return convert(fields, func(field catalog.IcebergField) types.Column {
 		field.Comment = ifItFits(field.Comment, maxColumnComment, "\t")
 		column := patchColumn(stored, field.Column)

@@ -62,13 +62,14 @@ func exportedFields(of reflect.Type) (names []string) {
 // An update replaces an object whole. So this fails for a field that a newer SDK adds to an input, until that is carried too.
 func TestAnUpdateCarriesEveryFieldOfItsInput(t *testing.T) {
 	database, table, partition, function := filled[types.Database](), filled[types.Table](), filled[types.Partition](), filled[types.UserDefinedFunction]()
+	table.StorageDescriptor.SchemaReference, partition.StorageDescriptor.SchemaReference = nil, nil // It does not go with columns.
 	for _, c := range []struct {
 		read, written any
 		// refused is a field whose presence keeps an object from being written.
 		refused string
 	}{
 		{read: database, written: databaseInput(database, decodeDatabase("x", database).Database)},
-		{read: table, written: tableInput(table, decodeTable(catalog.TableKey("x", "x"), table)), refused: "ViewDefinition"},
+		{read: table, written: tableInput(table, decodeTable(catalog.TableKey("x", "x"), table), nil), refused: "ViewDefinition"},
 		{read: partition, written: partitionInput(partition, decodePartition(partition).StoredPartition)},
 		{read: function, written: functionInput(function, decodeFunction(catalog.FunctionKey("x", "x"), function))},
 	} {
@@ -79,6 +80,29 @@ func TestAnUpdateCarriesEveryFieldOfItsInput(t *testing.T) {
 				t.Errorf("%s.%s is not carried from the object as it was read", written.Type(), name)
 			}
 		}
+	}
+}
+
+func TestAnUpdateLeavesOutWhatGlueReturnsButRefuses(t *testing.T) {
+	stored := &types.StorageDescriptor{
+		Columns: []types.Column{{Name: new("id"), Type: new("int")}}, SchemaReference: filled[types.SchemaReference](),
+		SerdeInfo: &types.SerDeInfo{Name: new(""), SerializationLibrary: new("")},
+	}
+	table, partition := &types.Table{StorageDescriptor: stored}, &types.Partition{StorageDescriptor: stored}
+	want := &types.StorageDescriptor{SchemaReference: stored.SchemaReference, SerdeInfo: &types.SerDeInfo{}}
+	for kind, got := range map[string]*types.StorageDescriptor{
+		"table":     tableInput(table, decodeTable(catalog.TableKey("x", "x"), table), nil).StorageDescriptor,
+		"partition": partitionInput(partition, decodePartition(partition).StoredPartition).StorageDescriptor,
+	} {
+		if !reflect.DeepEqual(got, want) {
+			t.Errorf("the %s is written with %+v and the serde %+v", kind, got, got.SerdeInfo)
+		}
+	}
+
+	revised := decodePartition(partition).StoredPartition
+	revised.Columns[0].Type = "bigint"
+	if got := partitionInput(partition, revised).StorageDescriptor; got.SchemaReference != nil || !slices.Equal(decodeColumns(got.Columns), revised.Columns) {
+		t.Errorf("a partition with new columns is written with %+v", got)
 	}
 }
 

@@ -47,10 +47,11 @@ func (l *listing[T]) advance(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if l.next != nil && *l.next == aws.ToString(next) && len(page) == 0 {
-		return errors.New("a listing from Glue does not advance: an empty page names itself as the next")
-	}
+	known := len(l.objects)
 	maps.Copy(l.objects, page)
+	if l.next != nil && *l.next == aws.ToString(next) && len(l.objects) == known {
+		return errors.New("a listing from Glue does not advance: a page with nothing new names itself as the next")
+	}
 	l.next, l.complete = next, aws.ToString(next) == ""
 	l.pages++
 	return nil

@@ -23,9 +23,9 @@ func (s *Store) AddPartitions(ctx context.Context, table store.Table, fresh []ca
 	if err != nil {
 		return err
 	}
-	// The table's other directories are not the partition's own.
+	// The table's other directories are not the partition's own, and its schema in the registry may move on without it.
 	inherited := storageOf(raw.StorageDescriptor)
-	inherited.AdditionalLocations = nil
+	inherited.AdditionalLocations, inherited.SchemaReference = nil, nil
 	if inherited.SkewedInfo != nil {
 		skew := *inherited.SkewedInfo
 		skew.SkewedColumnValueLocationMaps, inherited.SkewedInfo = nil, &skew
@@ -63,7 +63,8 @@ func (s *Store) AddPartitions(ctx context.Context, table store.Table, fresh []ca
 // partitionInput returns raw with the fields in which it differs from to replaced.
 func partitionInput(raw *types.Partition, to catalog.StoredPartition) *types.PartitionInput {
 	storage := storageOf(raw.StorageDescriptor)
-	storage.Location, storage.Columns = patchText(storage.Location, to.Location), patchColumns(storage.Columns, to.Columns)
+	storage.Location = patchText(storage.Location, to.Location)
+	setColumns(&storage, patchColumns(storage.Columns, to.Columns))
 	patchFormat(&storage, to.Storage, to.SerdeParameters)
 	return &types.PartitionInput{
 		Parameters: stamped(to.Parameters), StorageDescriptor: &storage,

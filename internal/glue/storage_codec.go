@@ -20,9 +20,15 @@ const (
 	ascending   = 1
 )
 
-// storageOf returns a copy whose fields can be replaced, also of none.
+// storageOf returns a copy whose fields can be replaced, also of none. It lacks the empty texts that no write may have.
 func storageOf(raw *types.StorageDescriptor) types.StorageDescriptor {
-	return *cmp.Or(raw, &types.StorageDescriptor{})
+	storage := *cmp.Or(raw, &types.StorageDescriptor{})
+	if storage.SerdeInfo != nil {
+		serde := *storage.SerdeInfo
+		serde.Name, serde.SerializationLibrary = optional(aws.ToString(serde.Name)), optional(aws.ToString(serde.SerializationLibrary))
+		storage.SerdeInfo = &serde
+	}
+	return storage
 }
 
 func serdeOf(storage types.StorageDescriptor) types.SerDeInfo {
@@ -55,6 +61,35 @@ func decodeColumns(raw []types.Column) (columns []catalog.Column) {
 				Name: strings.ToLower(aws.ToString(column.Name)), Type: aws.ToString(column.Type), Comment: aws.ToString(column.Comment),
 			})
 		}
+	}
+	return columns
+}
+
+// setColumns keeps either the columns or the reference to the Schema Registry that they come from.
+// Glue returns both, and refuses a write that has both.
+func setColumns(storage *types.StorageDescriptor, columns []types.Column) {
+	if storage.SchemaReference != nil && slices.Equal(decodeColumns(storage.Columns), decodeColumns(columns)) {
+		storage.Columns = nil
+	} else {
+		storage.Columns, storage.SchemaReference = columns, nil
+	}
+}
+
+// underNewNames renames stored columns. It leaves out one whose name another takes.
+func underNewNames(raw []types.Column, renamed map[string]string) []types.Column {
+	if len(renamed) == 0 {
+		return raw
+	}
+	var columns []types.Column
+	taken := slices.Collect(maps.Values(renamed))
+	for _, column := range raw {
+		name := strings.ToLower(aws.ToString(column.Name))
+		if newName, isRenamed := renamed[name]; isRenamed {
+			column.Name = &newName
+		} else if slices.Contains(taken, name) {
+			continue
+		}
+		columns = append(columns, column)
 	}
 	return columns
 }

@@ -35,7 +35,7 @@ func decodeTable(key catalog.Key, raw *types.Table) catalog.StoredTable {
 	if !t.IsTrinoView() {
 		t.Comment = cmp.Or(aws.ToString(raw.Description), t.Comment)
 	}
-	t.OtherLocations = slices.Clone(storage.AdditionalLocations)
+	t.OtherLocations, t.HasRegistrySchema = slices.Clone(storage.AdditionalLocations), storage.SchemaReference != nil
 	t.Origin, t.ReadOnly = originOf(raw.CreateTime), readOnlyKind(raw)
 	return t
 }
@@ -64,14 +64,14 @@ func blankTable(fresh catalog.StoredTable) *types.Table {
 
 // tableInput returns raw with the fields in which it differs from to replaced. It carries all else but a ViewDefinition,
 // which Glue does not take back as it gives it.
-func tableInput(raw *types.Table, to catalog.StoredTable) *types.TableInput {
+func tableInput(raw *types.Table, to catalog.StoredTable, renamedColumns map[string]string) *types.TableInput {
 	from := decodeTable(to.Key(), raw)
 	input := &types.TableInput{
 		Name:              lower(to.Name),
 		Owner:             optional(to.Owner),
 		Parameters:        parametersOf(to.Parameters),
 		PartitionKeys:     patchColumns(raw.PartitionKeys, to.PartitionKeys),
-		StorageDescriptor: patchStorage(raw.StorageDescriptor, to),
+		StorageDescriptor: patchStorage(raw.StorageDescriptor, to, renamedColumns),
 
 		Description:      raw.Description,
 		FederatedTable:   raw.FederatedTable,
@@ -114,14 +114,14 @@ func patchComment(input *types.TableInput, raw *types.Table, from, to catalog.St
 	}
 }
 
-func patchStorage(raw *types.StorageDescriptor, to catalog.StoredTable) *types.StorageDescriptor {
+func patchStorage(raw *types.StorageDescriptor, to catalog.StoredTable, renamedColumns map[string]string) *types.StorageDescriptor {
 	storage := storageOf(raw)
 	storage.Location = patchText(storage.Location, to.Location)
 	if to.IcebergFields != nil {
-		storage.Columns = icebergColumns(storage.Columns, to.IcebergFields)
+		setColumns(&storage, icebergColumns(storage.Columns, to.IcebergFields))
 		storage.AdditionalLocations = to.OtherLocations
 	} else {
-		storage.Columns = patchColumns(storage.Columns, to.Columns)
+		setColumns(&storage, patchColumns(underNewNames(storage.Columns, renamedColumns), to.Columns))
 	}
 	patchFormat(&storage, to.Storage, to.SerdeParameters)
 	patchBucketing(&storage, to.Bucketing)

@@ -172,3 +172,19 @@ func TestACopyOfIcebergsCommentsIsLeftOutWhereGlueWouldRefuseIt(t *testing.T) {
 	got := f.table()
 	f.equal("the comments", []string{got.Comment, got.Columns[0].Comment, got.Columns[1].Comment, got.Columns[2].Comment}, []string{"", "fits", "", ""})
 }
+
+func TestACommitKeepsAFieldsParametersAndArchivesNothing(t *testing.T) {
+	f := newFixture(t)
+	entry := icebergEntry("s3://lake/first.json")
+	entry["StorageDescriptor"] = object{"Columns": []object{{"Name": "ssn", "Type": "string", "Parameters": object{"iceberg.field.id": "1", "pii": "yes"}}}}
+	f.plant(entry)
+	f.put(func(t *catalog.StoredTable) {
+		t.IcebergFields = []catalog.IcebergField{
+			{Column: catalog.Column{Name: "tax_id", Type: "string"}, ID: 1}, {Column: catalog.Column{Name: "ssn", Type: "string"}, ID: 2},
+		}
+	})
+	mark := func(column int) any { return f.stored("StorageDescriptor", "Columns", column, "Parameters", "pii") }
+	f.equal("the marks of the renamed column and of its namesake", []any{mark(0), mark(1)}, []any{"yes", nil})
+	versions, _ := f.do("GetTableVersions", object{"DatabaseName": "sales", "TableName": "trips"})["TableVersions"].([]any)
+	f.equal("the versions", len(versions), 1)
+}

@@ -29,7 +29,7 @@ func (s *Store) AddTable(ctx context.Context, fresh catalog.StoredTable) error {
 		fresh.Parameters = stamped(fresh.Parameters)
 	}
 	_, err := write(ctx, s, s.client.CreateTable, &sdk.CreateTableInput{
-		CatalogId: s.catalogID, DatabaseName: lower(fresh.Database), TableInput: tableInput(blankTable(fresh), fresh),
+		CatalogId: s.catalogID, DatabaseName: lower(fresh.Database), TableInput: tableInput(blankTable(fresh), fresh, nil),
 	})
 	return err
 }
@@ -59,10 +59,9 @@ func (s *Store) PutTable(ctx context.Context, was store.Table, now catalog.Store
 		now.Parameters[catalog.DDLTimeParameter] = strconv.FormatInt(max(time.Now().Unix(), last+1), 10)
 	}
 	input := &sdk.UpdateTableInput{
-		CatalogId: s.catalogID, DatabaseName: lower(was.Database), TableInput: tableInput(raw, now),
-		// Only with an archive is the version known to grow, which is how an engine's commit learns of this write.
-		// The old version can then be restored too, and applies are too rare to use up the quota.
-		SkipArchive: aws.Bool(false),
+		CatalogId: s.catalogID, DatabaseName: lower(was.Database), TableInput: tableInput(raw, now, how.RenamedColumns),
+		// Iceberg's clients archive no commit, so theirs go on where the quota of versions is used up. Other writes can be restored.
+		SkipArchive: aws.Bool(now.IcebergFields != nil),
 	}
 	if !how.Unconditional {
 		input.VersionId = optional(aws.ToString(raw.VersionId))

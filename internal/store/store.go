@@ -130,6 +130,8 @@ type Put struct {
 	Cascade bool
 	// Unconditional writes whatever the table has become since it was read.
 	Unconditional bool
+	// RenamedColumns maps old names to new ones, so that what only the store knows of a column stays with it.
+	RenamedColumns map[string]string
 }
 
 // Partitions are the calls about a table's partitions. Their names are those of

@@ -74,7 +74,7 @@ func (w *Writer) unmark(ctx context.Context, table catalog.StoredTable) (stored 
 		if stored = found.StoredTable; err != nil || !stored.IsUnfinished() {
 			return nil, err
 		}
-		put := func(ctx context.Context) error { return w.putTable(ctx, found, found.Finished(), false) }
+		put := func(ctx context.Context) error { return w.putTable(ctx, found, found.Finished(), store.Put{}) }
 		return &pendingWrite{differences: []string{"parameters"}, send: put}, nil
 	})
 	return stored, err

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/store"
 )
 
 // MarkInherited notes on a table which traits its sync passes on. With none, it takes the note off.
@@ -16,7 +17,7 @@ func (w *Writer) MarkInherited(ctx context.Context, table catalog.Key, planned c
 			return nil, err
 		}
 		wanted := found.WithInheritedTraits(traits)
-		put := func(ctx context.Context) error { return w.putTable(ctx, found, wanted, false) }
+		put := func(ctx context.Context) error { return w.putTable(ctx, found, wanted, store.Put{}) }
 		return &pendingWrite{differences: []string{"parameters"}, send: put, content: wanted}, nil
 	})
 }

@@ -141,7 +141,8 @@ func (w *Writer) alterTable(ctx context.Context, change catalog.TableChange, ser
 			}
 			watch.written = &wanted
 			pending.send = func(ctx context.Context) error {
-				return w.putTable(ctx, found, wanted, change.Cascades() && !server.LacksCascade)
+				how := store.Put{Cascade: change.Cascades() && !server.LacksCascade, RenamedColumns: change.RenamedColumns(found.StoredTable)}
+				return w.putTable(ctx, found, wanted, how)
 			}
 			err = w.requireComparison(ctx, found, server)
 		}
@@ -170,11 +171,12 @@ func (w *Writer) requireComparison(ctx context.Context, table store.Table, serve
 }
 
 // putTable does without the condition where the server cannot have one, unless the table needs it.
-func (w *Writer) putTable(ctx context.Context, was store.Table, now catalog.StoredTable, cascade bool) error {
+func (w *Writer) putTable(ctx context.Context, was store.Table, now catalog.StoredTable, how store.Put) error {
 	now = now.MarkedExternal()
-	err := w.store.PutTable(ctx, was, now, store.Put{Cascade: cascade})
+	err := w.store.PutTable(ctx, was, now, how)
 	if errors.Is(err, store.ErrCannotCompare) && was.TableFormat() == "" {
-		return w.store.PutTable(ctx, was, now, store.Put{Cascade: cascade, Unconditional: true})
+		how.Unconditional = true
+		return w.store.PutTable(ctx, was, now, how)
 	}
 	return err
 }
