@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"flag"
 	"fmt"
@@ -152,10 +153,17 @@ func (o *checkOptions) arguments(paths []string) (plan.DDL, error) {
 	}
 	for _, p := range config.Validate() {
 		if !p.Warning {
-			return plan.DDL{}, usageErrorf("%s: %s", p.Path, p.Explanation(problem.Remedy.InSQL))
+			return plan.DDL{}, usageErrorf("%s: %s", optionFor(p.Path), p.Explanation(problem.Remedy.InSQL))
 		}
 	}
 	return config, nil
+}
+
+// optionFor returns the option that stands for the argument at which a path begins.
+func optionFor(at problem.Path) string {
+	argument := at[:min(len(at), 1)].String()
+	shortened := map[string]string{"variables": "var", "file_variables": "file-var", "variables_wo": "write-only-vars"}
+	return "-" + cmp.Or(shortened[argument], strings.ReplaceAll(argument, "_", "-"))
 }
 
 // asArgument is null for an option that was not given.

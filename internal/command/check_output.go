@@ -30,7 +30,7 @@ type finding struct {
 	// Severity is "error" or "warning", which are also GitHub's words.
 	Severity string `json:"severity"`
 	Check    string `json:"check"`
-	Summary  string `json:"summary"`
+	Title    string `json:"summary"`
 	Message  string `json:"message"`
 }
 
@@ -42,15 +42,24 @@ func resultOf(found []sqlfiles.Finding) checkResult {
 			severity, count = "warning", &result.Warnings
 		}
 		*count++
-		if !strings.HasSuffix(f.Detail, ".") && !strings.Contains(f.Detail, "\n") { // The reader of SQL words its findings as clauses.
-			f.Detail += "."
-		}
 		result.Findings[i] = finding{
-			File: f.File, Line: f.Line, Column: f.Column, Severity: severity, Check: f.Check.Name, Summary: f.Summary,
-			Message: textcheck.RedactMessage(f.Message(problem.Remedy.InSQL)),
+			File: f.File, Line: f.Line, Column: f.Column, Severity: severity, Check: f.Check.Name, Title: f.Summary,
+			Message: withFullStops(textcheck.RedactMessage(f.Message(problem.Remedy.InSQL))),
 		}
 	}
 	return result
+}
+
+// withFullStops lets the paragraphs of a message stand on one line. The reader of SQL ends its own without a stop.
+// A paragraph that is indented, or has several lines, is SQL or a list.
+func withFullStops(message string) string {
+	paragraphs := strings.Split(message, "\n\n")
+	for i, text := range paragraphs {
+		if text == strings.Trim(text, " .:?") && !strings.Contains(text, "\n") {
+			paragraphs[i] += "."
+		}
+	}
+	return strings.Join(paragraphs, "\n\n")
 }
 
 var findingFormats = map[string]func(io.Writer, checkResult) error{
@@ -100,7 +109,7 @@ var paragraphBreaks = strings.NewReplacer("\n\n", " ", "\n", " ")
 
 // asText has the form of a compiler's message, which editors know.
 func (f finding) asText() string {
-	return fmt.Sprintf("%s%s: %s: %s", f.place(), f.Severity, f.Summary, paragraphBreaks.Replace(f.Message))
+	return fmt.Sprintf("%s%s: %s: %s", f.place(), f.Severity, f.Title, paragraphBreaks.Replace(f.Message))
 }
 
 // The escapes of GitHub's workflow commands.
@@ -111,7 +120,7 @@ var (
 
 // asAnnotation repeats the place in the message, since a job's log shows nothing else.
 func (f finding) asAnnotation() string {
-	properties := "title=" + annotationProperty.Replace(f.Summary)
+	properties := "title=" + annotationProperty.Replace(f.Title)
 	if f.File != "" {
 		properties = fmt.Sprintf("file=%s,line=%d,col=%d,%s", annotationProperty.Replace(inRepository(f.File)), f.Line, f.Column, properties)
 	}

@@ -101,7 +101,7 @@ func TestCheckTakesPathsAsPeopleGiveThem(t *testing.T) {
 		}
 	}
 	got := runCommand(t.Context(), "check", "sql", "nowhere")
-	if got.status != StatusFailed || !strings.Contains(got.stdout, "nowhere") || strings.Contains(got.stdout, "destroy") {
+	if got.status != StatusFailed || !strings.Contains(got.stdout, "nowhere") || strings.Contains(got.stdout, "Terraform") {
 		t.Errorf("a missing folder: %+v", got)
 	}
 }
@@ -111,11 +111,40 @@ func TestCheckPassesWhatOnlyAMetastoreCanJudge(t *testing.T) {
 		"CREATE VIEW sales.v AS SELECT a FROM web.clicks":                                             "",
 		"CREATE VIEW sales.v AS SELECT a FROM sales.tripz":                                            "warning view_unchecked",
 		"CREATE VIEW sales.v AS SELECT CAST(web.shout(a) AS string) AS loud FROM sales.t":             "",
+		"CREATE VIEW sales.v AS SELECT CAST(sales.shoutt(a) AS string) AS loud FROM sales.t":          "warning view_unchecked",
 		"CREATE EXTERNAL TABLE u (a int, FOREIGN KEY (a) REFERENCES web.p (a) DISABLE) STORED AS ORC": "",
 	} {
 		inFolderWith(t, map[string]string{"1.sql": orcTable + ";\n" + sql})
 		if got := checkAsJSON(t, "1.sql"); got.briefly() != want {
 			t.Errorf("%s: %+v", sql, got)
+		}
+	}
+}
+
+func TestCheckFindsWhatEveryMetastoreWouldRefuse(t *testing.T) {
+	const (
+		database = "CREATE DATABASE sales LOCATION 'file:/lake/sales';\n"
+		iceberg  = "CREATE TABLE sales.i (a int) USING iceberg"
+	)
+	for sql, want := range map[string]string{
+		database + orcTable + "; " + iceberg:                                                                                "",
+		database + orcTable + " LOCATION 'file:/lake/sales/i'; " + iceberg:                                                  "error shared_directory",
+		database + iceberg + " LOCATION 'file:/lake/sales/t'; " + orcTable:                                                  "error shared_directory",
+		strings.Replace(csvTable, "ROW", "PARTITIONED BY (n int) ROW", 1) + "; ALTER TABLE sales.t ADD PARTITION (n = 'x')": "error typed_csv, error partition_value",
+	} {
+		inFolderWith(t, map[string]string{"1.sql": sql})
+		if got := checkAsJSON(t, "1.sql"); got.briefly() != want {
+			t.Errorf("%s: %+v", sql, got)
+		}
+	}
+}
+
+func TestEachSentenceOfAFindingHasOneStop(t *testing.T) {
+	inFolderWith(t, map[string]string{"1.sql": "CREATE EXTERNAL TABLE t (a integr) STORED AS ORC; INSERT INTO t VALUES (1); CREATE TABEL u"})
+	got := runCommand(t.Context(), "check", "1.sql").stdout
+	for _, want := range []string{"int? Check: ", "there. To pass over", `"TABEL". Check: `} {
+		if !strings.Contains(got, want) {
+			t.Errorf("no %q in\n%s", want, got)
 		}
 	}
 }
@@ -141,7 +170,8 @@ func TestCheckRefusesAWrongCommandLine(t *testing.T) {
 		"sql -hive 3 -glue":          "either",
 		"sql -var env":               "-var env=prod",
 		"sql -file-var env=dev":      "a path, a name and a value",
-		"sql -warn-only invalid_sql": "cannot be made a warning",
+		"sql -warn-only invalid_sql": "-warn-only: ",
+		"sql -databases a.b":         "-databases: ",
 	} {
 		if got := runCommand(t.Context(), strings.Fields("check "+line)...); got.status != StatusUsage || got.stdout != "" || !strings.Contains(got.stderr, want) {
 			t.Errorf("%s: %+v", line, got)
@@ -166,7 +196,7 @@ func TestAFindingIsOneLineWhateverItQuotes(t *testing.T) {
 	}
 	t.Setenv("GITHUB_WORKSPACE", root)
 	t.Chdir("lake")
-	f := finding{File: "./sql/a,b:100%.sql", Line: 2, Column: 3, Severity: "error", Summary: "One, two: three", Message: "50%0A\r\n\n::notice::\x1b[2J"}
+	f := finding{File: "./sql/a,b:100%.sql", Line: 2, Column: 3, Severity: "error", Title: "One, two: three", Message: "50%0A\r\n\n::notice::\x1b[2J"}
 	want := `::error file=lake/sql/a%2Cb%3A100%25.sql,line=2,col=3,title=One%2C two%3A three::./sql/a,b:100%25.sql:2:3: 50%250A%0D%0A%0A::notice::\x1b[2J
 ./sql/a,b:100%.sql:2:3: error: One, two: three: 50%0A\r ::notice::\x1b[2J
 `

@@ -43,6 +43,11 @@ type action func(ctx context.Context, c *console, args []string) error
 // subcommands are in the order of the help.
 var subcommands = []subcommand{checkCommand, exportCommand, versionCommand}
 
+var (
+	asksForHelp    = []string{"help", "-h", "-help", "--help"}
+	asksForVersion = []string{"-v", "-version", "--version"}
+)
+
 // A usageError is a mistake in the command line.
 type usageError struct{ error }
 
@@ -62,14 +67,14 @@ func Run(ctx context.Context, version string, args []string, stdout, stderr io.W
 		return StatusUsage
 	}
 	name, args := args[0], args[1:]
-	switch name {
-	case "help", "-h", "-help", "--help":
-		if len(args) == 0 || args[0] == "help" {
+	switch {
+	case slices.Contains(asksForHelp, name):
+		if len(args) == 0 || slices.Contains(asksForHelp, args[0]) {
 			printHelp(stdout)
 			return StatusOK
 		}
 		name, args = args[0], []string{"-help"}
-	case "-v", "-version", "--version":
+	case slices.Contains(asksForVersion, name):
 		name = versionCommand.name
 	}
 	at := slices.IndexFunc(subcommands, func(s subcommand) bool { return s.name == name })

@@ -58,6 +58,7 @@ func (s *script) fill(start, end int, trino bool) (*scanner, []unfilled) {
 			if kind == plainRegion && !staysInStatement(replacement) {
 				filled.failIn(u.at, "the value of %s holds a semicolon, a comment or an open quote, which would change the SQL around it", u.reference)
 			}
+			filled.hasFreeValue = filled.hasFreeValue || kind == plainRegion && !p.isPartOfName(written)
 			if s.afford(replacement, u.at) {
 				text.WriteString(written[copied:p.start])
 				filled.fillings = append(filled.fillings, filling{text.Len(), text.Len() + len(replacement), p.end - p.start})
@@ -132,7 +133,7 @@ func (s *script) unfilledFaults(missing []unfilled) []fault {
 			faults = append(faults, fault{at: u.at, message: "a ${variable} was never filled in; give " + u.reference +
 				" its value with SET, replace() or templatefile()"})
 		default:
-			faults = append(faults, fault{at: u.at, message: u.reference + " has no value; give it one in variables, or with SET in this file"})
+			faults = append(faults, fault{at: u.at, isLocal: true, message: u.reference + " has no value; give it one in variables, or with SET in this file"})
 		}
 	}
 	return faults

@@ -38,6 +38,8 @@ type fault struct {
 	message string
 	// unsupported marks valid SQL that only an engine can carry out.
 	unsupported bool
+	// isLocal marks one that rests on no other statement, and on nothing that a name or a string says.
+	isLocal bool
 }
 
 // A scanner keeps its first error and from then on reports the end of the text, so that the
@@ -53,6 +55,8 @@ type scanner struct {
 	disputed []disputedLiteral
 	// trino makes double quotes enclose names, and a backslash an ordinary character.
 	trino bool
+	// hasFreeValue is set if a variable stands outside names and strings, where its value may be any part of the statement.
+	hasFreeValue bool
 }
 
 func (s *scanner) failIn(at place, format string, args ...any) {
@@ -84,6 +88,9 @@ func (s *scanner) here() place { return s.place(s.peek().start) }
 // expected reports that the next token is not what the grammar wants.
 func (s *scanner) expected(want string) {
 	found := s.peek()
+	if s.err != nil {
+		return
+	}
 	switch placeholder := leadingPlaceholderPattern.FindString(s.text[found.start:]); {
 	case found.kind == endOfText && s.source != nil && s.place(found.start).offset < len(s.source.text):
 		s.fail("expected %s, but the statement ends", want)
@@ -96,6 +103,7 @@ func (s *scanner) expected(want string) {
 	default:
 		s.fail("expected %s, found %.40q", want, textcheck.RedactMessage(found.text)) // A secret that is cut short is no longer recognised.
 	}
+	s.err.isLocal = true
 }
 
 func (s *scanner) peek() token {

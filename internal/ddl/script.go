@@ -144,7 +144,9 @@ func (s *script) reportFault(f fault) {
 	if f.unsupported {
 		s.needsEngine(f.at, f.message)
 	} else {
-		s.report(f.at.finding("%s", f.message))
+		found := f.at.finding("%s", f.message)
+		found.HoldsForAnyValues = f.isLocal && !s.hasFreeValue
+		s.report(found)
 	}
 	switch skipped := f.unsupported && s.options.SkipUnsupported; {
 	case skipped:

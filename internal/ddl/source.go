@@ -30,8 +30,10 @@ type Finding struct {
 	Position
 	problem.Problem
 	// Object is the id of the object in which one of the catalog's checks found it. It is empty for what the reader finds itself.
-	Object    string
-	fileIndex int
+	Object string
+	// HoldsForAnyValues marks a mistake, such as a misspelt keyword, that no other values of the variables would mend.
+	HoldsForAnyValues bool
+	fileIndex         int
 }
 
 // Text is the finding as a part of one line.

@@ -118,6 +118,12 @@ type placeholder struct {
 	literal    bool
 }
 
+// isPartOfName reports whether the placeholder touches a word or a dot, as in ${env}_sales and ${database}.trips.
+func (p placeholder) isPartOfName(text string) bool {
+	continues := func(at int) bool { return at >= 0 && at < len(text) && (text[at] == '.' || isWordByte(text[at])) }
+	return continues(p.start-1) || continues(p.end)
+}
+
 // placeholdersIn returns them in order. Of two that overlap, it takes the one that begins first, and then the longer.
 func (v *variables) placeholdersIn(text string) []placeholder {
 	var all []placeholder

@@ -39,11 +39,10 @@ func (t icebergTables) claimNewDirectories(ctx context.Context, p plan.IcebergPl
 // a destroy of both, whose files are still there. isNew is for one that will be created without a location, and is yet to be planned.
 func (s *Session) ForeseeDirectory(ctx context.Context, database catalog.Key, isNew bool, ps *problem.List) string {
 	live, ok := s.ServerForPlan(ctx, ps)
-	if !ok {
-		return ""
-	}
-	if planned, _ := s.run.Planned(database); !planned.DefaultsLocation && !isNew {
+	if planned, _ := s.run.Planned(database); (ok || live.IsKnown()) && !planned.DefaultsLocation && !isNew {
 		return s.databaseDirectory(ctx, live, database, ps)
+	} else if !ok {
+		return ""
 	}
 	warehouse, err := live.Warehouse(ctx)
 	if ps.Failed("read the server's warehouse settings", err) {

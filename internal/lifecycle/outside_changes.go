@@ -71,7 +71,7 @@ func WarnOfUndone(undone map[string]string) (ps problem.List) {
 	if len(undone) > 0 {
 		// Terraform shows only the first of several warnings that have one summary.
 		checks.DriftUndone.Warnf(&ps, nil, "The plan undoes changes to "+catalog.Sample(slices.Sorted(maps.Keys(undone))),
-			"A job or a colleague has changed the metastore since the last apply. This plan does the following:\n\n%s", linesByID(undone)).
+			"A job or a colleague has changed these objects since Terraform last wrote them. This plan does the following:\n\n%s", linesByID(undone)).
 			Offer(remedy.KeepOutsideChange)
 	}
 	return ps

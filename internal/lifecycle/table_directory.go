@@ -45,6 +45,9 @@ func (t tables) checkDefaultLocation(ctx context.Context, live LiveServer, p pla
 // DefaultLocation returns the directory that the server would choose for a new table, or "" if that is not known. It returns false with an error.
 func (s *Session) DefaultLocation(ctx context.Context, live LiveServer, table catalog.Key, ps *problem.List) (string, bool) {
 	parent := s.databaseDirectory(ctx, live, table.Parent(), ps)
+	if live.Writer == nil { // Under its default settings, a server puts a table in the directory of its database.
+		return catalog.DefaultTableLocation(parent, table), true
+	}
 	warehouse, err := live.Warehouse(ctx)
 	if ps.Failed("read the server's warehouse settings", err) {
 		return "", false
@@ -65,6 +68,8 @@ func (t tables) claimHiveDirectory(ctx context.Context, p plan.TablePlan, o run.
 func (s *Session) databaseDirectory(ctx context.Context, live LiveServer, database catalog.Key, ps *problem.List) string {
 	if planned, changes := s.run.Planned(database); changes && (planned.Location != "" || s.run.Has(database, run.Creates, run.Arrives)) {
 		return planned.Location
+	} else if live.Writer == nil {
+		return ""
 	}
 	location, err := s.survey.locationOf(ctx, live.Writer, database)
 	s.warnOfUnreadDatabase(database, err, ps)

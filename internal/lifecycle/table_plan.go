@@ -76,6 +76,9 @@ func (t tables) planCreate(ctx context.Context, p plan.TablePlan, proposal Propo
 	t.checkNewDirectory(ctx, p, memory.PlannedFrom, ps)
 	t.checkNewFiles(ctx, p, p.Planned.Location.Content, ps)
 	if !ok {
+		if live.IsKnown() && named && !t.view && proposal.Config.Location.IsNull() {
+			t.checkDefaultLocation(ctx, live, p, catalog.StoredTable{}, ps)
+		}
 		return memory
 	}
 	if named && key != memory.PlannedFrom && t.nameIsTaken(ctx, live, key, ps) {

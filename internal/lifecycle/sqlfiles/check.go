@@ -181,7 +181,8 @@ func (d *draft) checkStep(ctx context.Context, kinds map[ddl.Kind]objectKind, st
 		d.report.about(step.declared, d.checkDirectoryOfDisplaced(ctx, step))
 		d.vacate(step.key())
 	}
-	if refused := d.report.about(step.declared, d.checkObject(ctx, kinds, step)); !refused {
+	found := d.checkObject(ctx, kinds, step)
+	if d.report.about(step.declared, found); !found.Stops() {
 		d.report.about(step.declared, d.checkPartitions(ctx, step))
 	}
 	if step.isRename() && d.stepOf[step.held.id] != nil {

@@ -26,20 +26,21 @@ type Finding struct {
 // Check returns each finding by itself, in the order of the files. The arguments must be known and valid.
 func Check(ctx context.Context, offline *lifecycle.Session, config plan.DDL) []Finding {
 	v, found := planOffline(ctx, offline, config)
-	var places []ddl.Position
-	var ps problem.List
+	var lines []reportLine
 	for _, p := range found.others {
-		places, ps = append(places, ddl.Position{}), append(ps, p)
+		if p.Check == checks.SQLFiles { // Its advice is on the paths of a Terraform configuration.
+			p.Remedy = nil
+		}
+		lines = append(lines, reportLine{Problem: p})
 	}
-	for _, line := range found.distinctLines() {
-		places, ps = append(places, line.at), append(ps, line.Problem)
-	}
-	for i, p := range ps {
-		ps[i].Detail, ps[i].Remedy, ps[i].Alternatives = p.Explanation(problem.Remedy.InSQL), nil, nil
+	lines = append(lines, found.distinctLines()...)
+	ps := make(problem.List, len(lines))
+	for i, line := range lines {
+		ps[i] = merged([]reportLine{{Problem: line.Problem}}, 1) // That puts the advice where the veil looks.
 	}
 	findings := make([]Finding, len(ps))
 	for i, p := range v.conceal(ps, config.VariablesWO) {
-		findings[i] = Finding{places[i], p}
+		findings[i] = Finding{lines[i].at, p}
 	}
 	return findings
 }
@@ -47,20 +48,16 @@ func Check(ctx context.Context, offline *lifecycle.Session, config plan.DDL) []F
 // Validate is Check for terraform validate, which has no state either, but must fail no configuration that a plan would pass.
 // A plan accepts an object that is in a bad way already. So only what reading the files finds is an error, and the rest is a warning.
 func Validate(ctx context.Context, offline *lifecycle.Session, config plan.DDL) problem.List {
+	if config.UnknownScope() != "" { // The files can be read without these.
+		var none plan.DDL
+		config.Databases, config.Forget, config.SyncPartitions = none.Databases, none.Forget, none.SyncPartitions
+		config.Renamed, config.AppliedThrough = none.Renamed, none.AppliedThrough
+	}
 	arguments := withPlaceholders(config, writeOnlyNames(config)).WithDefaults()
 	if arguments.UnknownScope() != "" {
 		return nil
 	}
-	read := resource{Session: offline}.newDraft(arguments, nil, func() *writer.Writer { return nil }, newReporter(arguments))
-	if read.read() {
-		read.checkFence()
-	}
-	lifecycle.KeepForPlan(offline, read.reading.subject, read.reading)
-	certain, proviso := read.report.distinctLines(), "A plan refuses this, unless the metastore already has the object like that."
-	if read.hasUnknownValues() { // A value may be any part of a statement, such as a list of columns.
-		certain, proviso = nil, "Some variables are not known to terraform validate, so only a plan can tell whether this is an error."
-	}
-
+	certain, proviso := certainFindings(offline, arguments)
 	v, found := planOffline(ctx, offline, config)
 	kept, softened := &reporter{others: found.others}, new(reporter)
 	for _, line := range found.distinctLines() {
@@ -70,11 +67,27 @@ func Validate(ctx context.Context, offline *lifecycle.Session, config plan.DDL) 
 			softened.lines = append(softened.lines, line)
 		}
 	}
-	warnings := softened.problems().AsWarnings()
-	for i := range warnings {
-		warnings[i].Detail += "\n\n" + proviso
+	ps := kept.problems()
+	for _, p := range softened.problems() {
+		p.Check.Warnf(&ps, nil, p.Summary, "%s\n\n%s", p.Detail, proviso)
 	}
-	return v.conceal(append(kept.problems(), warnings...), config.VariablesWO)
+	return v.conceal(ps, config.VariablesWO)
+}
+
+// certainFindings returns those that every plan would have too, and says why a plan may not have any other.
+// It leaves its reading of the files to the session's plan.
+func certainFindings(offline *lifecycle.Session, arguments plan.DDL) (_ []reportLine, proviso string) {
+	d := resource{Session: offline}.newDraft(arguments, nil, func() *writer.Writer { return nil }, newReporter(arguments))
+	if d.read() {
+		d.checkFence()
+	}
+	lifecycle.KeepForPlan(offline, d.reading.subject, d.reading)
+	if !d.hasUnknownValues() {
+		return d.report.distinctLines(), "A plan refuses this, unless the metastore already has the object like that."
+	}
+	certain := newReporter(arguments)
+	certain.inFiles(slices.DeleteFunc(slices.Clone(d.reading.findings), func(f ddl.Finding) bool { return !f.HoldsForAnyValues }))
+	return certain.distinctLines(), "Some variables are not known to terraform validate, so only a plan can tell whether this is an error."
 }
 
 // planOffline returns the plan's findings before they are merged, and the veil that must conceal their values.
@@ -85,31 +98,32 @@ func planOffline(ctx context.Context, offline *lifecycle.Session, config plan.DD
 	if d == nil { // An argument is not known.
 		return r.veil, new(reporter)
 	}
-	d.warnOfOutsideTables()
+	d.warnOfUndeclaredSources()
 	return r.veil, d.report
 }
 
-// warnOfOutsideTables points at the views that read something undeclared in the files' own databases, which may be a slip of the pen.
+// warnOfUndeclaredSources points at the views that use something undeclared in the files' own databases, which may be a slip of the pen.
 // That a view reads the tables of other databases is usual.
-func (d *draft) warnOfOutsideTables() {
+func (d *draft) warnOfUndeclaredSources() {
 	own := map[string]bool{}
 	for _, step := range d.steps {
 		own[step.key().Database] = true
 	}
 	for _, step := range d.steps {
-		if step.declared == nil || step.declared.Kind != ddl.View || !d.sql.IsUnread(step.id) {
+		if step.declared == nil || step.declared.Kind != ddl.View {
 			continue
 		}
 		var outside []string
-		for _, key := range step.declared.AsLone().Tables() {
+		view := step.declared.AsLone()
+		for _, key := range slices.Concat(view.Tables(), view.Functions()) {
 			if id := ddl.IDOf(key); own[key.Database] && d.stepOf[id] == nil && !slices.Contains(d.sql.Skipped, id) && !hasStandIn(id) {
 				outside = append(outside, id)
 			}
 		}
 		if len(outside) > 0 {
 			var ps problem.List
-			checks.ViewUnchecked.Warnf(&ps, nil, "A view reads what the files do not declare",
-				"%s reads %s. Only a plan can check its query, and fails unless the metastore has that.", step.id, catalog.Sample(outside))
+			checks.ViewUnchecked.Warnf(&ps, nil, "A view uses what the files do not declare",
+				"%s uses %s. Only a plan can check its query, and fails unless the metastore has that.", step.id, catalog.Sample(outside))
 			d.report.about(step.declared, ps)
 		}
 	}

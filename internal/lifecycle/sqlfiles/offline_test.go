@@ -53,6 +53,7 @@ var mistakes = []string{
 	"CREATE TABLE i# (a int COMMENT '" + strings.Repeat("long ", 60) + "') USING iceberg LOCATION '${root}/i#'",
 	"CREATE TABLE i# (a int) USING iceberg LOCATION '${root}/i#' TBLPROPERTIES ('engine.hive.lock-enabled' = 'false')",
 	"CREATE TABLE i# (a int) USING iceberg LOCATION '${root}/i#'; CREATE EXTERNAL TABLE m# (a int) STORED AS ORC LOCATION '${root}/i#/data'",
+	"CREATE DATABASE p_d# LOCATION '${root}/d#'; CREATE EXTERNAL TABLE p_d#.m (a int) STORED AS ORC LOCATION '${root}/d#/i'; CREATE TABLE p_d#.i (a int) USING iceberg",
 	"CREATE DATABASE d# MANAGEDLOCATION '${root}/d#'",
 	"CREATE DATABASE `d-#`",
 	"CREATE FUNCTION f# AS 'not a class'",
@@ -85,7 +86,7 @@ var (
 
 // brief is a finding's check, severity, place and first sentence. A plan words the advice that follows only once for several.
 func brief(p problem.Problem, placed string) string {
-	if p.Check == checks.IcebergSharedDirectory { // A plan checks tables in parallel, and blames whichever of the two comes second.
+	if p.Check == checks.IcebergSharedDirectory || p.Check == checks.SharedDirectory { // A plan checks tables in parallel, and blames whichever of the two comes second.
 		placed = ""
 	}
 	sentence, _, _ := strings.Cut(strings.ReplaceAll(folderOfFile.ReplaceAllString(placed, ""), "\n", ". "), ". ")
@@ -206,8 +207,26 @@ func TestValidateWithUnknownArguments(t *testing.T) {
 
 	f.write(table("t")+" LOCATION '${columns}/t'", table("${columns}_u"))
 	f.validate().Passes()
-	f.write(table("t")+" LOCATION '${columns}/t'", "CREATE TABEL oops (")
-	f.validate().Passes(checks.InvalidSQL)
+	for _, mistake := range []string{
+		"CREATE TABEL oops (", "CREATE TABEL ${columns}.oops (a int)", table("${columns}_u") + " LOCATON '${columns}/u'",
+		table("u") + " LOCATION '${colums}/u'",
+	} {
+		f.write(table("t")+" LOCATION '${columns}/t'", mistake)
+		f.validate().Fails(checks.InvalidSQL)
+	}
+	// Some value makes each of these right.
+	for _, statements := range [][]string{
+		{"CREATE EXTERNAL TABLE t (a int) STORED ${columns}"},
+		{"CREATE ${columns} TABLE t (a int) STORED AS ORC"},
+		{table("t"), "DROP TABLE db.${columns}", table("t") + " LOCATION '/other'"},
+	} {
+		f.write(append(statements, keep)...)
+		f.validate().Succeeds()
+	}
+
+	f.write("CREATE TABEL oops (")
+	f.Config.Databases, f.Config.Forget = plan.Set([]plan.Text{plan.Unknown[string]()}), plan.Unknown[[]plan.Text]()
+	f.validate().Fails(checks.InvalidSQL)
 
 	f.Config.Paths = plan.Unknown[[]plan.Text]()
 	f.validate().Passes()

@@ -110,9 +110,9 @@ func (d *draft) checkNewSecrets(declared *ddl.Object, held *heldObject) (ps prob
 	return append(ps, checkWriteOnlyPlaces(declared, d.arguments.VariablesWO)...)
 }
 
-func constraintHoldsSecret(c catalog.Constraint) bool {
-	return textcheck.RedactText(c.Expression) != c.Expression
-}
+func textHoldsSecret(text string) bool { return textcheck.RedactText(text) != text }
+
+func constraintHoldsSecret(c catalog.Constraint) bool { return textHoldsSecret(c.Expression) }
 
 func newSecrets(declared, prior *ddl.Object) []plan.Secret {
 	switch declared.Kind {
@@ -123,7 +123,16 @@ func newSecrets(declared, prior *ddl.Object) []plan.Secret {
 	case ddl.Function:
 		return newSecretsAs(functionTranslation{}, declared, prior)
 	}
+	// Columns are most of a table, and the general search takes several times as long to find nothing in them.
+	if !slices.ContainsFunc(declared.Table.Columns, columnHoldsSecret) {
+		declared = new(*declared)
+		declared.Table.Columns = nil
+	}
 	return newSecretsAs(tableTranslation{}, declared, prior)
+}
+
+func columnHoldsSecret(c catalog.Column) bool {
+	return textHoldsSecret(c.Name) || textHoldsSecret(c.Type) || textHoldsSecret(c.Comment)
 }
 
 func newSecretsAs[V any](t translation[V], declared, prior *ddl.Object) []plan.Secret {
