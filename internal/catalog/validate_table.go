@@ -106,14 +106,18 @@ func checkColumns(ps *problem.List, columns []Column, limits *Limits, separators
 			"List at least one column, or leave columns out if an engine owns them.")
 	}
 	names := make(nameSet, len(columns))
+	// A column gets a path of its own only if it has a fault, since a lake may have millions.
+	nameAt, typeAt, commentAt := problem.Path{"name"}, problem.Path{"type"}, problem.Path{"comment"}
 	for i, column := range columns {
-		at := problem.Path{"columns", i}
-		nameAt := at.To("name")
-		checkColumnName(ps, nameAt, column.Name, names, separators)
-		limits.checkText(ps, nameAt, "A column's name", column.Name, limits.ColumnName)
-		limits.checkColumnComment(ps, at.To("comment"), column)
-		if parsed, ok := checkType(ps, at.To("type"), column); ok && (len(column.Type) > maxText/2 || limits.OneLine) {
-			limits.checkLine(ps, at.To("type"), "A column's type", parsed.String(), limits.ColumnType)
+		var found problem.List
+		checkColumnName(&found, nameAt, column.Name, names, separators)
+		limits.checkText(&found, nameAt, "A column's name", column.Name, limits.ColumnName)
+		limits.checkColumnComment(&found, commentAt, column)
+		if parsed, ok := checkType(&found, typeAt, column); ok && (len(column.Type) > maxText/2 || limits.OneLine) {
+			limits.checkLine(&found, typeAt, "A column's type", parsed.String(), limits.ColumnType)
+		}
+		if len(found) > 0 {
+			ps.Nest(problem.Path{"columns", i}, found)
 		}
 	}
 	return names
