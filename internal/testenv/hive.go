@@ -47,7 +47,20 @@ type Hive struct {
 }
 
 // StartHive starts a metastore and waits until it listens.
-func StartHive(ctx context.Context, options HiveOptions) (_ *Hive, err error) {
+func StartHive(ctx context.Context, options HiveOptions) (*Hive, error) {
+	h, err := InstallHive(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	if err := h.launch(ctx); err != nil {
+		h.Stop()
+		return nil, fmt.Errorf("starting Hive %s: %w", h.version, err)
+	}
+	return h, nil
+}
+
+// InstallHive writes a metastore's files and starts nothing, for a test that runs [Hive.Command] itself.
+func InstallHive(ctx context.Context, options HiveOptions) (_ *Hive, err error) {
 	h := &Hive{version: cmp.Or(options.Version, Hive23), port: options.Port}
 	if h.port == 0 {
 		if h.port, err = FreePort(); err != nil {
@@ -60,7 +73,7 @@ func StartHive(ctx context.Context, options HiveOptions) (_ *Hive, err error) {
 	defer func() {
 		if err != nil {
 			h.Stop()
-			err = fmt.Errorf("starting Hive %s: %w", h.version, err)
+			err = fmt.Errorf("installing Hive %s: %w", h.version, err)
 		}
 	}()
 
@@ -70,7 +83,7 @@ func StartHive(ctx context.Context, options HiveOptions) (_ *Hive, err error) {
 	if h.args, err = h.javaArguments(ctx, options); err != nil {
 		return nil, err
 	}
-	return h, h.launch(ctx)
+	return h, nil
 }
 
 // NewHive starts a metastore for one test.
@@ -127,11 +140,16 @@ func (h *Hive) Stop() {
 	_ = os.RemoveAll(h.dir)
 }
 
-func (h *Hive) launch(ctx context.Context) (err error) {
+// Command returns the command that runs the metastore in the foreground.
+func (h *Hive) Command(ctx context.Context) *exec.Cmd {
 	cmd := exec.CommandContext(context.WithoutCancel(ctx), h.version.java(), h.args...)
 	cmd.Dir = h.dir
 	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "LC_ALL=C.UTF-8", "HADOOP_HOME=" + h.dir}
-	if h.process, err = StartProcess(cmd, filepath.Join(h.dir, "metastore.log")); err != nil {
+	return cmd
+}
+
+func (h *Hive) launch(ctx context.Context) (err error) {
+	if h.process, err = StartProcess(h.Command(ctx), filepath.Join(h.dir, "metastore.log")); err != nil {
 		return err
 	}
 	return h.process.WaitForPort(ctx, h.port)

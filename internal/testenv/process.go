@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"syscall"
 	"time"
 )
@@ -119,6 +120,25 @@ func (p *Process) WaitForPort(ctx context.Context, port int) error {
 	return p.WaitUntil(ctx, port, func(context.Context) error { return nil })
 }
 
+// WaitForLog waits until the process has written a text.
+func (p *Process) WaitForLog(ctx context.Context, text string) error {
+	ctx, cancel := context.WithTimeout(ctx, startTimeout)
+	defer cancel()
+	for ended := false; !strings.Contains(p.Log(), text); {
+		if ended {
+			return p.failure(fmt.Errorf("has not written %q", text))
+		}
+		select {
+		case <-p.exited:
+			ended = true
+		case <-ctx.Done():
+			ended = true
+		case <-time.After(pollInterval):
+		}
+	}
+	return nil
+}
+
 func (p *Process) failure(err error) error {
 	log := p.Log()
 	return fmt.Errorf("%s %w; its log ends:\n%s", filepath.Base(p.cmd.Path), err, log[max(0, len(log)-logTailBytes):])
@@ -129,6 +149,21 @@ func (p *Process) Log() string {
 	content, _ := os.ReadFile(p.logPath)
 	return string(content)
 }
+
+// Wait waits until the process ends, and returns its exit status, which is -1 after a signal.
+func (p *Process) Wait(ctx context.Context) (int, error) {
+	ctx, cancel := context.WithTimeout(ctx, startTimeout)
+	defer cancel()
+	select {
+	case <-p.exited:
+		return p.cmd.ProcessState.ExitCode(), nil
+	case <-ctx.Done():
+		return 0, p.failure(fmt.Errorf("has not ended: %w", ctx.Err()))
+	}
+}
+
+// Exited returns a channel that is closed when the process has ended.
+func (p *Process) Exited() <-chan struct{} { return p.exited }
 
 // Shutdown sends the process a signal and waits for it to end, killing it if that takes long.
 func (p *Process) Shutdown(signal os.Signal) {
