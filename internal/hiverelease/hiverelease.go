@@ -54,6 +54,10 @@ func (r Release) HasCatalogs() bool { return r.Major >= 3 }
 // TakesWriteOptions reports whether the server heeds options such as not to list files, or to cascade.
 func (r Release) TakesWriteOptions() bool { return r.Major >= 2 }
 
+// MayStrandStatisticsInMove reports whether a table's own column statistics may stay in its old database when it
+// moves to another, after which the table cannot be dropped. That is so on Hive 1.1, which is not told apart from 1.2.
+func (r Release) MayStrandStatisticsInMove() bool { return r.Major == 1 }
+
 // AlwaysComparesAndSets reports whether every release that looks like this one can make an alter conditional.
 func (r Release) AlwaysComparesAndSets() bool { return r.Major >= 4 }
 

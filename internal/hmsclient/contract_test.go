@@ -3,6 +3,7 @@ package hmsclient_test
 import (
 	"context"
 	"fmt"
+	"slices"
 	"testing"
 	"time"
 
@@ -16,7 +17,8 @@ import (
 
 // The contract of locks is run in package iceberg/tables, whose servers have the SQL tables for them.
 func TestAccContract(t *testing.T) {
-	for _, version := range testenv.HiveVersions {
+	fromHive12 := testenv.HiveVersions[slices.Index(testenv.HiveVersions, testenv.Hive12):]
+	for _, version := range testenv.FewOrAll(fromHive12, testenv.HiveVersions) {
 		t.Run(string(version), func(t *testing.T) {
 			t.Parallel()
 			client, err := hmsclient.New(hmsclient.Config{URIs: []string{testenv.SharedHive(t, version).URI()}})

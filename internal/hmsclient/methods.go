@@ -41,6 +41,7 @@ var (
 	alterTable        = writing("alter_table_with_environment_context", errInvalidOperation, errMeta)
 	alterTableCascade = writing("alter_table_with_cascade", errInvalidOperation, errMeta)
 	dropTable         = writing("drop_table", errNoSuchObject, errMeta)
+	dropStatistics    = writing("delete_table_column_statistics", errNoSuchObject, errMeta, errInvalidObject, errInvalidObject)
 
 	getPrimaryKeys = reading("get_primary_keys", errMeta, errNoSuchObject)
 	getForeignKeys = reading("get_foreign_keys", errMeta, errNoSuchObject)

@@ -36,6 +36,12 @@ func (c *Client) PutTable(ctx context.Context, was store.Table, now catalog.Stor
 		return err
 	}
 	database, name, table := c.qualified(was.Database), lower(was.Name), patchTable(rawOf(was.Handle), withNextDDLTime(now))
+	if release.MayStrandStatisticsInMove() && lower(now.Database) != lower(was.Database) {
+		// Without the name of a column, this takes those of all columns, as the move itself does on Hive 1.2.
+		if err := store.IgnoreNotFound(c.send(ctx, dropStatistics, database, name)); err != nil {
+			return fmt.Errorf("deleting the column statistics of %s before its move: %w", was.ID(), err)
+		}
+	}
 	if how.Cascade && !release.TakesWriteOptions() {
 		return c.send(ctx, alterTableCascade, database, name, table, wire.Bool(true))
 	}

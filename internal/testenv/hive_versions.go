@@ -13,6 +13,7 @@ type HiveVersion string
 
 // The releases under test.
 const (
+	Hive11 HiveVersion = "1.1.1"
 	Hive12 HiveVersion = "1.2.2"
 	Hive23 HiveVersion = "2.3.10"
 	Hive31 HiveVersion = "3.1.3"
@@ -22,7 +23,7 @@ const (
 )
 
 // HiveVersions lists every release, oldest first.
-var HiveVersions = []HiveVersion{Hive12, Hive23, Hive31, Hive4, Hive41, Hive42}
+var HiveVersions = []HiveVersion{Hive11, Hive12, Hive23, Hive31, Hive4, Hive41, Hive42}
 
 type hiveRelease struct {
 	// jarSets name folders in tools/jars, in the order of the class path. The release that ships with Spark has none.
@@ -39,9 +40,12 @@ var standaloneProperties = map[string]string{
 	"metastore.task.threads.always": "org.apache.hadoop.hive.metastore.events.EventCleanerTask",
 }
 
+// asJava8 is for Hive 1, whose DataNucleus knows only the Java versions that begin with "1.".
+var asJava8 = []string{"-Dloopback.java.version=1.8.0"}
+
 var hiveReleases = map[HiveVersion]hiveRelease{
-	// Its DataNucleus knows only the Java versions that begin with "1.".
-	Hive12: {jarSets: []string{"hive-1.2"}, jvmFlags: []string{"-Dloopback.java.version=1.8.0"}},
+	Hive11: {jarSets: []string{"hive-1.1"}, jvmFlags: asJava8},
+	Hive12: {jarSets: []string{"hive-1.2"}, jvmFlags: asJava8},
 	// Spark leaves out BoneCP, the default pool.
 	Hive23: {properties: map[string]string{"datanucleus.connectionPoolingType": "HikariCP"}},
 	Hive31: {jarSets: []string{"hive-3.1"}, properties: standaloneProperties},

@@ -11,6 +11,7 @@
     <module>delta</module>
     <module>hcatalog</module>
     <module>hdfs</module>
+    <module>hive-1.1</module>
     <module>hive-1.2</module>
     <module>hive-3.1</module>
     <module>hive-4</module>

@@ -32,10 +32,15 @@ func lockingHive(t *testing.T, version testenv.HiveVersion) *testenv.Hive {
 			TLSMode: sqlschema.DisableTLS, ConnectTimeout: time.Minute, LockTimeout: time.Minute,
 		}
 		schemaVersion := string(version[:strings.LastIndex(string(version), ".")]) + ".0"
+		options := testenv.HiveOptions{Version: version, Database: postgres.JDBC(database.Name)}
+		if version == testenv.Hive11 {
+			// The provider makes no schema before 1.2.0, whose tables Hive 1.1 can use.
+			schemaVersion, options.Properties = "1.2.0", map[string]string{"hive.metastore.schema.verification": "false"}
+		}
 		if _, err := database.Apply(t.Context(), sqlschema.Request{Version: schemaVersion}); err != nil {
 			return nil, err
 		}
-		return testenv.StartHive(t.Context(), testenv.HiveOptions{Version: version, Database: postgres.JDBC(database.Name)})
+		return testenv.StartHive(t.Context(), options)
 	})
 }
 

@@ -32,7 +32,7 @@ func (l *Lab) RawDatabase() wire.Struct {
 func (l *Lab) RawTable(name string) wire.Struct {
 	l.T.Helper()
 	db, table := wire.String(l.DB), wire.String(name)
-	if l.Hive.Version() == testenv.Hive12 {
+	if !l.AtLeast(testenv.Hive23) {
 		return wire.As[wire.Struct](l.Call("get_table", db, table))
 	}
 	return wire.As[wire.Struct](l.Call("get_table_req", wire.Args(db, table))).Struct(1)

@@ -15,7 +15,7 @@ import (
 	"terraform-provider-metastore/internal/store"
 )
 
-// The releases that the contract is run on, here and on real servers.
+// The releases that the contract is run on, here and on real servers. Hive12 stands for Hive 1.1 too, which passes it alike.
 var (
 	Hive12 = hiverelease.Release{Major: 1, Reported: "3.0"}
 	Hive23 = hiverelease.Release{Major: 2, Reported: "3.0"}

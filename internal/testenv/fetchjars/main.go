@@ -13,8 +13,8 @@ import (
 	"terraform-provider-metastore/internal/testenv"
 )
 
-// slowSets are needed only by the tests named TestAccSlow..., which `make test` leaves out.
-var slowSets = []string{"hive-4-client", "hive-listener", "hudi", "spark-4.0"}
+// slowSets are needed only by the tests and releases that `make test` leaves out.
+var slowSets = []string{"hive-1.1", "hive-4-client", "hive-listener", "hudi", "spark-4.0"}
 
 func main() {
 	if err := fetch(); err != nil {
