@@ -34,7 +34,7 @@ func TestNamesAreDistinctAndInSnakeCase(t *testing.T) {
 
 func TestTheGuideListsEveryCheck(t *testing.T) {
 	kinds := map[string]problem.Kind{"No": problem.Binding, "Yes": problem.Waivable, "Warns": problem.Advisory}
-	guide := read(t, "../../templates/guides/catalog-checks.md.tmpl")
+	guide := read(t, "../../templates/guides/checks.md.tmpl")
 	var listed []problem.Check
 	for _, row := range regexp.MustCompile("(?m)^\\| `(\\w+)` \\| (No|Yes|Warns) \\| \\S.* \\|$").FindAllStringSubmatch(guide, -1) {
 		listed = append(listed, problem.Check{Name: row[1], Kind: kinds[row[2]]})

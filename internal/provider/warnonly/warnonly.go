@@ -18,7 +18,7 @@ import (
 
 // Attribute is the schema of Names.
 func Attribute() schema.ListAttribute {
-	list := attribute.OptionalTextList("The [checks](../guides/job-checks.md) whose errors become warnings, by the name that ends " +
+	list := attribute.OptionalTextList("The [checks](../guides/checks.md#jobs-and-clients) whose errors become warnings, by the name that ends " +
 		"each message. Defaults to none.")
 	list.Validators = []validator.List{listvalidator.ValueStringsAre(attribute.TextRule(jobcheck.Registry.CheckWaivable))}
 	return list
