@@ -115,7 +115,7 @@ func (v *veil) planned(id, statement string) veiledObject {
 	return v.held[id]
 }
 
-// applied is planned, but also notes the values in an imported object, for the next refresh to hide.
+// applied is planned, but also notes the values in an imported object, for findings and a later drift to hide.
 func (v *veil) applied(id, statement string) veiledObject {
 	o := v.planned(id, statement)
 	if o.mask == nil {
@@ -131,12 +131,13 @@ func (v *veil) refreshed(id, statement string) veiledObject {
 	switch {
 	case !found: // An apply has renamed it, and could not confirm that.
 		return held.with(statement, v.heldValues())
-	case held.mask == nil, held.statement == statement && len(held.mask.Parts) == 0:
-		return held.with(statement, held.values())
-	case held.statement == statement:
+	case held.statement == statement: // New labels in an imported statement would look like a drift.
 		return held
+	case held.mask == nil:
+		return held.with(statement, nil)
 	}
-	return held.with(statement, ddl.WithChangedValues(held.mask.Values, held.shown, statement))
+	labelled, _ := ddl.Hide(held.statement, held.mask.Values)
+	return held.with(statement, ddl.WithChangedValues(held.mask.Values, labelled, statement))
 }
 
 func (v *veil) heldValues() (values []ddl.UsedValue) {

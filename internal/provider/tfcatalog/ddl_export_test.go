@@ -97,6 +97,7 @@ func TestAccAnExportServesTwoEnvironmentsAndTakesInDrift(t *testing.T) {
 	config, _ := export(t, append(options, "-partitions", l.DB)...)
 	w.Write("main.tf", l.Config(config))
 	w.Succeeds("apply -auto-approve", "1 imported")
+	providertest.WantNoDrift(w)
 
 	l.AlterTable("t", providertest.SetField(wire.String("someone"), 3))
 	export(t, append(options, "-update", l.DB+".*")...)
