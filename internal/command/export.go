@@ -88,15 +88,16 @@ func (o *exportOptions) export(ctx context.Context, c *console, exporter sqlfile
 	if len(exported.Files) == 0 {
 		return errors.New("the metastore has nothing that can be written")
 	}
-	if err := sqlfolder.Write(ctx, folder, exported.Files); err != nil {
-		return fmt.Errorf("nothing is written: %w", err)
-	}
-	if exporter.Partitions {
+	rehearse := func() error {
+		if !exporter.Partitions {
+			return nil
+		}
 		c.progress.showf("Planning a rebuild from the files")
 		exported, ps = exporter.Rehearse(ctx, folder, exported)
-		if err := cmp.Or(ctx.Err(), ps.Err()); err != nil {
-			return fmt.Errorf("%s is written, but no rebuild from it was planned: %w", folder, err)
-		}
+		return cmp.Or(ctx.Err(), ps.Err())
+	}
+	if err := sqlfolder.WriteAndTry(ctx, folder, exported.Files, rehearse); err != nil {
+		return fmt.Errorf("nothing is written: %w", err)
 	}
 	c.tell(exported.Notes...)
 	c.tell(fmt.Sprintf("Wrote %s to %s.", counted(len(exported.Files), "file"), folder), "", "A rebuild from them would not bring back:")

@@ -15,7 +15,7 @@ type patch struct {
 	text   string
 	trino  bool
 	object *Object
-	// displaced has the comments of a query that is replaced.
+	// displaced has the comments within the parts that are replaced.
 	displaced string
 }
 
@@ -61,7 +61,11 @@ func (p *patch) find(name string) *outlinedClause {
 	return outlineOf(p.text, p.trino, p.object.Kind == View).find(name)
 }
 
-func (p *patch) replace(start, end int, text string) { p.text = p.text[:start] + text + p.text[end:] }
+func (p *patch) replace(start, end int, text string) {
+	isBeforeQuery := p.object.Kind == View && end < len(p.text)
+	p.displaced += commentsIn(p.text[start:end], p.trino, isBeforeQuery)
+	p.text = p.text[:start] + text + p.text[end:]
+}
 
 // takeClause gives the statement the clause at an index of the new rendering.
 func (p *patch) takeClause(old, now rendering, i int) {
@@ -72,7 +76,6 @@ func (p *patch) takeClause(old, now rendering, i int) {
 	case clause.items != nil && (was != nil || clause.name != columnsClause):
 		p.takeItems(old, now, clause.name)
 	case clause.name == queryClause:
-		p.displaced = commentsIn(p.text[own.value:own.end], p.trino, false)
 		p.replace(own.value, own.end, now.text[clause.value:clause.end])
 	default:
 		p.replace(own.value, own.end, p.respelt(now.text[clause.value:clause.end]))

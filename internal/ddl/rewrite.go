@@ -97,19 +97,24 @@ func (ds *Declarations) editsOf(r Rewrite) (edits []edit) {
 	before, after := wording.definition(r.Old), wording.definition(r.New)
 	// put has new statements take the place of the first of some old ones, or else follow the last one that stays.
 	last := create
+	// The comments within the old ones stay.
 	put := func(old []written, statements []string) {
 		switch text := strings.Join(statements, ";\n"); {
 		case text != "" && len(old) > 0:
-			edits, last, old = append(edits, edit{old[0].at.offset, old[0].end, text}), old[0], old[1:]
+			edits, last, old = append(edits, edit{old[0].at.offset, old[0].end, old[0].comments() + text}), old[0], old[1:]
 		case text != "":
 			edits = append(edits, edit{last.end, last.end, ";\n" + text})
 		}
-		edits = append(edits, each(old, written.removal)...)
+		for _, w := range old {
+			removal := w.removal()
+			removal.text = w.comments()
+			edits = append(edits, removal)
+		}
 	}
 	if r.Whole {
-		put([]written{create}, []string{replacedWhole(create, r, after[0])})
+		edits = append(edits, edit{create.at.offset, create.end, replacedWhole(create, r, after[0])})
 	} else if text := patched(create, r.Old, before[0], after[0]); text != create.text() {
-		put([]written{create}, []string{text})
+		edits = append(edits, edit{create.at.offset, create.end, text})
 	}
 	if r.Whole || !slices.Equal(before[1:], after[1:]) {
 		put(settings, after[1:])
@@ -129,28 +134,33 @@ func (ds *Declarations) editsOf(r Rewrite) (edits []edit) {
 // WordingOf returns that of an object's statements: their own placeholders before some others, and no database if they name none.
 func (ds *Declarations) WordingOf(o *Object, others Wording) Wording {
 	var substitutes []substitute
-	database := ""
+	database, known := "", phrasing{}
 	for _, w := range ds.statementsOf(o) {
 		substitutes = append(substitutes, w.substitutes...)
+		known.learn(w)
 		if w.role != aCreation || o.Kind == Database {
 			continue
 		}
-		if start, end := nameOf(w.text(), w.trino); !strings.ContainsAny(w.text()[start:end], ".$") {
+		if start, end := nameOf(w.filledText(), w.trino); !strings.Contains(w.filledText()[start:end], ".") {
 			database = DatabaseOf(o.ID())
 		}
 	}
 	wording := wordingOf(append(substitutes, others.substitutes...))
-	wording.database = database
+	wording.database, wording.phrasing = database, known
 	return wording
 }
 
-// Placeholders returns those in the statements that describe an object, in order.
-func (ds *Declarations) Placeholders(o *Object) (placeholders []string) {
+// Placeholders counts how often each one stands in the statements that describe an object.
+func (ds *Declarations) Placeholders(o *Object) map[string]int {
+	counts := map[string]int{}
 	for _, w := range ds.statementsOf(o) {
-		placeholders = append(placeholders, each(w.substitutes, func(s substitute) string { return s.placeholder })...)
+		for _, s := range w.substitutes {
+			if w.role == aCreation || counts[s.placeholder] == 0 { // Other statements repeat the object's name, and may be merged.
+				counts[s.placeholder]++
+			}
+		}
 	}
-	slices.Sort(placeholders)
-	return slices.Compact(placeholders)
+	return counts
 }
 
 // definition returns an object's CREATE, and then the statements that complete it, other than for partitions.
@@ -182,6 +192,8 @@ func replacedWhole(old written, r Rewrite, create string) string {
 	}
 	return commentsIn(text, old.trino, r.Old.Kind == View) + create
 }
+
+func (w written) comments() string { return commentsIn(w.text(), w.trino, false) }
 
 func (w written) dialect() Dialect { return w.at.source.dialect }
 

@@ -18,6 +18,8 @@ type Wording struct {
 	substitutes []substitute
 	// database is left out of the names of tables and views, unless it is "".
 	database string
+	// phrasing is that of the statements which the new text replaces. It goes before the substitutes.
+	phrasing phrasing
 }
 
 // A substitute is a placeholder as files have it, and the value that fills it.
@@ -72,7 +74,7 @@ type rewording struct {
 }
 
 func (w Wording) reword(o *Object, text string) string {
-	if len(w.substitutes) == 0 && w.database == "" {
+	if len(w.substitutes) == 0 && w.database == "" && len(w.phrasing) == 0 {
 		return text
 	}
 	r := rewording{Wording: w, object: o, tokens: tokensOf(text, o.isTrinoView()), ids: o.namedIDs(), columnWords: o.columnWords()}
@@ -131,20 +133,31 @@ func (r *rewording) at(i int) (_ string, count int) {
 	t, previous := r.token(i), r.token(i-1)
 	switch {
 	case t.kind == stringLiteral:
-		return r.inString(i), 1
+		return r.asPhrased(i, r.inString(i)), 1
 	case t.kind == symbol:
 		r.inQuery, r.inKeys = r.inQuery && !t.is(";"), r.inKeys && !t.is(")") && !t.is("]")
 	case r.inQuery || r.token(i+1).is("."):
 		return r.inDottedName(i)
 	case previous.is("DATABASE"):
-		return r.inName(t), 1
+		return r.asPhrased(i, r.inName(t)), 1
 	case previous.is("USER") || previous.is("AUTHORIZATION"):
-		return r.replace(t.text, t.text, nil, func(value string) []string { return []string{value} }), 1
+		return r.asPhrased(i, r.replace(t.text, t.text, nil, func(value string) []string { return []string{value} })), 1
 	default:
 		r.inQuery = r.object.Kind == View && t.is("AS")
 		r.inKeys = r.inKeys || t.is("UNSET") || t.is("MAP") && r.token(i+1).is("(")
 	}
-	return t.text, 1
+	return r.asPhrased(i, t.text), 1
+}
+
+// asPhrased returns the token at an index as the old statements have it, if they do.
+func (r *rewording) asPhrased(i int, otherwise string) string {
+	if len(r.phrasing) == 0 {
+		return otherwise
+	}
+	if text, known := r.phrasing[phraseAt(r.tokens, i, r.object.isTrinoView())]; known {
+		return cmp.Or(text, r.tokens[i].text)
+	}
+	return otherwise
 }
 
 func (t token) isName() bool { return t.kind == word || t.kind == quotedName }
@@ -163,15 +176,23 @@ func (r *rewording) inDottedName(i int) (_ string, count int) {
 	for count = 1; r.token(i+count).is(".") && r.token(i+count+1).isName(); count += 2 {
 		parts = append(parts, r.token(i+count+1))
 	}
-	texts := each(parts, func(t token) string { return t.text })
+	texts := make([]string, len(parts))
+	for n, part := range parts {
+		texts[n] = r.asPhrased(i+2*n, part.text)
+	}
 	for name := 1; name < min(len(parts), 3); name++ {
 		id := parts[name-1].name() + "." + parts[name].name()
 		isTable := slices.Contains(r.ids, id)
+		if isTable {
+			texts[name] = cmp.Or(r.phrasing[phrase{role: tableRole, meaning: parts[name].name()}], texts[name])
+		}
 		if isTable && DatabaseOf(id) == r.database {
 			return strings.Join(texts[name:], "."), count
 		}
 		if isTable || slices.Contains(r.ids, functionID(id)) {
-			copy(texts, each(parts[:name], r.inName))
+			for n, part := range parts[:name] {
+				texts[n] = r.asPhrased(i+2*n, r.inName(part))
+			}
 			break
 		}
 	}

@@ -30,7 +30,12 @@ type written struct {
 	trino bool
 	// substitutes are its placeholders.
 	substitutes []substitute
+	// filled has it with the values of its variables, between two offsets.
+	filled                 excerpt
+	filledStart, filledEnd int
 }
+
+func (w written) filledText() string { return w.filled.text[w.filledStart:w.filledEnd] }
 
 func (w written) text() string { return w.at.source.text[w.at.offset:w.end] }
 
@@ -44,7 +49,7 @@ func (s *script) noteWritten(moments int) {
 		return
 	}
 	at := s.place(s.start)
-	statement := written{at: at, role: aSetting, trino: s.trino}
+	statement := written{at: at, role: aSetting, trino: s.trino, filled: s.excerpt, filledStart: s.start, filledEnd: s.pos}
 	tokens := tokensOf(s.source.text[at.offset:s.place(s.pos).offset], s.trino)
 	if len(tokens) == 0 { // It lies within the value of a variable.
 		return

@@ -41,6 +41,24 @@ func comparePaths(a, b string) int {
 	return slices.CompareFunc(strings.Split(a, separator), strings.Split(b, separator), compareNames)
 }
 
+// CheckWithin refuses a path in a folder if a link leads it elsewhere. The file need not exist yet.
+func CheckWithin(folder, path string) error {
+	realFolder, _, err := resolve(folder)
+	if err != nil {
+		return err
+	}
+	realPath, _, err := resolve(path)
+	if errors.Is(err, os.ErrNotExist) && filepath.Dir(path) != path {
+		return CheckWithin(folder, filepath.Dir(path))
+	} else if err != nil {
+		return err
+	}
+	if relative, err := filepath.Rel(realFolder, realPath); err != nil || !filepath.IsLocal(relative) {
+		return fmt.Errorf("a link leads %s out of %s, and others may use what is there; to change %s, name a folder that holds it", path, folder, realPath)
+	}
+	return nil
+}
+
 // Commit makes all the changes or none. Each file is replaced in one step, and keeps its permissions and any link to it.
 // It fails if a file is no longer as a change found it.
 func Commit(ctx context.Context, changes []ddl.FileChange) (err error) {

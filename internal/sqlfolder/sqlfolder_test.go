@@ -109,6 +109,14 @@ func TestWrite(t *testing.T) {
 	}
 }
 
+func TestAFolderThatFailsItsTrialIsRemoved(t *testing.T) {
+	t.Chdir(t.TempDir())
+	err := WriteAndTry(t.Context(), "new/sql", []ddl.File{{Path: "sales/database.sql"}}, func() error { return context.Canceled })
+	if left, _ := filepath.Glob("*"); err == nil || left != nil {
+		t.Errorf("got %v, and %q is left", err, left)
+	}
+}
+
 func TestAWriteThatFailsLeavesNothing(t *testing.T) {
 	good := ddl.File{Path: "sales/database.sql", Text: "CREATE DATABASE sales;"}
 	interrupted, cancel := context.WithCancel(t.Context())

@@ -5,8 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -25,15 +27,24 @@ func PathOf(o *ddl.Object) string {
 	return filepath.Join(fileName(database), subfolders[o.Kind], fileName(strings.TrimSuffix(name, "()"))+".sql")
 }
 
+// takenNamePattern matches the names that Windows keeps for devices, and those that Read may take for a migration's rollback.
+var takenNamePattern = regexp.MustCompile(`^(?:con|prn|aux|nul|(?:com|lpt)\d|\d.*down)$`)
+
+// longestFileName leaves room for an extension within the 255 bytes of common file systems.
+const longestFileName = 200
+
 // fileName escapes all but what a valid name has, since a server may hold a name such as "../x".
 func fileName(name string) string {
 	var b strings.Builder
-	for _, c := range []byte(name) {
-		if 'a' <= c && c <= 'z' || '0' <= c && c <= '9' || c == '_' {
+	for i, c := range []byte(name) {
+		if isPlain := 'a' <= c && c <= 'z' || '0' <= c && c <= '9' || c == '_'; isPlain && (i > 0 || !takenNamePattern.MatchString(name)) {
 			b.WriteByte(c)
 		} else {
 			fmt.Fprintf(&b, "%%%02X", c)
 		}
+	}
+	if b.Len() > longestFileName {
+		return fmt.Sprintf("%s-%08x", b.String()[:longestFileName], crc32.ChecksumIEEE([]byte(name)))
 	}
 	return b.String()
 }
@@ -52,7 +63,12 @@ func CheckEmpty(folder string) error {
 
 // Write puts files, whose paths are relative, into a folder that is new or empty. It overwrites nothing.
 // If it fails, or ctx ends first, it leaves nothing behind.
-func Write(ctx context.Context, folder string, files []ddl.File) (err error) {
+func Write(ctx context.Context, folder string, files []ddl.File) error {
+	return WriteAndTry(ctx, folder, files, func() error { return nil })
+}
+
+// WriteAndTry is Write with a last step that may read the folder. If that fails, nothing is left behind either.
+func WriteAndTry(ctx context.Context, folder string, files []ddl.File, try func() error) (err error) {
 	if err := CheckEmpty(folder); err != nil {
 		return err
 	}
@@ -83,7 +99,7 @@ func Write(ctx context.Context, folder string, files []ddl.File) (err error) {
 		}
 		undo.add(func() error { return os.RemoveAll(path) })
 	}
-	return nil
+	return try()
 }
 
 // An undoing has the steps that take back what has been written so far.

@@ -23,7 +23,7 @@ const (
 	partitionsNotExported exportFinding = "The partitions of %s, so those tables would have no rows. Export with -partitions."
 	partitionsLeftOut     exportFinding = "The partitions that no statement can add: %s."
 	partitionsUnknown     exportFinding = "The rows that Spark finds in %s by listing directories. Add an MSCK REPAIR TABLE for each."
-	partitionsBehind      exportFinding = "The shorter column lists of the older partitions of %s. They would get the columns that their table has gained since."
+	partitionsBehind      exportFinding = "The shorter column lists of the older partitions of %s. They would get their table's, so a value that their files hold for a later column would no longer read as NULL."
 	partitionColumns      exportFinding = "The malformed columns of some partitions of %s. They would get those of their table."
 	partitionParameters   exportFinding = "The parameters and the secrets of single partitions of %s."
 	partitionIndexes      exportFinding = "The partition indexes of %s."

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/checks"
@@ -100,8 +101,8 @@ type partitionExport struct {
 
 	listed  catalog.DeclaredPartitions
 	formats partitionFormats
-	// following counts those that a repair brings back.
-	following int
+	// following are those that a repair brings back.
+	following []string
 	// behind are the listed ones whose format has nothing but the table's first columns.
 	behind []string
 }
@@ -110,16 +111,27 @@ func (x *partitionExport) take(name string, p catalog.StoredPartition) {
 	x.found.notePartition(x.table.ID(), p.Partition)
 	format := x.formatOf(p)
 	if isTables := format.Equal(ddl.PartitionFormat{}); isTables && x.isInItsDirectory(name, p.Location) {
-		x.following++
+		x.following = append(x.following, name)
 		return
 	} else if !isTables {
 		x.formats[name] = format
 	}
-	if format.Equal(ddl.PartitionFormat{Columns: format.Columns}) && len(format.Columns) > 0 && beginsWith(x.table.Columns, format.Columns) {
+	if format.Equal(ddl.PartitionFormat{Columns: format.Columns}) && len(format.Columns) > 0 && beginsWith(x.table.Columns, format.Columns) &&
+		!x.lastColumnTakesRest() {
 		x.behind = append(x.behind, name)
 	}
+	x.list(name, p.Location)
+}
+
+// lastColumnTakesRest reports whether further columns would change the values of a partition's last one.
+func (x *partitionExport) lastColumnTakesRest() bool {
+	const key = "serialization.last.column.takes.rest"
+	return strings.EqualFold(x.table.Parameters[key], "true") || strings.EqualFold(x.table.SerdeParameters[key], "true")
+}
+
+func (x *partitionExport) list(name, location string) {
 	values := lake.Partition{Name: name}.Values() // An empty value is then spelt as engines spell a NULL.
-	x.listed[name] = catalog.Partition{Values: values, Location: catalog.CanonicalLocation(p.Location)}
+	x.listed[name] = catalog.Partition{Values: values, Location: catalog.CanonicalLocation(location)}
 }
 
 func (x *partitionExport) isInItsDirectory(name, location string) bool {
@@ -163,31 +175,45 @@ func (x *partitionExport) finish(o *ddl.Object) *ddl.Object {
 		for _, name := range x.behind {
 			if delete(x.formats, name); x.isInItsDirectory(name, x.listed[name].Location) {
 				delete(x.listed, name)
-				x.following++
+				x.following = append(x.following, name)
 			}
 		}
 	}
-	x.screen(o)
+	if leftOut := x.screen(o); len(x.following) > 0 && slices.ContainsFunc(leftOut, x.hasDirectory) {
+		x.found.add(allPartitionsListed, o.ID()+" (a repair would add a partition that is left out, with other files or another format)")
+		for _, name := range x.following {
+			directory, _ := x.survey.Find(name)
+			x.list(name, x.survey.LocationOf(directory))
+		}
+		x.following = nil
+		x.screen(o)
+	}
 	o = withParts(o, &ddl.Object{Constraints: o.Constraints, Partitions: x.listed, PartitionFormats: x.formats})
-	if x.following > 0 && x.table.CheckPartitionable().HasError() { // On another metastore the table is external, and is synced.
+	if len(x.following) > 0 && x.table.CheckPartitionable().HasError() { // On another metastore the table is external, and is synced.
 		x.found.waive(checks.TableNotSynced, o.ID())
 	}
-	return o.WithRepair(x.following > 0)
+	return o.WithRepair(len(x.following) > 0)
+}
+
+func (x *partitionExport) hasDirectory(name string) bool {
+	_, found := x.survey.Find(name)
+	return found
 }
 
 // screen leaves out the listed partitions that no statement may add, and waives what a plan would refuse of the others.
-func (x *partitionExport) screen(o *ddl.Object) {
+func (x *partitionExport) screen(o *ddl.Object) (leftOut []string) {
 	check := func(listed catalog.DeclaredPartitions) problem.List {
 		return append(listed.Validate(), listed.CheckAgainst(o.Table.PartitionKeys, catalog.Server{})...)
 	}
 	if !check(x.listed).HasError() {
-		return
+		return nil
 	}
 	for _, name := range slices.Sorted(maps.Keys(x.listed)) {
 		ps := check(catalog.DeclaredPartitions{name: x.listed[name]})
 		if ps.Stops() {
 			x.found.add(partitionsLeftOut, fmt.Sprintf("%s of %s (%s)", name, o.ID(), ps[0].Summary))
 			delete(x.listed, name)
+			leftOut = append(leftOut, name)
 			continue
 		}
 		for _, p := range ps {
@@ -196,4 +222,5 @@ func (x *partitionExport) screen(o *ddl.Object) {
 			}
 		}
 	}
+	return leftOut
 }

@@ -2,6 +2,7 @@ package sqlfiles
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -43,8 +44,9 @@ func (e Exporter) Rehearse(ctx context.Context, folder string, exported Exported
 		offers, refusals := sortRefusals(r.veil.draft.report)
 		all := slices.Compact(slices.Sorted(slices.Values(append(offers, exported.WarnOnly...))))
 		if len(all) == len(exported.WarnOnly) {
-			exported.Notes = slices.Concat(exported.Notes, refusals[:min(len(refusals), mostRefusalsNoted)], e.misregistered(ctx, c.Writer, r.veil.draft))
-			break
+			notes, failures := e.misregistered(ctx, c.Writer, r.veil.draft)
+			exported.Notes = slices.Concat(exported.Notes, refusals[:min(len(refusals), mostRefusalsNoted)], notes)
+			return exported, append(ps, failures...)
 		}
 		exported.WarnOnly = all
 	}
@@ -70,7 +72,8 @@ func sortRefusals(report *reporter) (offers, notes []string) {
 }
 
 // misregistered has a note for each Iceberg table of which a rebuild would not find the file that the metastore names.
-func (e Exporter) misregistered(ctx context.Context, client *writer.Writer, d *draft) []string {
+func (e Exporter) misregistered(ctx context.Context, client *writer.Writer, d *draft) ([]string, problem.List) {
+	var report reporter
 	notes := make([]string, len(d.steps))
 	var indexes []int
 	for i, step := range d.steps {
@@ -82,12 +85,12 @@ func (e Exporter) misregistered(ctx context.Context, client *writer.Writer, d *d
 		step := d.steps[i]
 		// A job may have committed since the plan, or dropped the table.
 		stored, err := e.Session.Iceberg(client).Read(ctx, step.key())
-		if err == nil && !stored.HasHad(step.registerFrom.Content) {
+		if !errors.Is(err, store.ErrNotFound) && !report.failed("read "+step.id, err) && !stored.HasHad(step.registerFrom.Content) {
 			notes[i] = fmt.Sprintf("The files of %s do not show which metadata file is its last. If no job writes to it before the rebuild, add this to its file:\n  %s",
 				step.id, remedy.RegisterCall(step.id, stored.MetadataFile()))
 		}
 	})
-	return slices.DeleteFunc(notes, func(note string) bool { return note == "" })
+	return slices.DeleteFunc(notes, func(note string) bool { return note == "" }), report.problems()
 }
 
 // emptied is a store's server without any object. It is only for a plan, which writes nothing.

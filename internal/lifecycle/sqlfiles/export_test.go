@@ -169,6 +169,28 @@ func TestManyPartitionsAreNotListedForAnAddedColumn(t *testing.T) {
 	exported := exportTo(w, "exported", sqlfiles.Exporter{Partitions: true}, "sales")
 	wantParts(t, textOf(exported), "MSCK", "!PARTITION (")
 	wantParts(t, strings.Join(exported.Losses, "\n"), "older partitions of sales.t")
+
+	w.AlterTable("sales.t", func(table *catalog.StoredTable) { table.Parameters["serialization.last.column.takes.rest"] = "true" })
+	wantParts(t, textOf(exportTo(w, "listed", sqlfiles.Exporter{Partitions: true}, "sales")), "!MSCK", "REPLACE COLUMNS")
+}
+
+func TestNoRepairAddsAPartitionThatIsLeftOut(t *testing.T) {
+	w := withDays(t)
+	w.AlterPartition("sales.t", "day=2", func(p *catalog.StoredPartition) { p.Location = "s3a://key:hunter2@lake/2" })
+	wantParts(t, textOf(exportTo(w, "exported", sqlfiles.Exporter{Partitions: true}, "sales")), "!MSCK", "/t/day=1'", "!'2'", "!hunter2")
+}
+
+func TestEveryNameGetsAFileThatIsRead(t *testing.T) {
+	long := strings.Repeat("n", 254)
+	f := madeElsewhere(t, table("5g_up"), table("5g_down"), table("aux"), table(long+"a")+" LOCATION '$DIR/a'", table(long+"b")+" LOCATION '$DIR/b'")
+	exported := exportTo(f.World, "exported", sqlfiles.Exporter{}, "db")
+	rebuilt := lt.NewSerialWorld(t)
+	declareExported(rebuilt, f.Path("exported"), exported, nil)
+	f.Must(os.Remove(f.Path("exported/db/database.sql"))) // Every world has that database.
+	applyWithWarnings(rebuilt)
+	rebuilt.WantObjects("db.5g_down", "db.5g_up", "db.aux", "db."+long+"a", "db."+long+"b")
+	_, err := os.Stat(f.Path("exported/db/tables/%61ux.sql"))
+	f.Must(err)
 }
 
 // denyS3 gives the provider an S3 endpoint on loopback that denies all.
@@ -260,8 +282,11 @@ func TestOneExportedFolderIsDevAndProd(t *testing.T) {
 		"env = '${env}'", "AS prod", "!sales_prod", "!SALES_PROD", "!file:")
 	lt.Want(w, "the notes", exported.Notes, nil)
 
-	declareExported(w, w.Path("exported"), exported, prod).Import("sales_prod").Passes()
+	imported := declareExported(w, w.Path("exported"), exported, prod)
+	imported.Import("sales_prod").Passes()
 	applyWithWarnings(w)
+	refreshed, _ := sqlfiles.New(w.Session()).Refresh(t.Context(), *imported.State)
+	lt.Want(w, "the refreshed statements", plan.Entries(refreshed.Value.Objects), plan.Entries(imported.State.Value.Objects))
 	dev := w.Elsewhere()
 	declareExported(dev, w.Path("exported"), exported, map[string]string{"env": "dev", "root": w.Location("data/test")})
 	applyWithWarnings(dev)

@@ -147,7 +147,7 @@ func (u *update) findTargets(ctx context.Context, ids []string) bool {
 	all = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(all))), func(id string) bool { return !covers(id) })
 	for _, id := range ids {
 		if !slices.ContainsFunc(all, func(other string) bool { return problem.MatchesID(id, other) }) {
-			checks.ArgumentValue.Errorf(&ps, nil, "No such object", "Neither the metastore nor the files have %s. "+
+			checks.ArgumentValue.Errorf(&ps, nil, "No such object", "Neither the metastore nor the files have %s. If an earlier update has removed it, leave it out. "+
 				"An id is such as sales, sales.trips or sales.mask(), with the values of any variables filled in.", id)
 		}
 	}
@@ -201,7 +201,7 @@ func (u *update) passOver(id, reason string) {
 	if u.ids.Names(id) {
 		checks.SQLFiles.Errorf(&ps, nil, "Not updated", "%s: %s.", id, reason)
 	} else {
-		checks.LeftOut.Warnf(&ps, nil, "Not updated", "%s: %s.", id, reason)
+		checks.LeftOut.Warnf(&ps, nil, "Left as it is", "%s: %s.", id, reason)
 	}
 	u.report.add(ps)
 }

@@ -3,6 +3,7 @@ package sqlfiles
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/ddl"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/sqlfolder"
 )
 
 // workOutChanges reads the folder with its changes, as a plan would, until every target is in it as the metastore has it.
@@ -107,8 +109,11 @@ func (u *update) holds(ctx context.Context, sql *ddl.Declarations, t *target) bo
 
 // tryHarder takes a target to its next attempt, if there is one.
 func (u *update) tryHarder(t *target) {
+	var ps problem.List
 	if t.declared == nil || t.attempt == replaceStatements {
-		u.refuse(t, "The statement cannot be rewritten", "%s would not be as the metastore has it, since the dialect or other statements of its file give the new text another meaning.", t.id)
+		checks.SQLFiles.Errorf(&ps, nil, "The statement cannot be rewritten",
+			"%s would not be as the metastore has it, since the dialect or other statements of its file give the new text another meaning.", t.id)
+		u.refuse(t, ps)
 		return
 	}
 	if places := u.sql.Spread(t.declared, t.changesPartitions || t.wanted == nil); places != nil {
@@ -116,8 +121,9 @@ func (u *update) tryHarder(t *target) {
 		for _, place := range places {
 			texts = append(texts, place.String())
 		}
-		u.refuse(t, "The object is spread over migrations", "%s is the outcome of the statements at %s, which other metastores may still need as they are. "+
+		checks.SQLFiles.Errorf(&ps, nil, "The object is spread over migrations", "%s is the outcome of the statements at %s, which other metastores may still need as they are. "+
 			"Add a migration that leads to its new text.", t.id, catalog.Sample(texts))
+		u.refuse(t, ps)
 		return
 	}
 	if t.attempt++; t.wanted == nil || t.wanted.Kind != t.declared.Kind || t.wanted.Table.Dialect != t.declared.Table.Dialect {
@@ -125,9 +131,8 @@ func (u *update) tryHarder(t *target) {
 	}
 }
 
-func (u *update) refuse(t *target, summary, format string, args ...any) {
-	var ps problem.List
-	checks.SQLFiles.Errorf(&ps, nil, summary, format, args...)
+// refuse reports why a target's statements stay, and keeps its new text for the user.
+func (u *update) refuse(t *target, ps problem.List) {
 	u.report.add(ps)
 	switch {
 	case t.wanted == nil:
@@ -141,6 +146,9 @@ func (u *update) refuse(t *target, summary, format string, args ...any) {
 
 // conclude makes sure that the changes do nothing else, and says what they do.
 func (u *update) conclude() {
+	for _, change := range u.Changes {
+		u.report.failed("rewrite the files", sqlfolder.CheckWithin(u.folder, change.Path))
+	}
 	after := u.sql
 	if len(u.Changes) > 0 {
 		if after = u.readChanged(u.Changes, true); after == nil {
@@ -185,9 +193,10 @@ func (u *update) describe(t *target, after *ddl.Declarations) string {
 	if !saysAllOf(u.fitted(t.declared), t.wanted) || len(t.wanted.Partitions) > len(t.declared.Partitions) {
 		sentences = append(sentences, "The next plan shows whatever the files now say for the first time, and its apply takes that over.")
 	}
-	kept := after.Placeholders(after.Object(t.id))
-	if lost := slices.DeleteFunc(u.sql.Placeholders(t.declared), func(p string) bool { return slices.Contains(kept, p) }); len(lost) > 0 {
-		sentences = append(sentences, fmt.Sprintf("It no longer uses %s, so every environment gets this one's text there.", catalog.Sample(lost)))
+	lost, kept := u.sql.Placeholders(t.declared), after.Placeholders(after.Object(t.id))
+	if maps.DeleteFunc(lost, func(placeholder string, count int) bool { return kept[placeholder] >= count }); len(lost) > 0 {
+		sentences = append(sentences, fmt.Sprintf("It no longer uses %s in some place, so every environment gets this one's text there.",
+			catalog.Sample(slices.Sorted(maps.Keys(lost)))))
 	}
 	return strings.Join(sentences, " ")
 }

@@ -130,6 +130,15 @@ create external table other (a int) stored as orc`},
 		"Trino's Iceberg": {"trino", "CREATE TABLE iceberg.db.trips (\n  a integer«|,\n  seen timestamp(6) with time zone»\n) WITH (format = 'PARQUET');\n"},
 		"a view of Trino's": {"hive", "-- dialect: trino\nCREATE TABLE trips (a integer) WITH (format = 'PARQUET');\n" +
 			"CREATE OR REPLACE VIEW v SECURITY INVOKER AS« SELECT a FROM trips|\nSELECT\n  a\nFROM trips\nWHERE a > 1»;\n"},
+		"comments within what is replaced": {"hive", "«|-- the city\n»CREATE EXTERNAL TABLE trips (\n  «s struct<\n    a: int -- the city\n  >|s struct<`a`:int,`b`:int>»\n) STORED AS PARQUET;\n" +
+			"«ALTER TABLE trips SET OWNER -- ask first\nUSER etl|-- ask first\nALTER TABLE `trips` SET OWNER USER `ops`»;\n"},
+		"placeholders in the names of tables": {"hive", "CREATE EXTERNAL TABLE trips_${env} (a int) STORED AS ORC;\n" +
+			"create view v${env} as« select a from trips_${env}|\nSELECT\n  a\nFROM trips_${env}\nWHERE a > 1»;\n" +
+			"ALTER VIEW v${env} SET OWNER USER «etl|`ops`»;\n"},
+		"placeholders within words, and text without one": {"hive", "CREATE EXTERNAL TABLE trips« (prod int) STORED AS PARQUET TBLPROPERTIES ('a' = 'x${env}y', 'b' = '${env}', 'c' = 'prod')|" +
+			" (\n  `prod` int\n)\nSTORED AS ORC\nTBLPROPERTIES (\n  'a' = 'x${env}y',\n  'b' = '${env}',\n  'c' = 'prod'\n)»;\n"},
+		"text that is the same in every environment": {"hive", "CREATE EXTERNAL TABLE trips« (a int) COMMENT 'as in prod' STORED AS PARQUET|" +
+			" (\n  `a` int\n)\nCOMMENT 'as in prod'\nSTORED AS ORC»;\n"},
 		"a migration's forward part":                {"hive", "-- +goose Up\nCREATE EXTERNAL TABLE trips (a int«|, b int») STORED AS ORC;\n-- +goose Down\nDROP TABLE trips;\n"},
 		"a format, which takes the whole statement": {"hive", "SET hivevar:dir=old;\n«|-- the key\n»create external table if not exists trips« (a int -- the key\n) stored as parquet location| (\n  `a` int\n)\nSTORED AS ORC\nLOCATION» '${root}/${dir}';\n"},
 	} {
@@ -178,6 +187,16 @@ func TestAnUpdateTakesOutWhatHasGone(t *testing.T) {
 		"1.sql": "CREATE EXTERNAL TABLE t (\n  a int,\n  -- soon gone\n  c int\n)\nSTORED AS PARQUET\nTBLPROPERTIES ('l' = 'w');\n-- The old one.\n" + keep + ";\n",
 	})
 	tm.Plan().WantActions()
+}
+
+func TestAnUpdateKeepsAnEmptyVariableAndNamesOneThatItLoses(t *testing.T) {
+	tm := newTeam(t, "hive", map[string]string{"1.sql": keep})
+	tm.Config.Variables.Content["none"] = plan.Set("")
+	tm.WriteFile("sql/2.sql", table("${none}t${none}")+" TBLPROPERTIES ('k' = '${env}', 'l' = '${env}');\nALTER TABLE ${none}t${none} SET OWNER USER etl")
+	tm.Apply()
+	tm.AlterTable("db.t", func(table *catalog.StoredTable) { table.Parameters["l"], table.Owner = "other", "ops" })
+	wantParts(t, tm.update("db.t"), "It no longer uses ${env} in some place")
+	wantParts(t, tm.files()["2.sql"], "ALTER TABLE ${none}t${none} SET OWNER USER `ops`", "'k' = '${env}', 'l' = 'other'")
 }
 
 func TestAnUpdateOfAnExportGivesTheNextExport(t *testing.T) {
@@ -233,7 +252,7 @@ func TestAnUpdateWritesTheColumnsOfAStarThatItsTableHasOutgrown(t *testing.T) {
 }
 
 func TestAnUpdateKeepsSecretsOutAndTheirVariablesIn(t *testing.T) {
-	text := "CREATE EXTERNAL TABLE t (a string) STORED AS PARQUET TBLPROPERTIES ('db.password' = '${password}', 'pin' = '${pin}');"
+	text := "CREATE EXTERNAL TABLE t (pin string) STORED AS PARQUET TBLPROPERTIES ('db.password' = '${password}', 'pin' = '${pin}');"
 	tm := newTeam(t, "hive", map[string]string{"1.sql": keep})
 	tm.WriteFile("sql/2.sql", text)
 	tm.Config.VariablesWO, tm.Config.VariablesWOVersion = plan.TextMap(map[string]string{"password": "hunter2", "pin": "4711"}), plan.Set[int64](1)
@@ -245,6 +264,21 @@ func TestAnUpdateKeepsSecretsOutAndTheirVariablesIn(t *testing.T) {
 	tm.update("db.t")
 	wantParts(t, tm.files()["2.sql"], "STORED AS ORC", "'db.password' = '${password}'", "'pin' = '${pin}'", "!hunter", "!4711")
 	tm.Plan().WantActions()
+}
+
+func TestAnUpdateFollowsNoLinkOutOfItsFolder(t *testing.T) {
+	tm := newTeam(t, "hive", map[string]string{"1.sql": keep})
+	tm.WriteFile("shared/t.sql", table("t"))
+	tm.Must(os.Symlink(tm.Path("shared"), tm.Path("sql/db")))
+	tm.Apply()
+	tm.AlterTable("db.t", func(table *catalog.StoredTable) { table.Comment = "new" })
+	tm.MakeTable("db.new")
+	for _, id := range []string{"db.t", "db.new"} {
+		updated, found := tm.tryUpdate(id)
+		found.Fails(checks.OperationFailed)
+		wantParts(t, found.List.Err().Error(), "a link leads")
+		lt.Want(tm.World, "the changes", updated.Changes, nil)
+	}
 }
 
 func TestANewFileFitsItsFolder(t *testing.T) {
