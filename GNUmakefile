@@ -105,6 +105,7 @@ other-linters: tools
 # With this tag the provider tells Terraform the keys of its nested attributes.
 generate: export GOFLAGS += -tags=reference
 generate: tools
+	go run ./internal/checks/writelist
 	$(TFPLUGINDOCS) generate --provider-name metastore --rendered-website-dir '$(DOCS)'
 	$(TFPLUGINDOCS) validate --provider-name metastore
 

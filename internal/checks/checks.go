@@ -1,5 +1,8 @@
 // Package checks names the checks of the catalog's resources, data sources and functions. Every finding is made by one of
 // them, and its message ends with that name. Users' configurations hold the names, so none may change or go.
+//
+// Each file has the checks of one topic. Their doc comments are written for users, in Markdown: the command writelist makes
+// the manual's list of checks from them, so their links lead to pages of the manual.
 package checks
 
 import "terraform-provider-metastore/internal/problem"

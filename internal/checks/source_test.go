@@ -59,19 +59,19 @@ func (s source) each(visit func(folder string, within ast.Decl, node ast.Node)) 
 	}
 }
 
-// checkIn returns the check that an expression such as checks.TypedCSV stands for.
-func checkIn(expression ast.Expr) (problem.Check, bool) {
+// checkIn returns the check that an expression such as checks.TypedCSV stands for, if it is of that package.
+func checkIn(expression ast.Expr, packageName string) (problem.Check, bool) {
 	selector, ok := expression.(*ast.SelectorExpr)
-	if !ok || types.ExprString(selector.X) != "checks" {
+	if !ok || types.ExprString(selector.X) != packageName {
 		return problem.Check{}, false
 	}
-	i := slices.IndexFunc(checks.Registry.Checks, func(c problem.Check) bool {
+	i := slices.IndexFunc(everyCheck, func(c problem.Check) bool {
 		return strings.EqualFold(strings.ReplaceAll(c.Name, "_", ""), selector.Sel.Name)
 	})
 	if i < 0 {
 		return problem.Check{}, false
 	}
-	return checks.Registry.Checks[i], true
+	return everyCheck[i], true
 }
 
 // A site is a call that makes a finding: a check's own method, or a helper that takes the check first. The summary is its third argument.
@@ -88,10 +88,10 @@ func (s source) sites() (sites []site) {
 		if !ok || len(call.Args) < 4 {
 			return
 		}
-		check, found := checkIn(call.Args[0])
+		check, found := checkIn(call.Args[0], "checks")
 		isError := false
 		if method, ok := call.Fun.(*ast.SelectorExpr); ok && !found {
-			check, found = checkIn(method.X)
+			check, found = checkIn(method.X, "checks")
 			isError = method.Sel.Name == "Errorf"
 		}
 		if found {
@@ -179,6 +179,19 @@ func TestEveryCheckIsUsedAsItsKindSays(t *testing.T) {
 			t.Errorf("nothing is found by checks.%s, or its variable is not named after it", check.Name)
 		}
 	}
+}
+
+func TestNoJobCheckThatOnlyWarnsGivesAnError(t *testing.T) {
+	s := readSource(t)
+	s.each(func(_ string, _ ast.Decl, node ast.Node) {
+		method, ok := node.(*ast.SelectorExpr)
+		if !ok || method.Sel.Name != "Errorf" {
+			return
+		}
+		if check, found := checkIn(method.X, "jobcheck"); found && check.Kind == problem.Advisory {
+			t.Errorf("%s: %s is listed as a check that only warns", s.positions.Position(method.Pos()), check.Name)
+		}
+	})
 }
 
 func makesFindingOrCheck(literal *ast.CompositeLit) bool {

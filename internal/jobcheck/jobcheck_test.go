@@ -2,12 +2,8 @@ package jobcheck_test
 
 import (
 	"fmt"
-	"os"
-	"regexp"
 	"strings"
 	"testing"
-
-	"github.com/google/go-cmp/cmp"
 
 	"terraform-provider-metastore/internal/jobcheck"
 	"terraform-provider-metastore/internal/problem"
@@ -46,23 +42,5 @@ func TestNamesWithoutEffectAreRefused(t *testing.T) {
 		if got := fmt.Sprint(jobcheck.Registry.CheckWaivable(name)); !strings.HasPrefix(got, want) {
 			t.Errorf("got %s, want %s", got, want)
 		}
-	}
-}
-
-// A name that leaves the guide breaks the configurations that hold it.
-func TestTheGuideListsEveryCheck(t *testing.T) {
-	guide, err := os.ReadFile("../../templates/guides/job-checks.md.tmpl")
-	if err != nil {
-		t.Fatal(err)
-	}
-	var names, listed []string
-	for _, check := range jobcheck.Registry.Checks {
-		names = append(names, check.Name)
-	}
-	for _, row := range regexp.MustCompile("(?m)^\\| `(\\w+)` \\|").FindAllSubmatch(guide, -1) {
-		listed = append(listed, string(row[1]))
-	}
-	if diff := cmp.Diff(names, listed); diff != "" {
-		t.Error(diff)
 	}
 }
