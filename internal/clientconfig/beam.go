@@ -1,6 +1,8 @@
 package clientconfig
 
 import (
+	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -21,13 +23,17 @@ type Beam struct {
 // subjectCredentials must be false for the Hive client within a pipeline to find its Kerberos login.
 const subjectCredentials = "-Djavax.security.auth.useSubjectCredsOnly="
 
+// keyNoClientCache turns off HCatalog's cache of clients, which works only if one class loader has both HCatalog and Hive.
+// Under Spark, HCatalog comes with the job and Hive with Spark.
+const keyNoClientCache = "hcatalog.hive.client.cache.disabled"
+
 func (r *renderer) renderBeam(hadoop settings) {
 	b, at := r.Beam, problem.Path{"beam"}
 	if b == nil {
 		return
 	}
 	b.check(r.problems)
-	r.out.BeamProperties = union(hadoop, givenOnly(settings{KeyWarehouseDir: r.Metastore.WarehouseDir}))
+	r.out.BeamProperties = union(settings{keyNoClientCache: "true"}, hadoop, givenOnly(settings{KeyWarehouseDir: r.Metastore.WarehouseDir}))
 
 	spark := union(r.out.SparkProperties)
 	appendItems(spark, SparkJars, b.Jars...)
@@ -38,6 +44,7 @@ func (r *renderer) renderBeam(hadoop settings) {
 			jobcheck.Kerberos.Errorf(r.problems, at.To("keytab_copy"), "No keytab", "keytab_copy is a copy of kerberos.keytab. Set that too.")
 		}
 		appendItems(spark, sparkFiles, b.KeytabCopy)
+		addExecutorLogin(spark, b.KeytabCopy)
 	}
 	if r.Kerberos != nil {
 		for _, key := range []string{sparkDriverJavaOptions, sparkExecutorJavaOptions} {
@@ -49,6 +56,24 @@ func (r *renderer) renderBeam(hadoop settings) {
 		}
 	}
 	r.out.BeamSparkSubmitArgs = sparkSubmitArgs(spark)
+}
+
+// addExecutorLogin has the executors log in from a shipped keytab. HCatalogIO's writer calls the metastore from them, and Spark gives
+// them neither the driver's login nor a token for Hive. Java's own Kerberos reads a keytab only by a JAAS file, whereas the node's
+// library needs just a variable. A job that has chosen either way itself is left as it is.
+func addExecutorLogin(spark settings, keytab string) {
+	const nativeKerberos, jaasFile = "-Dsun.security.jgss.native=", "-Djava.security.auth.login.config="
+	if options := spark[sparkExecutorJavaOptions]; strings.Contains(options, nativeKerberos) || strings.Contains(options, jaasFile) {
+		return
+	}
+	appendItems(spark, sparkExecutorJavaOptions, nativeKerberos+"true")
+	// The file lands in the executor's working directory, under its #fragment if it has one.
+	location, alias, _ := strings.Cut(keytab, "#")
+	maps.Copy(spark, union(settings{
+		"spark.executorEnv.KRB5_CLIENT_KTNAME": "FILE:" + cmp.Or(alias, path.Base(location)),
+		// The tickets stay out of the node's default cache, which other jobs share.
+		"spark.executorEnv.KRB5CCNAME": "MEMORY:beam",
+	}, spark))
 }
 
 func (b Beam) check(p *problem.List) {

@@ -130,7 +130,10 @@ func (c Client) Render() (Rendered, problem.List) {
 // KeyWarehouseDir is Hive's name for the directory of new databases.
 const KeyWarehouseDir = "hive.metastore.warehouse.dir"
 
-const keyServicePrincipal = "hive.metastore.kerberos.principal"
+const (
+	keyServicePrincipal = "hive.metastore.kerberos.principal"
+	keyProtection       = "hadoop.rpc.protection"
+)
 
 // hiveSite returns what any Hive client needs, apart from the warehouse.
 func (r *renderer) hiveSite() settings {
@@ -181,7 +184,7 @@ func (k *Kerberos) hadoopProperties() settings {
 	if k == nil {
 		return nil
 	}
-	return givenOnly(settings{"hadoop.security.authentication": "kerberos", "hadoop.rpc.protection": k.Protection})
+	return givenOnly(settings{"hadoop.security.authentication": "kerberos", keyProtection: k.Protection})
 }
 
 func (r *renderer) secrets() Secrets {

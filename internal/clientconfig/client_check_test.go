@@ -129,7 +129,13 @@ func TestEngineMistakes(t *testing.T) {
 		{"oozie.hive_server: Conflicting setting", func(c *Client) {
 			c.Oozie, c.Spark.Conf = &Oozie{HiveServer: server()}, settings{"spark.datasource.hive.warehouse.read.mode": "DIRECT_READER_V2"}
 		}},
-		{"oozie: Setting does not fit Oozie", func(c *Client) { c.Oozie, c.Spark.Conf = &Oozie{}, settings{"spark.a": `"`} }},
+		{"oozie: Setting does not fit Oozie", func(c *Client) { c.Oozie, c.Spark.Conf = &Oozie{}, settings{"spark.a": `"b"`} }},
+		{"oozie: Setting does not fit Oozie", func(c *Client) { c.Oozie, c.Spark.Conf = &Oozie{}, settings{"spark.a": `b="c" `} }},
+		{"oozie: Setting does not fit Oozie", func(c *Client) { c.Oozie, c.Spark.Conf = &Oozie{}, settings{"spark.a": "b\nc"} }},
+		{"oozie: Setting does not fit Oozie", func(c *Client) { c.Oozie, c.Metastore.WarehouseDir = &Oozie{}, "s3a://lake--x-s3/warehouse" }},
+		{"oozie: Variable that Oozie would not fill in", func(c *Client) {
+			c.Oozie, c.Spark.Conf = &Oozie{Properties: settings{"queue": "etl"}}, settings{"spark.a": "${env.A}/${queue}"}
+		}},
 		{"oozie: No metastore server", func(c *Client) { c.Oozie, c.Metastore = &Oozie{}, Metastore{Glue: &Glue{}} }},
 		{"trino: No keytab", func(c *Client) { c.Trino, c.Kerberos.Principal, c.Kerberos.Keytab = trinoOnS3(), "", "" }},
 		{"trino: No trust store", func(c *Client) { c.Trino, c.TLS = trinoOnS3(), &TLS{} }},

@@ -164,10 +164,13 @@ func TestBeamWithKerberos(t *testing.T) {
 	assertRendered(t, settings{
 		"hive.metastore.uris": bothURIs, "hive.metastore.sasl.enabled": "true",
 		"hive.metastore.kerberos.principal": "hive/_HOST@R", "hadoop.security.authentication": "kerberos",
+		"hcatalog.hive.client.cache.disabled": "true",
 	}, got.BeamProperties)
 	assertRendered(t, []string{
 		"--conf", "spark.driver.extraJavaOptions=-Xss4m -Djavax.security.auth.useSubjectCredsOnly=false",
-		"--conf", "spark.executor.extraJavaOptions=-Djavax.security.auth.useSubjectCredsOnly=false",
+		"--conf", "spark.executor.extraJavaOptions=-Dsun.security.jgss.native=true -Djavax.security.auth.useSubjectCredsOnly=false",
+		"--conf", "spark.executorEnv.KRB5CCNAME=MEMORY:beam",
+		"--conf", "spark.executorEnv.KRB5_CLIENT_KTNAME=FILE:copy.keytab",
 		"--files", "hive-site.xml,hdfs:///keys/copy.keytab",
 		"--conf", "spark.hadoop.hadoop.security.authentication=kerberos",
 		"--conf", "spark.hadoop.hive.metastore.kerberos.principal=hive/_HOST@R",
@@ -179,6 +182,23 @@ func TestBeamWithKerberos(t *testing.T) {
 		"--conf", "spark.sql.catalogImplementation=hive",
 	}, got.BeamSparkSubmitArgs)
 	assertRendered(t, "-Xss4m", got.SparkProperties["spark.driver.extraJavaOptions"])
+}
+
+func TestBeamKeepsTheExecutorsOwnLogin(t *testing.T) {
+	for _, c := range []struct {
+		conf   settings
+		keytab string
+	}{
+		{nil, "FILE:alias"},
+		{settings{"spark.executorEnv.KRB5_CLIENT_KTNAME": "/own"}, "/own"},
+		{settings{sparkExecutorJavaOptions: "-Djava.security.auth.login.config=jaas.conf"}, ""},
+		{settings{sparkExecutorJavaOptions: "-Dsun.security.jgss.native=false"}, ""},
+	} {
+		spark := union(c.conf)
+		addExecutorLogin(spark, "hdfs:///keys/copy.keytab#alias")
+		assertRendered(t, c.keytab, spark["spark.executorEnv.KRB5_CLIENT_KTNAME"])
+		assertRendered(t, c.keytab != "", strings.Contains(spark[sparkExecutorJavaOptions], "native=true"))
+	}
 }
 
 func TestOozieWithTheWarehouseConnector(t *testing.T) {
@@ -193,7 +213,7 @@ func TestOozieWithTheWarehouseConnector(t *testing.T) {
 	assertRendered(t, settings{
 		"oozie.use.system.libpath": "true", "oozie.action.sharelib.for.spark": "spark,hwc", "queue": "etl",
 		"HCAT_METASTORE_URI": bothURIs, "HCAT_PRINCIPAL": "hive/_HOST@R", "JDBC_URL": url, "JDBC_PRINCIPAL": "hs2/_HOST@R",
-		"SPARK_OPTS": `--conf spark.app.name="load #1" --conf spark.datasource.hive.warehouse.read.mode=JDBC_CLUSTER ` +
+		"SPARK_OPTS": `--conf "spark.app.name=load #1" --conf spark.datasource.hive.warehouse.read.mode=JDBC_CLUSTER ` +
 			"--conf spark.hadoop.hadoop.security.authentication=kerberos --conf spark.hadoop.hive.metastore.kerberos.principal=hive/_HOST@R " +
 			"--conf spark.hadoop.hive.metastore.sasl.enabled=true --conf spark.hadoop.hive.metastore.uris=" + bothURIs +
 			" --conf spark.sql.catalogImplementation=hive --conf spark.sql.extensions=com.hortonworks.spark.sql.rule.Extensions " +
@@ -239,6 +259,39 @@ func TestOozieGetsFilesAsOptions(t *testing.T) {
 	c.Oozie, c.Spark = &Oozie{}, Spark{Files: []string{"hdfs:///a.conf", "hdfs:///b c"}, Conf: settings{"spark.archives": "hdfs:///env.zip"}}
 	assertRendered(t, `--archives hdfs:///env.zip --files "hdfs:///a.conf,hdfs:///b c" --conf spark.hadoop.hive.metastore.uris=`+bothURIs+
 		" --conf spark.sql.catalogImplementation=hive", readBack(t, sitefile.ParseProperties, mustRender(t, c).OozieJobProperties)["SPARK_OPTS"])
+}
+
+// TestAccSlowClientConfigOozie has Oozie itself read such values.
+func TestOozieOptionsAreWrittenForItsParser(t *testing.T) {
+	const own = "--conf spark.hadoop.hive.metastore.uris=" + bothURIs + " --conf spark.sql.catalogImplementation=hive"
+	for _, c := range []struct {
+		conf settings
+		want string
+	}{
+		{settings{"spark.x_y": "a b "}, own + ` --conf "spark.x_y=a b "`},
+		{settings{"spark.x": `-Da="b c"`}, own + ` --conf spark.x=-Da="b c"`},
+		{settings{"spark.x": "&amp;]]>"}, "<![CDATA[" + own + " --conf spark.x=&amp;]]]]>&gt;<![CDATA[]]>"},
+		{
+			settings{"spark.a": "${env.A}", "spark.b": "${later}", "spark.x": "${queue}"},
+			own + " --conf spark.x=${queue} --conf spark.b=${later} --conf spark.a=${env.A}",
+		},
+	} {
+		client := plainClient()
+		client.Spark.Conf, client.Oozie = c.conf, &Oozie{Properties: settings{"queue": "etl"}}
+		_, got, _ := strings.Cut(mustRender(t, client).OozieJobProperties, "SPARK_OPTS=")
+		got, _, _ = strings.Cut(got, "\n")
+		assertRendered(t, c.want, got)
+	}
+	assertRendered(t, "/${dir}/a%20-%2D-b;${x}", escapeJDBCPath("/${dir}/a ---b;${x}"))
+}
+
+func TestOozieAsksForItsTokenWithTheProtection(t *testing.T) {
+	c := kerberosClient()
+	c.Kerberos.Protection, c.Oozie = "privacy", &Oozie{}
+	const want = "<name>hadoop.rpc.protection</name>\n      <value>privacy</value>"
+	if got := mustRender(t, c).OozieCredentialsXML; !strings.Contains(got, want) {
+		t.Errorf("the credentials lack the protection:\n%s", got)
+	}
 }
 
 func trinoOnS3() *Trino {

@@ -62,6 +62,8 @@ func (r *renderer) renderOozie(spark settings) {
 	if r.Kerberos != nil {
 		job["HCAT_PRINCIPAL"] = r.Kerberos.ServicePrincipal
 		credentials["hcat"] = settings{"hcat.metastore.uri": "${HCAT_METASTORE_URI}", "hcat.metastore.principal": "${HCAT_PRINCIPAL}"}
+		// Oozie asks for the token at the level that the action sets, and not at that of its own hive-site.xml.
+		setIfGiven(credentials["hcat"], keyProtection, r.Kerberos.Protection)
 	}
 	if server := o.HiveServer; server != nil {
 		r.checkHiveServer(*server)
@@ -72,7 +74,7 @@ func (r *renderer) renderOozie(spark settings) {
 			credentials["hive2"] = settings{"hive2.jdbc.url": "${JDBC_URL}", "hive2.server.principal": "${JDBC_PRINCIPAL}"}
 		}
 	}
-	job["SPARK_OPTS"] = r.oozieSparkOptions(spark)
+	job["SPARK_OPTS"] = r.oozieSparkOptions(spark, union(job, o.Properties))
 	r.addFree(job, problem.Path{"oozie", "properties"}, o.Properties)
 
 	r.out.OozieJobProperties = javaProperties(job)
@@ -155,9 +157,19 @@ func (s HiveServer) url(truststorePassword string) string {
 	if truststorePassword != "" {
 		parts = append(parts, "trustStorePassword="+truststorePassword)
 	}
-	// The driver reads these as the path of a java.net.URI, which undoes percent signs.
-	path := url.URL{Path: strings.Join(parts, ";")}
-	return "jdbc:hive2://" + net.JoinHostPort(strings.Trim(s.Host, "[]"), numberText(s.Port, port)) + path.EscapedPath()
+	return "jdbc:hive2://" + net.JoinHostPort(strings.Trim(s.Host, "[]"), numberText(s.Port, port)) + escapeJDBCPath(strings.Join(parts, ";"))
+}
+
+// escapeJDBCPath writes the path of a java.net.URI, whose percent signs the driver undoes. Variables stay as they are, for Oozie
+// to fill in, and no two hyphens stay together, since Oozie would take them for the start of an option.
+func escapeJDBCPath(path string) string {
+	var b strings.Builder
+	variables := append(oozieVariable.FindAllString(path, -1), "")
+	for i, text := range oozieVariable.Split(path, -1) {
+		escaped := (&url.URL{Path: text}).EscapedPath()
+		b.WriteString(strings.ReplaceAll(escaped, "--", "-%2D") + variables[i])
+	}
+	return b.String()
 }
 
 func (r *renderer) withConnector(spark settings, s HiveServer, jdbcURL string) settings {
@@ -170,30 +182,6 @@ func (r *renderer) withConnector(spark settings, s HiveServer, jdbcURL string) s
 	appendItems(spark, SparkExtensions, "com.hortonworks.spark.sql.rule.Extensions")
 	appendItems(spark, sparkPyFiles, s.PySparkZip)
 	return spark
-}
-
-// oozieFlags are the options that Oozie always adds on YARN, where they would override the same
-// setting in a --conf. Oozie merges only the options.
-var oozieFlags = settings{sparkFiles: "--files", "spark.archives": "--archives"}
-
-// oozieSparkOptions writes <spark-opts>, which Oozie splits at spaces outside double quotes.
-func (r *renderer) oozieSparkOptions(spark settings) string {
-	var options []string
-	for _, key := range keysInOrder(spark) {
-		value := spark[key]
-		if strings.ContainsAny(key+value, "\"\r\n") {
-			jobcheck.Structure.Errorf(r.problems, problem.Path{"oozie"}, "Setting does not fit Oozie", "%s holds a double quote or a line break, which <spark-opts> cannot carry.", key)
-		}
-		if strings.ContainsAny(value, " \t") {
-			value = `"` + value + `"`
-		}
-		if flag := oozieFlags[key]; flag != "" && value != "" {
-			options = append(options, flag+" "+value)
-		} else {
-			options = append(options, "--conf "+key+"="+value)
-		}
-	}
-	return strings.Join(options, " ")
 }
 
 // oozieCredentials names each credential after its type.

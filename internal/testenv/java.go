@@ -56,7 +56,7 @@ func CompileJava(ctx context.Context, class string, source []byte, classPath ...
 		}
 		// The path lint is about the manifests of other projects' jars.
 		return Run(exec.CommandContext(ctx, Tool("javac"), "-J-XX:TieredStopAtLevel=1", "-Xlint:all,-path", "-Werror",
-			"-proc:none", "-classpath", joinClassPath(append(classPath, dir)), file))
+			"-proc:none", "-d", dir, "-classpath", joinClassPath(append(classPath, dir)), file))
 	})
 }
 

@@ -16,16 +16,22 @@ func Spark35(ctx context.Context, options SparkOptions) (SparkOptions, error) {
 	if err != nil {
 		return options, err
 	}
-	// Spark's scripts run whichever jars lie beside them.
-	home, err := cached("spark", "3.5", []byte(strings.Join(jars, "\n")), func(dir string) error {
-		err := errors.Join(os.Symlink(filepath.Join(SparkHome(), "bin"), filepath.Join(dir, "bin")), os.Mkdir(filepath.Join(dir, "jars"), 0o755))
-		for _, jar := range jars {
-			err = errors.Join(err, os.Symlink(jar, filepath.Join(dir, "jars", filepath.Base(jar))))
-		}
-		return err
-	})
-	options.Env = slices.Concat(options.Env, []string{"SPARK_HOME=" + home, "SPARK_SCALA_VERSION=2.12"})
+	home, err := cached("spark", "3.5", []byte(strings.Join(jars, "\n")), func(dir string) error { return linkSparkHome(dir, jars) })
+	options.Env = slices.Concat(options.Env, spark35Env(home))
 	return options, err
+}
+
+// linkSparkHome makes dir the home of another Spark. Spark's scripts run whichever jars lie beside them.
+func linkSparkHome(dir string, jars []string) error {
+	err := errors.Join(os.Symlink(filepath.Join(SparkHome(), "bin"), filepath.Join(dir, "bin")), os.Mkdir(filepath.Join(dir, "jars"), 0o755))
+	for _, jar := range jars {
+		err = errors.Join(err, os.Symlink(jar, filepath.Join(dir, "jars", filepath.Base(jar))))
+	}
+	return err
+}
+
+func spark35Env(home string) []string {
+	return []string{"SPARK_HOME=" + home, "SPARK_SCALA_VERSION=2.12"}
 }
 
 // SharedSpark35 returns the test binary's Spark 3.5, which is set up as [SharedSpark] is.

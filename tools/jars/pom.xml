@@ -8,6 +8,7 @@
   <packaging>pom</packaging>
   <modules>
     <module>beam</module>
+    <module>beam-spark</module>
     <module>delta</module>
     <module>hcatalog</module>
     <module>hdfs</module>
@@ -25,6 +26,7 @@
     <module>hudi</module>
     <module>iceberg</module>
     <module>jdbc</module>
+    <module>oozie</module>
     <module>s3a</module>
     <module>spark-3.5</module>
     <module>spark-4.0</module>

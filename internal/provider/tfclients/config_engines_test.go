@@ -26,6 +26,13 @@ type renderedClient struct {
 	Defaults   string            `json:"spark_defaults_conf"`
 	SubmitArgs []string          `json:"spark_submit_args"`
 	Serverless map[string]string `json:"serverless_spark_config"`
+
+	BeamProperties map[string]string `json:"beam_properties"`
+	BeamSubmitArgs []string          `json:"beam_spark_submit_args"`
+
+	OozieProperties  string `json:"oozie_job_properties"`
+	OozieCredentials string `json:"oozie_credentials_xml"`
+	OozieCred        string `json:"oozie_cred"`
 }
 
 func renderClientConfig(t *testing.T, providerArguments, arguments string) renderedClient {

@@ -98,8 +98,8 @@ func clientBeamAttributes() map[string]schema.Attribute {
 	return map[string]schema.Attribute{
 		"version":      attribute.OptionalText("Beam's version, which is only checked against `hive_version`. Defaults to unchecked."),
 		"hive_version": attribute.OptionalText("The version of the Hive jars that the pipeline runs with. Defaults to unchecked."),
-		"keytab_copy": attribute.OptionalText("A copy of `kerberos.keytab` under another file name, usually on HDFS, for Spark's executors. " +
-			"Defaults to none."),
+		"keytab_copy": attribute.OptionalText("A copy of `kerberos.keytab` under another file name, usually on HDFS. Spark's executors log in " +
+			"with it, which they must do to write a table. Defaults to none."),
 		"jars": attribute.OptionalTextList("Jars to ship with the pipeline, among them `hive-hcatalog-core` and `snappy-java`. " +
 			"Defaults to none, for a pipeline that bundles them."),
 	}

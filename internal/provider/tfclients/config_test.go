@@ -79,7 +79,7 @@ func TestAccClientConfigEveryEngine(t *testing.T) {
 				clientResultIs(clientTextHas("spark.sql.hive.metastore.version=3.1.3\n"), "spark_defaults_conf"),
 				clientResultIs(clientTextHas("--files 'a b.xml'"), "spark_submit_shell"),
 				clientResultIs(knownvalue.StringExact("1800"), "beam_properties", "hive.metastore.client.socket.timeout"),
-				clientResultIs(knownvalue.ListPartial(map[int]knownvalue.Check{5: knownvalue.StringExact("a b.xml,hdfs://lake/copy.keytab")}),
+				clientResultIs(knownvalue.ListPartial(map[int]knownvalue.Check{9: knownvalue.StringExact("a b.xml,hdfs://lake/copy.keytab")}),
 					"beam_spark_submit_args"),
 				clientResultIs(clientTextHas("JDBC_URL=jdbc:hive2://hs2:1234/default;ssl=true\n"), "oozie_job_properties"),
 				clientResultIs(clientTextHas(`type="hive2"`), "oozie_credentials_xml"),

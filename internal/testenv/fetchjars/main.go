@@ -14,7 +14,7 @@ import (
 )
 
 // slowSets are needed only by the tests and releases that `make test` leaves out.
-var slowSets = []string{"hive-1.1", "hive-4-client", "hive-listener", "hudi", "spark-4.0"}
+var slowSets = []string{"beam", "beam-spark", "hive-1.1", "hive-4-client", "hive-listener", "hudi", "oozie", "spark-4.0"}
 
 func main() {
 	if err := fetch(); err != nil {
