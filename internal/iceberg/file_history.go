@@ -46,6 +46,9 @@ func FileNumber(file string) int {
 
 func baseName(file string) string { return file[strings.LastIndex(file, "/")+1:] }
 
+// DirectoryOf returns a file's location up to its last slash, and with that.
+func DirectoryOf(file string) string { return strings.TrimSuffix(file, baseName(file)) }
+
 // IsGzipped reports whether a metadata file is packed. It goes by the name, as engines do.
 func IsGzipped(file string) bool {
 	return strings.HasSuffix(file, ".gz.metadata.json") || strings.HasSuffix(file, ".metadata.json.gz")

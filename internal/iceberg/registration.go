@@ -1,6 +1,9 @@
 package iceberg
 
 import (
+	"cmp"
+	"slices"
+
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/problem"
@@ -26,6 +29,19 @@ func CheckMetadataFile(at problem.Path, file string) (ps problem.List) {
 			"Give the whole location of one file, such as s3://lake/events/metadata/00007-<uuid>.metadata.json, unlike %.200q.", file)
 	}
 	return ps
+}
+
+// LaterDirectories returns where commits since the file would be: beside it, where its metadata m sends them, and where
+// the declared table has its own. A commit that moves a table writes to the new directory already.
+func (r Registration) LaterDirectories(m Metadata) []string {
+	declared := Metadata{Location: cmp.Or(r.Table.Location, m.Location), Properties: r.Table.Properties}
+	directories := []string{DirectoryOf(r.MetadataFile)}
+	for _, directory := range []string{m.Directory(), declared.Directory()} {
+		if !slices.ContainsFunc(directories, func(other string) bool { return catalog.SameLocation(other, directory) }) {
+			directories = append(directories, directory)
+		}
+	}
+	return directories
 }
 
 // Change returns the way from the file's metadata to the declared table.

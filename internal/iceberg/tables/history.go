@@ -36,10 +36,14 @@ func listHistory(ctx context.Context, files storage.Reader, directory string) (h
 		}
 		h = append(h, found...)
 	}
+	h.sort()
+	return h, nil
+}
+
+func (h history) sort() {
 	slices.SortFunc(h, func(a, b listedFile) int {
 		return cmp.Or(b.number-a.number, b.modified.Compare(a.modified), strings.Compare(a.location, b.location))
 	})
-	return h, nil
 }
 
 func listMetadataFiles(ctx context.Context, files storage.Reader, directory string) (h history, _ error) {

@@ -42,7 +42,7 @@ func (ts Tables) FindLast(ctx context.Context, table catalog.Key, location strin
 		return "", nil, nil
 	}
 	// The snapshots of a copy lie with the original, which is not for this search to look at.
-	if d == nil && catalog.SameLocation(location, last.tableLocation) && ts.isMissing(ctx, last.manifestList) {
+	if d == nil && isOneDirectory(location, last.tableLocation) && ts.isMissing(ctx, last.manifestList) {
 		d = &doubt{reason: fmt.Sprintf("The newest names the manifest list %s, which is gone, as after a commit that failed.", last.manifestList)}
 		if last.predecessor() != "" {
 			d.candidates = []*commitFile{{listedFile: listedFile{location: last.predecessor()}}}
@@ -52,6 +52,13 @@ func (ts Tables) FindLast(ctx context.Context, table catalog.Key, location strin
 		return "", d.refusal(table, location), nil
 	}
 	return last.location, nil, nil
+}
+
+// isOneDirectory takes s3 and s3a for the same, since each engine writes its own scheme.
+func isOneDirectory(a, b string) bool {
+	first, _ := catalog.DirectoryAt(a)
+	second, _ := catalog.DirectoryAt(b)
+	return first.Is(second)
 }
 
 // isMissing is true only if the file system says so.
@@ -73,6 +80,11 @@ func (f listedFile) name() string { return path.Base(f.location) }
 
 func (f listedFile) version() version {
 	return version{iceberg.FileVersion(f.location) != f.number, f.number}
+}
+
+// mayComeAfter reports whether a file's name allows that it is as late as another, or later.
+func (f listedFile) mayComeAfter(other listedFile) bool {
+	return f.number >= other.number || other.version().withoutCatalog && !f.version().withoutCatalog
 }
 
 // isUnpublished reports whether a file has the name under which a commit without a catalog writes it, before it renames it.
@@ -137,8 +149,9 @@ func (s *search) read(ctx context.Context, ts Tables, h history) error {
 	}
 	versions, lastWritten := h.byVersion(), h.lastWritten().version()
 	for _, v := range slices.SortedFunc(maps.Keys(versions), func(a, b version) int { return b.number - a.number }) {
-		files, next := versions[v], version{v.withoutCatalog, v.number + 1}
-		isWithinLine := len(files) == 1 && v.number >= 0 && len(versions[next]) > 0 && v != lastWritten
+		files, next := versions[v], versions[version{v.withoutCatalog, v.number + 1}]
+		goesOn := slices.ContainsFunc(next, func(f listedFile) bool { return !slices.Contains(s.damaged, f) })
+		isWithinLine := len(files) == 1 && v.number >= 0 && goesOn && v != lastWritten
 		if isWithinLine || !slices.ContainsFunc(files, func(f listedFile) bool { return !s.followed[f.name()] }) {
 			continue
 		}

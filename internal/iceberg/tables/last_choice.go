@@ -23,7 +23,7 @@ func (s *search) choose() (*commitFile, *doubt) {
 	})
 	for _, f := range s.damaged {
 		isCutCreate := f.number == 0 && iceberg.IsWrittenFor(f.location, s.table)
-		if !isCutCreate && !s.followed[f.name()] && (len(ends) == 0 || f.number >= ends[0].number) {
+		if !isCutCreate && !s.followed[f.name()] && (len(ends) == 0 || f.mayComeAfter(ends[0].listedFile)) {
 			return nil, &doubt{f.location + " may be the last, but is damaged or was never finished.", ends[:min(len(ends), 1)]}
 		}
 	}

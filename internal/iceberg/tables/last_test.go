@@ -142,6 +142,7 @@ func TestTheLastMetadataFileIsFoundByTheLog(t *testing.T) {
 			c.suffix = ".gz.metadata.json"
 			return b.commits(c, 2)
 		},
+		"numbers past five digits": func(b *bucket) commit { return b.commits(b.named(a, "99998-0.metadata.json"), 3) },
 		"a failed commit": func(b *bucket) commit {
 			base := b.commits(a, 3)
 			won := b.commits(base, 1)
@@ -243,9 +244,20 @@ func TestADoubtAboutTheLastMetadataFileNamesTheCandidates(t *testing.T) {
 			return []commit{b.commits(a, 3), b.byProvider(unused(other))}
 		}},
 		"a last file that is cut short": {"is damaged", func(b *bucket) []commit {
-			last := b.commits(a, 3)
+			base := b.commits(a, 2)
+			last := b.commits(base, 1)
 			b.files[last.file] = []byte("{")
-			return []commit{last}
+			return []commit{last, base}
+		}},
+		"a catalog's last file that is cut short, after higher numbers without one": {"is damaged", func(b *bucket) []commit {
+			base := b.commits(b.withoutCatalog(7), 2)
+			b.files[b.commits(base, 1).file] = []byte("{")
+			return []commit{base}
+		}},
+		"a catalog's only file that is cut short": {"is damaged", func(b *bucket) []commit {
+			base := b.withoutCatalog(7)
+			b.files[b.commits(base, 1).file] = []byte("{")
+			return []commit{base}
 		}},
 		"a failed commit that deleted its manifests": {"is gone", func(b *bucket) []commit {
 			base := b.commits(a, 3)

@@ -5,7 +5,6 @@ import (
 	"context"
 	"path"
 	"slices"
-	"strings"
 
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/checks"
@@ -37,20 +36,26 @@ func (ts Tables) checkRegistration(ctx context.Context, r iceberg.Registration, 
 		return m, ps, nil
 	}
 	ps, err = ts.checkChange(ctx, r.Change(m), Stored{Entry: iceberg.NewEntry(r.Table), Metadata: m}, server)
-	return m, append(ps, ts.checkIsLast(ctx, r.Table.Key(), r.MetadataFile, m)...), err
+	return m, append(ps, ts.checkIsLast(ctx, r, m)...), err
 }
 
 // mostLaterFiles bounds how many files of other tables checkIsLast reads before it comes to the registered table's.
 const mostLaterFiles = 100
 
 // checkIsLast refuses a file whose table has had commits since.
-func (ts Tables) checkIsLast(ctx context.Context, table catalog.Key, file string, m iceberg.Metadata) (ps problem.List) {
+func (ts Tables) checkIsLast(ctx context.Context, r iceberg.Registration, m iceberg.Metadata) (ps problem.List) {
+	table, file := r.Table.Key(), r.MetadataFile
 	at, number := problem.Path{"register_from"}, iceberg.FileNumber(file)
-	h, err := listHistory(ctx, ts.Files, file[:strings.LastIndex(file, "/")+1])
-	if err != nil { // Reading the file does not take the right to list.
-		checks.IcebergLaterMetadata.Warnf(&ps, at, "Later metadata not looked for",
-			"Make sure that the table has had no commit since this file. The provider failed in %v.", err)
+	var h history
+	for _, directory := range r.LaterDirectories(m) {
+		found, err := listHistory(ctx, ts.Files, directory)
+		if err != nil && ps == nil { // Reading the file does not take the right to list.
+			checks.IcebergLaterMetadata.Warnf(&ps, at, "Later metadata not looked for",
+				"Make sure that the table has had no commit since this file. The provider failed in %v.", err)
+		}
+		h = append(h, found...)
 	}
+	h.sort()
 	if len(h) == 0 {
 		return ps
 	}
@@ -109,7 +114,9 @@ func (s Stored) IsAheadOf(file string, m iceberg.Metadata) bool {
 	return s.Metadata.Follows(file) || s.Metadata.UUID == m.UUID && iceberg.FileVersion(s.MetadataFile()) > iceberg.FileVersion(file) && iceberg.FileVersion(file) >= 0
 }
 
-// HasHad reports whether a metadata file is the table's present one, or one that its log names. Its directory may be spelt otherwise.
-func (s Stored) HasHad(file string) bool {
-	return slices.ContainsFunc(append(s.Metadata.Forerunners(), s.MetadataFile()), func(had string) bool { return path.Base(had) == path.Base(file) })
+// GoesOnFrom reports whether a metadata file is the table's present one, or an earlier one beside which the present one lies.
+// The log may spell their directory otherwise.
+func (s Stored) GoesOnFrom(file string) bool {
+	return isOneDirectory(iceberg.DirectoryOf(file), iceberg.DirectoryOf(s.MetadataFile())) &&
+		slices.ContainsFunc(append(s.Metadata.Forerunners(), s.MetadataFile()), func(had string) bool { return path.Base(had) == path.Base(file) })
 }

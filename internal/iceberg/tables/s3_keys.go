@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/iceberg"
 	"terraform-provider-metastore/internal/storage"
 )
 
@@ -25,7 +26,7 @@ func placeOfNext(ctx context.Context, files storage.Reader, file, previous strin
 	if !catalog.IsAmbiguousOnS3(file) {
 		return file
 	}
-	if strings.HasPrefix(previous, file[:strings.LastIndex(file, "/")+1]) {
+	if strings.HasPrefix(previous, iceberg.DirectoryOf(file)) {
 		// If this fails in passing, the new file still gets a name that every engine can load.
 		if _, err := files.ReadRange(ctx, previous, 0, 1); err == nil {
 			return file

@@ -1,11 +1,14 @@
 package sqlfiles_test
 
 import (
+	"os"
+	"path"
 	"strings"
 	"testing"
 
 	"github.com/parquet-go/parquet-go"
 
+	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/lifecycle"
 	lt "terraform-provider-metastore/internal/lifecycle/lifecycletest"
@@ -61,4 +64,13 @@ func TestAnExportNamesTheMetadataFileThatARebuildWouldMiss(t *testing.T) {
 func TestAnExportSaysWhatNoEntryOfWarnOnlyWouldMend(t *testing.T) {
 	f := applied(t, "CREATE DATABASE other", table("other.t"), view("v", "other.t"))
 	f.wantIn(strings.Join(f.rehearsed().Notes, "\n"), "A rebuild would fail", "other.t")
+}
+
+func TestAnExportNamesAMetadataFileThatLiesAwayFromItsTable(t *testing.T) {
+	f := applied(t, twoColumns)
+	later := strings.TrimPrefix(f.commit(f.Table("db.t").IcebergMetadataFile()), "file:")
+	f.Must(os.Rename(later, f.Path(path.Base(later))))
+	file := f.Location(path.Base(later))
+	f.AlterTable("db.t", func(table *catalog.StoredTable) { table.Parameters["metadata_location"] = file })
+	f.wantIn(strings.Join(f.rehearsed().Notes, "\n"), "CALL system.register_table('db.t', '"+file+"');", `"iceberg_later_metadata:db.t"`)
 }
