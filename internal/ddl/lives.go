@@ -2,6 +2,7 @@ package ddl
 
 import (
 	"fmt"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -50,6 +51,27 @@ func (h *History) Object(life *lineage.Life) *Object {
 func (h *History) HadDefaultLocation(life *lineage.Life) bool {
 	o := h.objects[life.Index]
 	return o.Kind != View && slices.Contains(o.past.locations, "")
+}
+
+// DroppedIcebergAt returns the last Iceberg table that the files drop and that may have had a location, or nil.
+// The default location of a table counts only if it was in one of these databases.
+func (h *History) DroppedIcebergAt(location string, databases ...string) *lineage.Life {
+	directory, _ := catalog.DirectoryAt(location)
+	isStated := func(stated string) bool {
+		other, isAbsolute := catalog.DirectoryAt(stated)
+		return isAbsolute && other.Is(directory)
+	}
+	isDefaultOf := func(id string) bool {
+		key := KeyOf(id)
+		return slices.Contains(databases, key.Database) && strings.EqualFold(path.Base(location), key.Table)
+	}
+	for _, o := range slices.Backward(h.objects) {
+		if life := o.past.life; o.Kind == Iceberg && life.Ended() != 0 &&
+			(slices.ContainsFunc(o.past.locations, isStated) || h.HadDefaultLocation(life) && slices.ContainsFunc(life.Names(), isDefaultOf)) {
+			return life
+		}
+	}
+	return nil
 }
 
 // Position returns the place of a moment's statement. That of 0 is empty.

@@ -75,6 +75,12 @@ func (t *Timeline) Outdates(r Record, name string, life *Life) bool {
 	return !r.Unknown && (found != life || !whole)
 }
 
+// LifeOf returns the life that the record of a table of this name tells of, or nil.
+func (t *Timeline) LifeOf(r Record, name string) *Life {
+	life, _ := t.find(Stored{Name: name, Record: &r}.tenures(), r.Earlier)
+	return life
+}
+
 // A Mark is a record that is kept on its table, and written in the same call as the change that it tells of.
 // So it is right after a run that was killed, and after an import.
 type Mark struct {

@@ -74,6 +74,8 @@ type objectStep struct {
 	// registerFrom is the metadata file of a new Iceberg table that is registered. hasIdleCall marks one that exists, and is not the table that its CALL names.
 	registerFrom plan.Text
 	hasIdleCall  bool
+	// searched has the locations at which its metadata is looked for, unless a CALL names the file.
+	searched []string
 
 	// statement is the planned one, or empty while it cannot be known.
 	statement string

@@ -31,14 +31,19 @@ func (d *draft) directoryOf(step *objectStep) string {
 		return ""
 	}
 	first := life.Names()[0]
-	beginsAlike := func(other *lineage.Life) bool {
-		return other != life && other.Names()[0] == first && history.HadDefaultLocation(other)
-	}
-	key, holders := ddl.KeyOf(first), history.Holders(first)
-	if key.Parent() == step.key().Parent() && !slices.ContainsFunc(holders, beginsAlike) {
+	key := ddl.KeyOf(first)
+	if key.Parent() == step.key().Parent() && !d.sharesFirstDirectory(life) {
 		return key.Table
 	}
-	return fmt.Sprintf("%s-%s-%d", key.Database, key.Table, slices.Index(holders, life)+1)
+	return fmt.Sprintf("%s-%s-%d", key.Database, key.Table, slices.Index(history.Holders(first), life)+1)
+}
+
+// sharesFirstDirectory reports whether another table begins under the first name of a life, and without a location.
+func (d *draft) sharesFirstDirectory(life *lineage.Life) bool {
+	first, history := life.Names()[0], &d.sql.History
+	return slices.ContainsFunc(history.Holders(first), func(other *lineage.Life) bool {
+		return other != life && other.Names()[0] == first && history.HadDefaultLocation(other)
+	})
 }
 
 // checkDirectoryOfDisplaced is for a table that lies in the directory of its last name all the same, as one of an earlier

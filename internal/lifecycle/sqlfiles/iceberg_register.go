@@ -13,6 +13,7 @@ import (
 	icetables "terraform-provider-metastore/internal/iceberg/tables"
 	"terraform-provider-metastore/internal/plan"
 	"terraform-provider-metastore/internal/problem"
+	"terraform-provider-metastore/internal/remedy"
 	"terraform-provider-metastore/internal/run"
 	"terraform-provider-metastore/internal/store"
 )
@@ -65,7 +66,7 @@ func (d *draft) workOutRegistration(ctx context.Context, step *objectStep) {
 
 func (s *objectStep) announceRegistration(m iceberg.Metadata) (ps problem.List) {
 	checks.IcebergRegistered.Warnf(&ps, ddl.RegistrationPath, "Iceberg tables are registered",
-		"%s is registered from %s, which was written at %s.", s.id, s.registerFrom.Content, m.Written().Format(time.RFC3339))
+		"%s is registered, with the rows that it had, from %s, which was written at %s.", s.id, s.registerFrom.Content, m.Written().Format(time.RFC3339))
 	return ps
 }
 
@@ -88,47 +89,91 @@ func (d *draft) findMetadata(ctx context.Context, step *objectStep) (m iceberg.M
 	if err != nil {
 		checks.IcebergMetadata.Errorf(&ps, ddl.RegistrationPath, "Unreadable metadata file", "%v.", err)
 		step.registerFrom = plan.Text{}
+	} else if step.declared.Registration() == nil {
+		ps.Add(d.checkIsNotDropped(step, m))
 	}
 	return m, ps
 }
 
-// findLastFile returns null if there is none. It looks at the table's earlier locations too, since a move may be yet to be made.
-func (d *draft) findLastFile(ctx context.Context, tables icetables.Tables, step *objectStep) (_ plan.Text, ps problem.List) {
-	call, locations := step.declared.Registration(), step.declared.Locations()
-	if call != nil {
-		locations = []string{call.Location}
+// checkIsNotDropped takes a step's registerFrom away if that may be the metadata of a table which the files drop.
+// Its files outlast it, and a later table in its place must not get its rows. One that the provider has made anew has a mark.
+func (d *draft) checkIsNotDropped(step *objectStep, m iceberg.Metadata) (ps problem.List) {
+	life, history := step.declared.Life(), &d.sql.History
+	dropped := history.DroppedIcebergAt(m.Location, ddl.DatabaseOf(life.Names()[0]), step.key().Database)
+	if dropped == nil || slices.ContainsFunc(life.Names(), func(id string) bool {
+		mark := markIn(m, id)
+		return mark.ID != "" && history.LifeOf(mark.Record, id) == life
+	}) {
+		return nil
 	}
-	var searched []string
-	for _, location := range slices.Backward(locations) {
-		if location == "" {
-			directory := d.defaultLocation(ctx, step, &ps)
-			if directory.IsUnknown() {
-				return directory, ps
-			}
-			location = directory.Content
-		}
-		if location = catalog.CanonicalLocation(location); catalog.LocationScheme(location) == "" {
-			continue // The check of the create says what is wrong.
-		}
+	if m.HasSnapshots() {
+		checks.IcebergUnsureMetadata.Errorf(&ps, problem.Path{"location"}, "The metadata may be of a dropped table",
+			"%s would get the rows at %s, which may be those of the %s that %s drops. For an empty table, give it an empty directory "+
+				"as its LOCATION. If it is to have those rows, add this after its statement:\n\n  %s",
+			step.id, m.Location, dropped.Name(), history.Position(dropped.Ended()), remedy.RegisterCall(step.id, step.registerFrom.Content))
+	}
+	step.registerFrom = plan.Text{}
+	return ps
+}
+
+// findLastFile returns null if there is none.
+func (d *draft) findLastFile(ctx context.Context, tables icetables.Tables, step *objectStep) (_ plan.Text, ps problem.List) {
+	var known bool
+	if step.searched, known = d.locationsToSearch(ctx, step, &ps); !known {
+		return plan.Unknown[string](), ps
+	}
+	for _, location := range step.searched {
 		file, doubts, err := tables.FindLast(ctx, step.key(), location, step.declared.Iceberg.Properties)
 		if ps.Failed("look for the metadata of "+step.id, err) || ps.Add(doubts) || file != "" {
 			return plan.OptionalText(file), ps
 		}
-		searched = append(searched, location)
 	}
-	if call != nil {
+	if call := step.declared.Registration(); call != nil {
 		checks.IcebergRegistration.Errorf(&ps, ddl.RegistrationPath, "Nothing to register",
 			"%s has no metadata of an Iceberg table, from which %s could be registered. Correct the table_location.", call.Location, step.id)
-	} else if len(searched) > 0 {
+	} else if len(step.searched) > 0 {
 		checks.IcebergRegistered.Warnf(&ps, problem.Path{"location"}, "Iceberg tables are created empty",
-			"%s is in register_existing, but no metadata was found at %s. If it is to have rows, correct its location.", step.id, catalog.Sample(searched))
+			"%s is in register_existing, but no metadata was found at %s. If it is to have rows, correct its location.", step.id, catalog.Sample(step.searched))
 	}
 	return plan.Text{}, ps
 }
 
-// defaultLocation returns the one that a new table would get, or null if its database has no directory.
-func (d *draft) defaultLocation(ctx context.Context, step *objectStep, ps *problem.List) plan.Text {
-	database, parent := step.key().Parent(), ""
+// locationsToSearch returns a table's last location, and then its earlier ones, since a move may be yet to be made.
+func (d *draft) locationsToSearch(ctx context.Context, step *objectStep, ps *problem.List) (locations []string, known bool) {
+	stated := step.declared.Locations()
+	if call := step.declared.Registration(); call != nil {
+		stated = []string{call.Location}
+	}
+	for _, location := range slices.Backward(stated) {
+		if location != "" {
+			locations = append(locations, catalog.CanonicalLocation(location))
+			continue
+		}
+		for _, name := range d.defaultDirectoriesOf(step) {
+			directory := d.defaultLocation(ctx, name, ps)
+			if directory.IsUnknown() {
+				return nil, false
+			}
+			locations = append(locations, catalog.CanonicalLocation(directory.Content))
+		}
+	}
+	// The check of the create says what is wrong with a location that has no scheme.
+	return slices.DeleteFunc(locations, func(location string) bool { return catalog.LocationScheme(location) == "" }), true
+}
+
+// defaultDirectoriesOf returns the name whose directory a table would get now. If it was renamed or moved after
+// an earlier apply had made it, it may have that of its first name instead.
+func (d *draft) defaultDirectoriesOf(step *objectStep) []catalog.Key {
+	names := []catalog.Key{step.lineage().DirectoryOf(step.key())}
+	if life := step.declared.Life(); !d.sharesFirstDirectory(life) {
+		names = append(names, ddl.KeyOf(life.Names()[0]))
+	}
+	return slices.Compact(names)
+}
+
+// defaultLocation returns the one that a new table of this name would get, or null if its database has no directory.
+func (d *draft) defaultLocation(ctx context.Context, table catalog.Key, ps *problem.List) plan.Text {
+	database, parent := table.Parent(), ""
 	declared := d.sql.Object(database.Database)
 	if declared != nil {
 		parent = declared.Database.Location
@@ -143,7 +188,7 @@ func (d *draft) defaultLocation(ctx context.Context, step *objectStep, ps *probl
 	case parent == "":
 		return plan.Text{}
 	}
-	return plan.Set(icetables.DefaultLocation(parent, step.lineage().DirectoryOf(step.key())))
+	return plan.Set(icetables.DefaultLocation(parent, table))
 }
 
 // registrations returns the planned value of last_changes.registered.

@@ -50,22 +50,27 @@ func (d *draft) startFrom(step *objectStep, m iceberg.Metadata) (ps problem.List
 
 // checkIsNoCopy refuses metadata whose table lies at none of the places that the files give it.
 func (s *objectStep) checkIsNoCopy(m iceberg.Metadata) (ps problem.List) {
-	call, locations := s.declared.Registration(), s.declared.Locations()
-	if call != nil && call.Location != "" {
+	var locations []string
+	switch call := s.declared.Registration(); {
+	case call == nil:
+		locations = s.searched
+	case call.Location != "" || call.IsAlone:
 		locations = []string{call.Location}
+	default:
+		locations = s.declared.Locations()
 	}
 	own, _ := catalog.DirectoryAt(m.Location)
 	file, _ := catalog.DirectoryAt(s.registerFrom.Content)
 	isPlaced := slices.ContainsFunc(locations, func(location string) bool {
-		if location == "" { // A CALL then says where the table is. Otherwise the file was found at the default location.
-			return call != nil || m.Directories().Contain(file)
+		if location == "" { // Only the file of a CALL says where the table is.
+			return m.Directories().Contain(file)
 		}
 		stated, _ := catalog.DirectoryAt(location)
 		return stated.Is(own)
 	})
 	if !isPlaced {
 		checks.IcebergRegistration.Errorf(&ps, problem.Path{"location"}, "The metadata is of a table elsewhere",
-			"%s is metadata of a table at %s, where %s would read and delete files. If that is the table, give it that location. "+
+			"%s is metadata of a table at %s, where %s would read and delete files. If that is the table, give it that location in a CREATE TABLE. "+
 				"If its directory was copied, first rewrite the paths in it, as Spark's rewrite_table_path does.", file, own, s.id)
 	}
 	return ps

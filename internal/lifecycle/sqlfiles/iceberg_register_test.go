@@ -10,6 +10,7 @@ import (
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/ddl"
+	"terraform-provider-metastore/internal/glue/gluetest/clients"
 	icetables "terraform-provider-metastore/internal/iceberg/tables"
 	"terraform-provider-metastore/internal/lifecycle"
 	lt "terraform-provider-metastore/internal/lifecycle/lifecycletest"
@@ -106,6 +107,20 @@ func TestATableIsRegisteredInADatabaseThatTheSameApplyMakes(t *testing.T) {
 	}
 }
 
+func TestATableIsRegisteredInGlue(t *testing.T) {
+	glue := clients.StoppedStandIn()
+	w := lt.NewWorldOn(t, clients.UnderTest(glue), clients.Other(glue), glue.Writes)
+	f := declareFolder(w, "sql", twoColumns+inX, "ALTER TABLE t RENAME COLUMN a TO c", "ALTER TABLE t RENAME COLUMN b TO a", "ALTER TABLE t RENAME COLUMN c TO b")
+	f.Apply()
+	f.AddSnapshot("db.t")
+	f.wantRegistered("db.t", f.commit(f.lose("db.t")))
+	f.WantColumns("db.t", "b", "a")
+
+	f.State = nil
+	f.write("CREATE TABLE u (b string, a string) USING iceberg" + inX)
+	f.Plan().Fails(checks.IcebergRegisteredTwice)
+}
+
 func TestOnlyTheListedTablesAreRegistered(t *testing.T) {
 	f, file := lost(t, "db.t", twoColumns)
 	f.Config.RegisterExisting = lt.Texts("other.*", "db.u")
@@ -184,9 +199,18 @@ func TestARegistrationSwapsColumnsOnlyIfItKnowsThatTheyAreYetToBe(t *testing.T) 
 }
 
 func TestFilesWithoutTheHistoryRegisterATableThatHasAMark(t *testing.T) {
-	f, file := lost(t, "db.t", twoColumns, "ALTER TABLE t RENAME COLUMN a TO c")
-	f.write("CREATE TABLE t (c string, b string) USING iceberg")
-	f.wantRegistered("db.t", file)
+	for columns, changes := range map[string][]string{
+		"c string, b string":           {"RENAME COLUMN a TO c"},
+		"b string, a string":           {"RENAME COLUMN a TO c", "RENAME COLUMN b TO a", "RENAME COLUMN c TO b"},
+		"a string, b string":           {"DROP COLUMN b", "ADD COLUMN b string"},
+		"a string, c string, b string": {"RENAME COLUMN b TO c", "ADD COLUMN b string"},
+	} {
+		t.Run(columns, func(t *testing.T) {
+			f, file := lost(t, "db.t", twoColumns, "ALTER TABLE t "+strings.Join(changes, "; ALTER TABLE t "))
+			f.write("CREATE TABLE t (" + columns + ") USING iceberg")
+			f.wantRegistered("db.t", file)
+		})
+	}
 }
 
 func TestARegistrationNeverDropsAColumn(t *testing.T) {
@@ -217,12 +241,93 @@ func TestARegistrationThatFailsIsFinishedByTheNextApply(t *testing.T) {
 }
 
 func TestACopyOfATablesDirectoryIsNotRegistered(t *testing.T) {
-	f, _ := lost(t, "db.t", twoColumns+inX)
+	f, file := lost(t, "db.t", twoColumns+inX)
 	f.Must(os.CopyFS(f.Path("data/copy"), os.DirFS(f.Path("data/x"))))
 	f.write(twoColumns + " LOCATION '$DIR/copy'")
 	f.Plan().Fails(checks.IcebergRegistration)
 	f.write("CALL system.register_table('db', 't', '$DIR/copy')")
 	f.Plan().Fails(checks.IcebergRegistration)
+	call := "CALL system.register_table('db.t', '$DIR/copy/metadata/" + path.Base(file) + "')"
+	f.write(call)
+	f.Plan().Fails(checks.IcebergRegistration)
+	f.write(twoColumns, call)
+	f.Plan().Fails(checks.IcebergRegistration)
+
+	later := f.commit(file)
+	f.write(twoColumns+inX, call)
+	f.Plan().Says(checks.IcebergLaterMetadata, later)
+}
+
+func TestAPathForMetadataBringsBackNoTableOfAnotherLocation(t *testing.T) {
+	const shared = " TBLPROPERTIES ('write.metadata.path'='$DIR/m')"
+	f, file := lost(t, "db.t", twoColumns+shared)
+	f.write("CREATE TABLE u (a string, b string) USING iceberg" + shared)
+	f.Plan().Fails(checks.IcebergRegistration)
+	f.write(twoColumns + shared)
+	f.wantRegistered("db.t", file)
+}
+
+func TestATableIsFoundInTheDirectoryOfTheDatabaseThatItHasLeft(t *testing.T) {
+	f := applied(t, "CREATE DATABASE other", twoColumns)
+	f.AddSnapshot("db.t")
+	f.write("CREATE DATABASE other", twoColumns, "ALTER TABLE t RENAME TO other.u")
+	f.Apply(checks.ObjectsRenamed)
+	file := f.lose("other.u")
+	f.Drop("other")
+	f.wantRegistered("other.u", file)
+}
+
+func TestACallThatStaysInTheFilesLosesNoCommitSinceAMove(t *testing.T) {
+	for _, move := range []string{"SET LOCATION '$DIR/y'", "SET TBLPROPERTIES ('write.metadata.path'='$DIR/m')"} {
+		t.Run("", func(t *testing.T) {
+			f, file := lost(t, "db.t", twoColumns+inX)
+			f.write(twoColumns+inX, "CALL system.register_table('db.t', '"+file+"')", "ALTER TABLE t "+move)
+			f.Plan().Apply().Succeeds()
+			later := f.commit(f.lose("db.t"))
+			p := f.Plan()
+			p.Fails(checks.IcebergLaterMetadata)
+			p.Says(checks.IcebergLaterMetadata, later)
+		})
+	}
+}
+
+func TestALaterTableDoesNotGetTheRowsOfOneThatAnEarlierApplyDropped(t *testing.T) {
+	for name, c := range map[string]struct{ first, id, later string }{
+		"at the default location": {twoColumns, "db.t", twoColumns},
+		"at a location":           {twoColumns + inX, "db.t", twoColumns + inX},
+		"under another name":      {twoColumns + inX, "db.u", "CREATE TABLE u (a string, b string) USING iceberg" + inX},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := applied(t, keep, c.first)
+			f.AddSnapshot("db.t")
+			file := f.Table("db.t").IcebergMetadataFile()
+			f.Config.RegisterExisting, f.Config.ForceDestroy = lt.Texts("*"), lt.Texts("*")
+			f.write(keep, c.first, "DROP TABLE t")
+			f.Plan().Apply().Succeeds()
+
+			f.write(keep, c.first, "DROP TABLE t", c.later)
+			call := "CALL system.register_table('" + c.id + "', '" + file + "')"
+			p := f.Plan()
+			p.Fails(checks.IcebergUnsureMetadata)
+			p.Says(checks.IcebergUnsureMetadata, call, "1.sql:3")
+			f.write(keep, c.first, "DROP TABLE t", c.later, call)
+			f.Apply(checks.IcebergRegistered)
+			lt.Want(f.World, "the metadata file", f.Table(c.id).IcebergMetadataFile(), file)
+		})
+	}
+}
+
+func TestATableThatWasMadeInThePlaceOfADroppedOneIsRegistered(t *testing.T) {
+	f := applied(t, keep, twoColumns)
+	f.Config.RegisterExisting = lt.Texts("*")
+	f.write(keep, twoColumns, "DROP TABLE t")
+	f.Plan().Apply().Succeeds()
+	f.write(keep, twoColumns, "DROP TABLE t", iceberg("t"))
+	f.Apply(checks.IcebergOtherMetadata)
+	f.AddSnapshot("db.t")
+	file := f.lose("db.t")
+	f.Drop("db.keep")
+	f.wantRegistered("db.t", file)
 }
 
 func TestATableThatTheMetastoreHasIsNotRegisteredUnderASecondName(t *testing.T) {
