@@ -9,7 +9,7 @@ import (
 
 // These lists go through the clauses of CREATE, ALTER, DROP and COMMENT in the grammars of Hive, Spark, Trino and Athena, beyond the
 // plain ones that TestClauses and TestAlter have. Each is carried out, is refused, or has no effect in an engine either.
-// The guide to dialects has the same in one table. What only a metastore can tell is tested in package sqlfiles.
+// The guides statements and refused-sql list the same. What only a metastore can tell is tested in package sqlfiles.
 
 // In a case, these stand for the statements that it begins with.
 var clauseSetUps = strings.NewReplacer(

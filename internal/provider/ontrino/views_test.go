@@ -132,10 +132,10 @@ func readsTheViewsThatTheDocsSay(t *testing.T, s stack) {
 	table.WriteString("| View | Spark | Trino | Trino with `hive.hive-views.enabled=true` |\n|---|---|---|---|\n")
 	for _, kind := range [][2]string{
 		{"hive", "`dialect = \"hive\"`"},
-		{"sparks_function", "The same, with a function that only Spark has"},
-		{"by_spark", "Made by Spark"},
+		{"sparks_function", "`dialect = \"hive\"`, with a function that only Spark has"},
+		{"by_spark", "Created by Spark"},
 		{"trino", "`dialect = \"trino\"`"},
-		{"by_trino", "Made by Trino"},
+		{"by_trino", "Created by Trino"},
 	} {
 		reads := func(rows [][]string, err error) string {
 			if err != nil {

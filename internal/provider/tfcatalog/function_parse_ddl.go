@@ -22,8 +22,8 @@ func NewParseDDLFunction() function.Function {
 		Name:    "parse_ddl",
 		Summary: "Reads CREATE TABLE statements into arguments for metastore_table",
 		Description: "Reads a script from Hive, Spark, Trino or Athena, and returns a list with one object for each " +
-			"`CREATE TABLE`. The objects' attributes are named as the arguments of `metastore_table`.",
-		Argument: "One or more statements. A line such as `-- dialect: spark` names the engine that they were written for.",
+			"`CREATE TABLE`. The attributes of each object have the same names as the arguments of `metastore_table`.",
+		Argument: "The text of one or more SQL statements. A line such as `-- dialect: spark` names the engine that the statements were written for.",
 		Returns:  function.ListReturn{ElementType: element},
 		Read: func(text string) (attr.Value, error) {
 			tables, err := ddl.Parse(text)
