@@ -16,7 +16,7 @@ import (
 var writeIcebergManual = flag.Bool("write-iceberg-manual", false, "rewrite the Iceberg guide's tables from the record")
 
 func TestTheIcebergGuideShowsTheRecord(t *testing.T) {
-	const file = "../../templates/guides/iceberg.md.tmpl"
+	const file = "../../templates/guides/iceberg-engine-support.md.tmpl"
 	content, err := os.ReadFile(file)
 	if err != nil {
 		t.Fatal(err)

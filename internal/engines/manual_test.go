@@ -18,7 +18,7 @@ var writeManual = flag.Bool("write-manual", false, "rewrite the manual's tables 
 
 func TestTheManualHasTheFactsOfColumns(t *testing.T) {
 	for _, part := range []struct{ guide, name, text string }{
-		{"changing-tables", "the common changes", commonChanges()},
+		{"what-engines-read", "the common changes", commonChanges()},
 		{"what-engines-read", "the measured changes", measuredChanges()},
 		{"what-engines-read", "the documented changes", documentedChanges()},
 	} {

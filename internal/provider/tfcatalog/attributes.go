@@ -38,7 +38,7 @@ func computedInteger(description string) schema.Int64Attribute {
 func warnOnly(entries string) schema.ListAttribute {
 	return schema.ListAttribute{
 		Optional: true, ElementType: types.StringType,
-		MarkdownDescription: "The [checks](../guides/checks.md) whose errors become warnings, by the name that ends each message. " +
-			entries + "By default there are none. A change by itself writes nothing.",
+		MarkdownDescription: "The [checks](../guides/checks.md) whose errors become warnings. A check's name ends each of its messages. " +
+			entries + "By default the list is empty. Changing only this argument writes nothing to the metastore.",
 	}
 }

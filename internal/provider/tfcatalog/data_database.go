@@ -15,16 +15,16 @@ import (
 func NewDatabaseDataSource() datasource.DataSource {
 	return &catalogDataSource{
 		name:        "database",
-		description: "An existing database.",
+		description: "Reads a database that exists.",
 		read:        readDatabase,
 		attributes: map[string]schema.Attribute{
-			"name":             attribute.RequiredText("The name, in any case."),
-			"id":               computedText("The name, in lower case."),
-			"comment":          computedText("The description."),
-			"location":         computedText("The default parent directory of new tables."),
-			"managed_location": computedText("The parent directory of managed tables, on Hive 4."),
-			"owner":            computedText("The owner."),
-			"parameters":       computedTextMap("All properties, with secrets redacted."),
+			"name":             attribute.RequiredText("The database's name, in any letter case."),
+			"id":               computedText("The database's name in lower case."),
+			"comment":          computedText("The database's description."),
+			"location":         computedText("The directory in which new tables get their directories by default."),
+			"managed_location": computedText("The directory in which managed tables get their directories. Only Hive 4 has this setting."),
+			"owner":            computedText("The database's owner."),
+			"parameters":       computedTextMap("All of the database's properties. Secrets are redacted."),
 		},
 	}
 }
@@ -38,11 +38,11 @@ func readDatabase(ctx context.Context, q query) (tfvalue.Object, error) {
 func NewDatabasesDataSource() datasource.DataSource {
 	return &catalogDataSource{
 		name:        "databases",
-		description: "The names of the databases.",
+		description: "Lists the databases of the metastore.",
 		read:        readDatabases,
 		attributes: map[string]schema.Attribute{
 			"name_regex": attribute.OptionalText(nameRegexDescription),
-			"names":      computedTextList("The names, in order."),
+			"names":      computedTextList("The names of the databases, sorted."),
 		},
 	}
 }

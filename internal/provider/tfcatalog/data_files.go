@@ -34,20 +34,20 @@ func (*filesDataSource) Metadata(_ context.Context, req datasource.MetadataReque
 
 func (*filesDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
 	resp.Schema = schema.Schema{
-		MarkdownDescription: "What lies at a location, in the terms of `metastore_table`, from a sample of its Parquet, ORC or Avro files. " +
-			"For a table, also where its declaration does not fit them.",
+		MarkdownDescription: "Reads the format, columns and partition keys from a sample of Parquet, ORC or Avro files, in the form that `metastore_table` takes. " +
+			"For a table, it also reports where the table does not fit its files.",
 		Attributes: map[string]schema.Attribute{
 			"location": ownableText("A directory on S3, HDFS or the local disk. Defaults to the location of `table`."),
-			"database": attribute.OptionalText("The name of the table's database, in any case. Defaults to none, for a `location`."),
-			"table":    attribute.OptionalText("The name of a table whose files to look at, in any case. Defaults to none, for a `location`."),
+			"database": attribute.OptionalText("The name of the table's database, in any letter case. It has no default. Leave it out if you set `location`."),
+			"table":    attribute.OptionalText("The name of the table whose files are read, in any letter case. It has no default. Leave it out if you set `location`."),
 
-			"format":         computedText("`parquet`, `orc` or `avro`. Null if the files are none of these."),
-			"columns":        computedColumns("The columns of the sampled files, merged, without those that are partition keys."),
-			"partition_keys": computedColumns("The keys of the directories named `key=value`, each typed `int`, `bigint`, `date` or `string` by its values."),
-			"parameters":     computedTextMap("The table parameters that the files need: `avro.schema.literal` for some Avro files, and otherwise none."),
+			"format":         computedText("The format of the files, which is `parquet`, `orc` or `avro`. It is null for files of any other format."),
+			"columns":        computedColumns("The columns of all the sampled files together. Partition keys are left out."),
+			"partition_keys": computedColumns("The keys of the directories named `key=value`. Each key gets the type `int`, `bigint`, `date` or `string`, according to its values."),
+			"parameters":     computedTextMap("The table parameters that the files need. Some Avro files need `avro.schema.literal`. For other files the map is empty."),
 			"sampled":        computedTextList("The files from which the columns were read."),
-			"mismatches": computedTextList("For a table, what the provider's `engines` would get wrong in reading the sampled files, each with its attribute, file and fix. " +
-				"Empty if they fit, and null for a location."),
+			"mismatches": computedTextList("What the provider's `engines` would misread in the table's sampled files. Each entry names the attribute, the file and the fix. " +
+				"The list is empty if the files fit the table, and null if you set `location`."),
 		},
 	}
 }

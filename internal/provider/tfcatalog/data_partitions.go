@@ -17,20 +17,20 @@ import (
 var storedPartitionSchema = schema.NestedAttributeObject{Attributes: map[string]schema.Attribute{
 	"values":     computedTextMap("The value of each partition key, unescaped."),
 	"location":   computedText("The partition's directory."),
-	"parameters": computedTextMap("All properties, statistics included, with secrets redacted."),
+	"parameters": computedTextMap("All of the partition's properties, including statistics. Secrets are redacted."),
 }}
 
 // NewPartitionsDataSource returns the data source metastore_partitions.
 func NewPartitionsDataSource() datasource.DataSource {
 	return &catalogDataSource{
 		name:        "partitions",
-		description: "The partitions of a table, whoever added them.",
+		description: "Reads the partitions of a table, including the partitions that jobs have added.",
 		read:        readPartitions,
 		attributes: map[string]schema.Attribute{
-			"database":   attribute.RequiredText("The database's name, in any case."),
-			"table":      attribute.RequiredText("The table's name, in any case."),
+			"database":   attribute.RequiredText("The database's name, in any letter case."),
+			"table":      attribute.RequiredText("The table's name, in any letter case."),
 			"name_regex": attribute.OptionalText(nameRegexDescription),
-			"names":      computedTextList("The names, escaped as Hive does, in order."),
+			"names":      computedTextList("The names of the partitions, sorted. They are escaped as Hive escapes them."),
 			"partitions": schema.MapNestedAttribute{
 				Computed: true, MarkdownDescription: "The partitions by name.", NestedObject: storedPartitionSchema,
 			},

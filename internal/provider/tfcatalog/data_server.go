@@ -16,16 +16,16 @@ import (
 func NewServerDataSource() datasource.DataSource {
 	return &catalogDataSource{
 		name:        "server",
-		description: "The metastore that the provider is connected to.",
+		description: "Describes the metastore that the provider is connected to.",
 		read:        readServer,
 		attributes: map[string]schema.Attribute{
-			"store":               computedText("The kind of catalog: `hive` or `glue`."),
-			"catalog":             computedText("The catalog that the provider works in, as identities name it. In Glue that is `glue:REGION:ACCOUNT`."),
-			"major_version":       computedInteger("Hive's major version, found from the methods that the server has. In Glue it is 0."),
-			"reported_version":    computedText("The version that the server gives. Every release before Hive 4 says `3.0`, and Glue says nothing."),
-			"catalogs":            computedTextList("The names of the catalogs. Before Hive 3, and in Glue, there are none."),
-			"warehouse_dir":       computedText("The server's `hive.metastore.warehouse.dir`. Glue has none."),
-			"checks_type_changes": computedFlag("The server's `" + hiverelease.TypeCheckSetting + "`."),
+			"store":               computedText("The kind of metastore, which is `hive` or `glue`."),
+			"catalog":             computedText("The catalog that the provider works in, as it appears in the identity of a resource. In Glue the form is `glue:REGION:ACCOUNT`."),
+			"major_version":       computedInteger("Hive's major version, which the provider finds from the methods that the server has. For Glue it is 0."),
+			"reported_version":    computedText("The version that the server reports. Every release before Hive 4 reports `3.0`, and Glue reports no version."),
+			"catalogs":            computedTextList("The names of the catalogs. The list is empty before Hive 3 and for Glue."),
+			"warehouse_dir":       computedText("The server's `hive.metastore.warehouse.dir`. Glue has no warehouse directory."),
+			"checks_type_changes": computedFlag("Whether the server refuses incompatible changes of type, which is its setting `" + hiverelease.TypeCheckSetting + "`."),
 		},
 	}
 }

@@ -18,24 +18,24 @@ import (
 // NewTableDataSource returns the data source metastore_table.
 func NewTableDataSource() datasource.DataSource {
 	attributes := tableSummarySchema()
-	attributes["database"] = attribute.RequiredText("The database's name, in any case.")
-	attributes["name"] = attribute.RequiredText("The name, in any case.")
+	attributes["database"] = attribute.RequiredText("The database's name, in any letter case.")
+	attributes["name"] = attribute.RequiredText("The name of the table or view, in any letter case.")
 	attributes["serde"] = computedText("The Java class that reads and writes rows.")
 	attributes["input_format"] = computedText("The Java class that reads files.")
 	attributes["output_format"] = computedText("The Java class that writes files.")
-	attributes["columns"] = computedColumns("The data columns. For a Spark table they come from its own copy of the schema where that knows better.")
+	attributes["columns"] = computedColumns("The data columns. For a table that Spark created, the columns come from Spark's own copy of the schema where that copy is more exact.")
 	attributes["partition_keys"] = computedColumns("The partition keys.")
-	attributes["parameters"] = computedTextMap("All properties but the comment, statistics and other volatile ones included.")
+	attributes["parameters"] = computedTextMap("All properties except the comment. Statistics and other properties that engines keep rewriting are included.")
 	attributes["serde_parameters"] = computedTextMap("All serde properties.")
 	attributes["bucketing"] = computedBucketing()
 	attributes["skew"] = computedSkew()
 	attributes["sql"] = computedText("A view's query.")
-	attributes["dialect"] = computedText("A view's dialect, `hive` or `trino`. The query, columns and comment of Trino's are read from its definition.")
-	attributes["create_time"] = computedInteger("When the entry was made, in seconds since 1970.")
-	attributes["ddl"] = computedText("A `CREATE EXTERNAL TABLE` statement for the table, without volatile properties. Null for a view.")
+	attributes["dialect"] = computedText("A view's dialect, which is `hive` or `trino`. For a Trino view, the query, columns and comment come from the definition that Trino stores.")
+	attributes["create_time"] = computedInteger("When the table or view was created, in seconds since 1970.")
+	attributes["ddl"] = computedText("A `CREATE EXTERNAL TABLE` statement for the table, without the properties that engines keep rewriting. It is null for a view.")
 	return &catalogDataSource{
 		name:        "table",
-		description: "An existing table or view of any kind, with the volatile values that resources leave out. Secrets in its parameters, location and `ddl` are redacted.",
+		description: "Reads a table or view of any kind, including values such as statistics that the resources leave out. Secrets in its parameters, location and `ddl` are redacted.",
 		attributes:  attributes,
 		read:        readTable,
 	}
@@ -64,12 +64,12 @@ func storedTableAttributes(stored catalog.StoredTable, t tftypes.Type) tfvalue.O
 
 func tableSummarySchema() map[string]schema.Attribute {
 	return map[string]schema.Attribute{
-		"id":         computedText("`database.name`, in lower case, which is also the import id."),
-		"table_type": computedText("Such as `EXTERNAL_TABLE`, `MANAGED_TABLE` or `VIRTUAL_VIEW`."),
-		"comment":    computedText("The description."),
+		"id":         computedText("The id, which is `database.name` in lower case. An import takes this id."),
+		"table_type": computedText("The kind of table, such as `EXTERNAL_TABLE`, `MANAGED_TABLE` or `VIRTUAL_VIEW`."),
+		"comment":    computedText("The description of the table or view."),
 		"owner":      computedText("The owner."),
 		"location":   computedText("The directory of the table's files."),
-		"format":     computedText("The format's name as `metastore_table` takes it, or null if the classes have none."),
+		"format":     computedText("The format's name as `metastore_table` takes it, or null if the table's classes match no such format."),
 	}
 }
 
@@ -79,14 +79,14 @@ func computedColumns(description string) schema.ListNestedAttribute {
 		NestedObject: schema.NestedAttributeObject{Attributes: map[string]schema.Attribute{
 			"name":    computedText("The name."),
 			"type":    computedText("The type, as it is stored."),
-			"comment": computedText("The description."),
+			"comment": computedText("The description of the table or view."),
 		}},
 	}
 }
 
 func computedBucketing() schema.SingleNestedAttribute {
 	return schema.SingleNestedAttribute{
-		Computed: true, MarkdownDescription: "How rows are hashed into files, or null.",
+		Computed: true, MarkdownDescription: "How rows are hashed into files. It is null for a table without buckets.",
 		Attributes: map[string]schema.Attribute{
 			"count":   computedInteger("The number of buckets."),
 			"columns": computedTextList("The hashed columns."),
@@ -103,12 +103,12 @@ func computedBucketing() schema.SingleNestedAttribute {
 
 func computedSkew() schema.SingleNestedAttribute {
 	return schema.SingleNestedAttribute{
-		Computed: true, MarkdownDescription: "The frequent values, or null.",
+		Computed: true, MarkdownDescription: "The values that are much more frequent than others. It is null for a table without skew.",
 		Attributes: map[string]schema.Attribute{
 			"columns": computedTextList("The skewed columns."),
 			"values": schema.ListAttribute{
 				Computed: true, ElementType: types.ListType{ElemType: types.StringType},
-				MarkdownDescription: "The frequent values, one for each column in each entry.",
+				MarkdownDescription: "The frequent values. Each entry has one value for each of `columns`.",
 			},
 			"stored_as_directories": computedFlag("Whether each entry has a directory of its own."),
 		},

@@ -16,13 +16,13 @@ import (
 func NewTablesDataSource() datasource.DataSource {
 	return &catalogDataSource{
 		name:        "tables",
-		description: "The tables and views of a database.",
+		description: "Lists the tables and views of a database.",
 		read:        readTables,
 		attributes: map[string]schema.Attribute{
-			"database":   attribute.RequiredText("The database's name, in any case."),
+			"database":   attribute.RequiredText("The database's name, in any letter case."),
 			"name_regex": attribute.OptionalText(nameRegexDescription),
-			"names":      computedTextList("The names of the tables, in order, without views."),
-			"view_names": computedTextList("The names of the views, in order."),
+			"names":      computedTextList("The names of the tables, sorted. Views are left out."),
+			"view_names": computedTextList("The names of the views, sorted."),
 			"tables": schema.MapNestedAttribute{
 				Computed: true, MarkdownDescription: "A summary of each table and view, by name.",
 				NestedObject: schema.NestedAttributeObject{Attributes: tableSummarySchema()},

@@ -15,8 +15,8 @@ func NewNormalizeTypeFunction() function.Function {
 	return textfunc.Function[string]{
 		Name:    "normalize_type",
 		Summary: "Spells a column type as the metastore stores it",
-		Description: "Returns the canonical spelling of a column type. " +
-			"Fails, with the cause and the fix, on a type that Hive or Spark could not read.",
+		Description: "Returns the spelling of a column type that the provider sends to the metastore. " +
+			"If Hive or Spark could not read the type, the function fails, and names the cause and the fix.",
 		Argument: "A type as Hive or Spark DDL spells it.",
 		Returns:  function.StringReturn{},
 		Read: func(text string) (string, error) {

@@ -46,10 +46,10 @@ func (l *catalogList) ListResourceConfigSchema(_ context.Context, _ list.ListRes
 		"name_regex": schema.StringAttribute{Optional: true, MarkdownDescription: nameRegexDescription},
 	}
 	if l.kind != "database" {
-		attributes["database"] = schema.StringAttribute{Optional: true, MarkdownDescription: "The database to look in. By default, all."}
+		attributes["database"] = schema.StringAttribute{Optional: true, MarkdownDescription: "The database to look in. By default the query looks in all databases."}
 	}
 	noun := strings.ReplaceAll(l.kind, icebergKind, "Iceberg table")
-	resp.Schema = schema.Schema{MarkdownDescription: "Finds each " + noun + ", to import it.", Attributes: attributes}
+	resp.Schema = schema.Schema{MarkdownDescription: "Finds each " + noun + ", so that you can import it.", Attributes: attributes}
 }
 
 func (l *catalogList) List(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream) {

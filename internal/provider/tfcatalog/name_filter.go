@@ -9,8 +9,8 @@ import (
 	"terraform-provider-metastore/internal/provider/report"
 )
 
-const nameRegexDescription = "Keep only the names in which this [regular expression](https://github.com/google/re2/wiki/Syntax) " +
-	"finds a match. By default all are kept."
+const nameRegexDescription = "A [regular expression](https://github.com/google/re2/wiki/Syntax). " +
+	"Only the names in which it finds a match are kept. By default all names are kept."
 
 // matching applies a configuration's name_regex.
 func (q query) matching(names []string) []string {

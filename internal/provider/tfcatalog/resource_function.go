@@ -26,14 +26,14 @@ func functionSchema() schema.Schema {
 		}
 	}
 	return schema.Schema{
-		MarkdownDescription: "A permanent function, which Spark and Hive call as `database.name(...)`. Destroying it never deletes its jars.",
+		MarkdownDescription: "A permanent function, which Spark and Hive call as `database.name(...)`. A destroy never deletes the function's jars.",
 		Attributes: map[string]schema.Attribute{
-			"id":        computedText("`database.name`, in lower case."),
-			"database":  attribute.RequiredText("The database's name. A change moves the function in place."),
-			"name":      attribute.RequiredText("The name: ASCII letters, digits and `_`, in any case. A change renames the function in place."),
-			"class":     attribute.RequiredText("The Java class that implements it, such as `com.example.Mask`. Changes in place."),
-			"owner":     ownableText("The owner. By default, the provider's `user` at creation. Changes in place."),
-			"jars":      addresses("The addresses of the jars that an engine adds to its class path, in this order, before it loads the class."),
+			"id":        computedText("The function's id, which is `database.name` in lower case."),
+			"database":  attribute.RequiredText("The name of the function's database. A change moves the function in place."),
+			"name":      attribute.RequiredText("The function's name. It may have ASCII letters in either case, digits and `_`. A change renames the function in place."),
+			"class":     attribute.RequiredText("The Java class that implements the function, such as `com.example.Mask`. Changes in place."),
+			"owner":     ownableText("The function's owner. A new function gets the provider's `user` by default. Changes in place."),
+			"jars":      addresses("The addresses of the jars that an engine needs for the class. The engine adds the jars to its class path in this order."),
 			"files":     addresses("The addresses of files that an engine hands to each of its workers."),
 			"archives":  addresses("The addresses of archives that an engine unpacks on each of its workers."),
 			"warn_only": warnOnly(""),

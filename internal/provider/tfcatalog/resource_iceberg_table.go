@@ -37,47 +37,47 @@ var icebergTableSchema = sync.OnceValue(func() schema.Schema {
 	terms := func(description string) schema.ListAttribute {
 		return schema.ListAttribute{
 			ElementType: types.StringType, Optional: true, Computed: true,
-			MarkdownDescription: description + " By default a new table has none, and an existing one keeps its own. Changes in place.",
+			MarkdownDescription: description + " By default the list is empty for a new table, and an existing table keeps what it has. Changes in place.",
 		}
 	}
 	return schema.Schema{
-		MarkdownDescription: "An Iceberg table, created and evolved beside the engines that write to it. " +
-			"Each change adds one metadata file. No change, and no destroy, ever deletes or moves a file.",
+		MarkdownDescription: "An Iceberg table, which you can change while engines write to it. " +
+			"Each change adds one metadata file. Neither a change nor a destroy ever deletes or moves a file.",
 		Attributes: map[string]schema.Attribute{
-			"id":       computedText("`database.name`, in lower case."),
-			"database": attribute.RequiredText("The database's name. A change moves the table's entry in place."),
-			"name":     attribute.RequiredText("The name: ASCII letters, digits and `_`, in any case. A change renames the table in place."),
-			"comment":  ownableText("A description. By default there is none. Changes in place."),
-			"owner":    ownableText("The owner. By default, the provider's `user` at creation. Changes in place."),
+			"id":       computedText("The table's id, which is `database.name` in lower case."),
+			"database": attribute.RequiredText("The name of the table's database. A change moves the table to that database in place, and moves no file."),
+			"name":     attribute.RequiredText("The table's name. It may have ASCII letters in either case, digits and `_`. A change renames the table in place."),
+			"comment":  ownableText("A description of the table. By default there is none. Changes in place."),
+			"owner":    ownableText("The table's owner. A new table gets the provider's `user` by default. Changes in place."),
 			"location": ownableText("The directory of the table's files, with its scheme: `s3://`, `s3a://`, `hdfs://` or `file://`. " +
-				"By default, `<name>` in the database's location. It must be empty, and apart from every other table's. " +
-				"Changes in place; existing files stay where they are, and are still read."),
+				"Defaults to `<name>` in the database's location. The directory must be empty, and [no other table may share it](../guides/iceberg-locations.md). " +
+				"Changes in place. Existing files then stay where they are, and engines still read them."),
 			"format_version": schema.Int64Attribute{
 				Optional: true, Computed: true,
-				MarkdownDescription: "The version of Iceberg's format, 1 to 3. Defaults to 2 for a new table. It can be raised in place, and never lowered.",
+				MarkdownDescription: "The version of Iceberg's format, from 1 to 3. Defaults to 2 for a new table. You can raise the version in place, but you can never lower it.",
 			},
 			"columns": schema.ListNestedAttribute{
 				Optional: true, Computed: true, NestedObject: icebergColumnSchema(),
-				MarkdownDescription: "The columns, in order. A new table needs them. By default those of an existing table are not managed, " +
-					"which suits one whose jobs add columns. Changes in place.",
+				MarkdownDescription: "The columns, in order. A new table needs this argument. By default Terraform does not manage the columns of an existing table, " +
+					"which suits a table whose jobs add columns. Changes in place.",
 			},
 			"renamed_columns": schema.MapAttribute{
 				ElementType: types.StringType, Optional: true,
-				MarkdownDescription: "Maps a column's old path to its new one, such as `\"who.name\" = \"who.label\"`, so that it keeps its values. " +
-					"An entry may stay once it is applied. By default there is none. A change by itself writes nothing.",
+				MarkdownDescription: "Maps a column's old path to its new path, such as `\"who.name\" = \"who.label\"`, so that the renamed column keeps its values. " +
+					"An entry may stay after the apply. By default the map is empty. Changing only this argument writes nothing to the metastore.",
 			},
-			"partition_by":       terms("The partition fields of new files: columns, or transforms such as `day(at)` and `bucket(16, id)`."),
-			"sort_by":            terms("The order in which engines write rows: columns or transforms, each with an optional direction, such as `id DESC NULLS LAST`."),
-			"identifier_columns": terms("The required columns that identify a row, for engines that upsert."),
-			"properties": ownableTextMap("Table properties, such as `write.parquet.compression-codec`. " +
-				"Only the keys listed here are managed, and by default none is. Changes in place."),
+			"partition_by":       terms("The fields by which new files are partitioned. Each entry is a column, or a transform such as `day(at)` or `bucket(16, id)`."),
+			"sort_by":            terms("The order in which engines write rows. Each entry is a column or a transform with an optional direction, such as `id DESC NULLS LAST`."),
+			"identifier_columns": terms("The columns that identify a row, for engines that upsert. Each of these columns must be `required`."),
+			"properties": ownableTextMap("The table's properties, such as `write.parquet.compression-codec`. " +
+				"Terraform manages only the keys that are listed here, and by default no key. Changes in place."),
 			"properties_wo":         writeOnlyMap("properties", "properties_wo_version"),
 			"properties_wo_keys":    writeOnlyKeys("properties_wo"),
 			"properties_wo_version": writeOnlyVersion("`properties_wo`"),
-			"register_from": attribute.OptionalText("The metadata file of a table to bring back, with its rows and history. " +
-				"By default a new table is empty. It counts only when the table is created, so a change by itself writes nothing."),
-			"allow_unsafe_column_changes": tableSwitch("Permit dropping a column or a field, whose values cannot be brought back by adding it again."),
-			"force_destroy":               tableSwitch("Permit a destroy or replacement of a table that has snapshots. Files stay in any case."),
+			"register_from": attribute.OptionalText("A metadata file from which to [bring back a table](../guides/iceberg-locations.md#destroying-and-bringing-back), with its rows and its history. " +
+				"By default a new table is empty. The argument counts only when the table is created, so changing it later writes nothing."),
+			"allow_unsafe_column_changes": tableSwitch("Permits dropping a column or a field. Adding the name again does not bring the values back."),
+			"force_destroy":               tableSwitch("Permits destroying or replacing a table that has snapshots. The files always stay. Apply this argument before the destroy."),
 			"warn_only":                   warnOnly(""),
 		},
 	}
@@ -85,9 +85,9 @@ var icebergTableSchema = sync.OnceValue(func() schema.Schema {
 
 func icebergColumnSchema() schema.NestedAttributeObject {
 	return schema.NestedAttributeObject{Attributes: map[string]schema.Attribute{
-		"name":     attribute.RequiredText("The name. Its letter case is kept."),
-		"type":     attribute.RequiredText("The type, as Spark spells it, such as `decimal(10, 2)` or `struct<label:string NOT NULL>`."),
-		"required": schema.BoolAttribute{Optional: true, MarkdownDescription: "Whether the column can hold no null. Defaults to `false`."},
-		"comment":  attribute.OptionalText("A description. By default there is none."),
+		"name":     attribute.RequiredText("The column's name. Its letter case is kept."),
+		"type":     attribute.RequiredText("The column's type as Spark spells it, such as `decimal(10, 2)` or `struct<label:string NOT NULL>`."),
+		"required": schema.BoolAttribute{Optional: true, MarkdownDescription: "Whether every row must have a value in this column, as with `NOT NULL`. Defaults to `false`."},
+		"comment":  attribute.OptionalText("A description of the column. By default there is none."),
 	}}
 }

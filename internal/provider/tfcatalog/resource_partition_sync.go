@@ -20,26 +20,27 @@ func NewPartitionSyncResource() resource.Resource {
 
 func partitionSyncSchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "Makes a table's partitions follow its directories, as `MSCK REPAIR TABLE` does. No partition is kept in the state, " +
-			"no file is changed, and destroying this resource leaves the partitions as they are.",
+		MarkdownDescription: "Keeps a table's partitions in step with its directories, as `MSCK REPAIR TABLE` does. The state holds no partitions, " +
+			"and no file is changed. Destroying this resource leaves the partitions as they are.",
 		Attributes: map[string]schema.Attribute{
-			"id":       computedText("`database.table`, in lower case."),
+			"id":       computedText("The table's id, which is `database.table` in lower case."),
 			"database": attribute.RequiredText("The name of the table's database. Changes in place."),
-			"table":    attribute.RequiredText("The table's name. Changes in place; a table that is no longer named keeps its partitions."),
+			"table":    attribute.RequiredText("The table's name. Changes in place. If you name another table, the former table keeps its partitions."),
 			"drop_missing": schema.BoolAttribute{
 				Optional: true, Computed: true,
-				MarkdownDescription: "Whether to unregister partitions whose directory is gone. The default is `false`. Changes in place.",
+				MarkdownDescription: "Whether to [drop the partitions](../guides/partition-sync.md#dropping) whose directories are gone. Defaults to `false`. Changes in place.",
 			},
 			"max_drop": schema.Int64Attribute{
 				Optional: true,
-				MarkdownDescription: "With `drop_missing`, a plan or an apply fails if more partitions than this have lost their directories. " +
+				MarkdownDescription: "The most partitions that `drop_missing` may drop at once. If more partitions have lost their directories, the plan or the apply fails. " +
 					"The default is a tenth of the table's partitions, and at least one. Changes in place.",
 			},
 			"inherit": schema.ListAttribute{
 				Optional: true, Computed: true, ElementType: types.StringType,
-				MarkdownDescription: "What existing partitions take from the table: any of `columns`, `format` and `location`. The default is none. Changes in place.",
+				MarkdownDescription: "What existing partitions [take from the table](#inheriting). The list may have `columns`, `format` and `location`. " +
+					"By default the list is empty. Changes in place.",
 			},
-			"drift":     computedTextList("What an apply would do, as a few findings with counts and examples. Empty when the partitions are in step."),
+			"drift":     computedTextList("What an apply would do to the partitions, as a few lines with counts and examples. The list is empty when the partitions are in step."),
 			"warn_only": warnOnly(""),
 		},
 	}

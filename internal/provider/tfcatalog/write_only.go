@@ -9,18 +9,19 @@ import (
 func writeOnlyMap(name, version string) schema.MapAttribute {
 	return schema.MapAttribute{
 		ElementType: types.StringType, Optional: true, WriteOnly: true,
-		MarkdownDescription: "More of `" + name + "`, for [secrets](../guides/secrets.md): no plan and no state holds these values. " +
-			"By default there are none. Changes in place when a key comes or goes, or when `" + version + "` changes.",
+		MarkdownDescription: "Further entries of `" + name + "` whose values are [secrets](../guides/secrets.md). No plan and no state holds these values. " +
+			"By default there are none. Changes in place when a key is added or removed, or when `" + version + "` changes.",
 	}
 }
 
 func writeOnlyVersion(of string) schema.Int64Attribute {
 	return schema.Int64Attribute{
-		Optional:            true,
-		MarkdownDescription: "Required with " + of + ". By default there is none. A change writes those values again, in place.",
+		Optional: true,
+		MarkdownDescription: "A number that you must set together with " + of + ". It has no default. " +
+			"Change the number to write the secret values again, in place.",
 	}
 }
 
 func writeOnlyKeys(of string) schema.ListAttribute {
-	return computedTextList("The keys of `" + of + "` that the metastore has, in order. Null without `" + of + "`.")
+	return computedTextList("The keys of `" + of + "` that the metastore has, in order. The list is null if `" + of + "` is not set.")
 }

@@ -23,8 +23,8 @@ func siteFunction(name, format, example string, parse func(string) (*sitefile.Si
 	return textfunc.Function[map[string]string]{
 		Name:    name,
 		Summary: "Reads " + format + " into a map",
-		Description: "Returns the properties of a file such as `" + example + "`, " +
-			"with `${variables}` resolved as Hadoop resolves them and each value trimmed.",
+		Description: "Returns the properties of a file such as `" + example + "`. " +
+			"Each value is trimmed, and its `${variables}` are resolved as Hadoop resolves them.",
 		Argument: "The content of the file.",
 		Returns:  function.MapReturn{ElementType: types.StringType},
 		Read: func(text string) (map[string]string, error) {
