@@ -14,8 +14,12 @@ import (
 	"terraform-provider-metastore/internal/testenv"
 )
 
-// planHasChanges is the exit status of `plan -detailed-exitcode` for a plan that is not empty.
-const planHasChanges = 2
+// The exit statuses of `plan -detailed-exitcode`.
+const (
+	planIsEmpty = iota
+	planFails
+	planHasChanges
+)
 
 // A module is an initialised copy of one example.
 type module struct {
@@ -24,15 +28,8 @@ type module struct {
 }
 
 func (d *demo) newModule(ctx context.Context, example string, env ...string) (*module, error) {
-	m := &module{dir: filepath.Join(d.dir, example), env: slices.Concat(os.Environ(), env, []string{"TF_IN_AUTOMATION=1"})}
-	source, err := os.ReadFile(filepath.Join(testenv.Root(), "examples", example, "main.tf"))
-	if err != nil {
-		return nil, err
-	}
-	if err := os.MkdirAll(m.dir, 0o755); err != nil {
-		return nil, err
-	}
-	if err := os.WriteFile(filepath.Join(m.dir, "main.tf"), source, 0o600); err != nil {
+	m := &module{dir: filepath.Join(d.dir, filepath.Base(example)), env: slices.Concat(os.Environ(), env, []string{"TF_IN_AUTOMATION=1"})}
+	if err := os.CopyFS(m.dir, os.DirFS(filepath.Join(testenv.Root(), "examples", example))); err != nil {
 		return nil, err
 	}
 	return m, testenv.Run(m.command(ctx, "init", "-plugin-dir="+d.plugins))
@@ -44,20 +41,30 @@ func (m *module) command(ctx context.Context, verb string, args ...string) *exec
 	return cmd
 }
 
-// plan prints the plan, and fails unless it has changes exactly when they are wanted.
-func (m *module) plan(ctx context.Context, wantChanges bool) error {
+// write saves a file in the module, and shows it.
+func (m *module) write(name, content string) error {
+	fmt.Printf("$ cat %s\n%s\n\n", name, content)
+	return os.WriteFile(filepath.Join(m.dir, name), []byte(content+"\n"), 0o600)
+}
+
+// plan prints the plan, and fails unless it ends with the wanted status.
+func (m *module) plan(ctx context.Context, wantedStatus int) error {
 	fmt.Println("$ terraform plan")
-	output, err := m.command(ctx, "plan", "-detailed-exitcode").CombinedOutput()
+	cmd := m.command(ctx, "plan", "-detailed-exitcode")
+	output, err := cmd.CombinedOutput()
 	printWithout(output, "Refreshing state...")
-	exit, _ := errors.AsType[*exec.ExitError](err)
-	hasChanges := exit != nil && exit.ExitCode() == planHasChanges
-	if err != nil && !hasChanges {
-		return err
-	}
-	if hasChanges != wantChanges {
-		return errors.New("the plan is not as expected")
+	if status := cmd.ProcessState.ExitCode(); status != wantedStatus {
+		return errors.Join(fmt.Errorf("the plan ended with status %d, and not %d", status, wantedStatus), err)
 	}
 	return nil
+}
+
+// planAndApply fails unless the plan has changes.
+func (m *module) planAndApply(ctx context.Context) error {
+	if err := m.plan(ctx, planHasChanges); err != nil {
+		return err
+	}
+	return m.change(ctx, "apply")
 }
 
 // change runs apply or destroy, and prints its progress without the plan before it.

@@ -1,12 +1,10 @@
 package provider_test
 
 import (
-	"fmt"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -141,23 +139,4 @@ func TestAccExampleOfParseDDLApplies(t *testing.T) {
 	w.Succeeds("init")
 	w.Succeeds("apply -auto-approve", "2 added")
 	l.WantColumns("trips", "trip_id bigint", "fare decimal(10,2) -- gross")
-}
-
-func TestAccReadmeShowsThePlanThatItsConfigurationGives(t *testing.T) {
-	l := providertest.LabOn(t, testenv.Hive31)
-	readme := string(providertest.Must(os.ReadFile(filepath.Join(testenv.Root(), "README.md"))))
-	block := func(language string) string {
-		return regexp.MustCompile("(?s)```" + language + "\n(.*?)```").FindStringSubmatch(readme)[1]
-	}
-	script := "CREATE DATABASE $DB; CREATE TABLE $DB.trips (trip_id BIGINT, %s fare DECIMAL(10, 2) COMMENT 'gross') STORED AS PARQUET"
-
-	w := providertest.NewWorkspace(t, providertest.Factories)
-	// The provider is served by this process, whose directory is not Terraform's.
-	w.Write("main.tf", strings.NewReplacer("thrift://localhost:9083", l.Hive.URI(), "path.module", "path.cwd").Replace(block("terraform")))
-	l.Must(os.Mkdir(filepath.Join(w.Dir, "sql"), 0o755))
-	w.Write("sql/trips.sql", l.Expand(fmt.Sprintf(script, "")))
-	w.Succeeds("init")
-	w.Succeeds("apply -auto-approve")
-	w.Write("sql/trips.sql", l.Expand(fmt.Sprintf(script, "tip DOUBLE,")))
-	w.Succeeds("plan", strings.Join(strings.Fields(strings.ReplaceAll(block("text"), "sales", l.DB)), " "))
 }

@@ -61,8 +61,8 @@ type move struct {
 	query laketest.Query
 	// s3 is nil for a lake on the local disk.
 	s3 *testenv.S3
-	// dir is where the user works, and programs is what the user has installed.
-	dir, programs string
+	// terminal is where the user follows the guide.
+	terminal *providertest.Terminal
 	// relay leads the move's own engines to their metastore.
 	relay       *testenv.Relay
 	stopEngines func()
@@ -111,7 +111,7 @@ func (m *move) wantInUse(before map[engines.Set]laketest.Reading) {
 	}
 	m.run(engines.Spark4, "INSERT INTO iceberg."+m.lake.Name+".renamed VALUES (3)")
 	m.run(engines.Trino, "INSERT INTO iceberg."+m.lake.Name+".clicks VALUES (4, 'help')")
-	m.shell("terraform plan -detailed-exitcode")
+	m.terminal.Run("terraform plan -detailed-exitcode")
 }
 
 func (m *move) startHive(t *testing.T, version testenv.HiveVersion) *testenv.Hive {

@@ -1,9 +1,6 @@
 package tfcatalog_test
 
 import (
-	"os"
-	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -15,11 +12,9 @@ import (
 // recipe returns the block of Terraform in a page of the docs that has the text.
 func recipe(l *providertest.Lab, page, text string) string {
 	l.T.Helper()
-	content, err := os.ReadFile(filepath.Join(testenv.Root(), "templates", page+".md.tmpl"))
-	l.Must(err)
-	for _, block := range regexp.MustCompile("(?s)```terraform\n(.*?)```").FindAllStringSubmatch(string(content), -1) {
-		if strings.Contains(block[1], text) {
-			return block[1]
+	for _, block := range providertest.CodeBlocks("templates/" + page + ".md.tmpl") {
+		if block.Language == "terraform" && strings.Contains(block.Text, text) {
+			return block.Text
 		}
 	}
 	l.T.Fatalf("%s has no block with %q", page, text)
