@@ -30,22 +30,13 @@ resource "terraform_data" "server" {
   depends_on = [metastore_schema.this]
 }
 
-# 3. The catalog.
-resource "metastore_database" "sales" {
-  name       = "sales"
-  location   = "s3://lake/sales/"
+# 3. The databases and tables.
+resource "metastore_ddl" "sales" {
+  paths      = ["${path.module}/sql"]
   depends_on = [terraform_data.server]
 }
 
-resource "metastore_table" "trips" {
-  database       = metastore_database.sales.name
-  name           = "trips"
-  format         = "parquet"
-  columns        = [{ name = "fare", type = "decimal(10,2)" }]
-  partition_keys = [{ name = "day", type = "date" }]
-}
-
-# 4. The job.
+# 4. The job template.
 data "metastore_emr_virtual_cluster" "analytics" {
   name = "analytics"
 }
@@ -55,8 +46,9 @@ resource "metastore_emr_job_template" "load" {
   execution_role_arn = "arn:aws:iam::111122223333:role/etl"
   release_label      = "emr-7.5.0-latest"
   virtual_cluster_id = data.metastore_emr_virtual_cluster.analytics.id
-  spark_submit       = { entry_point = "s3://code/load.py", arguments = [metastore_table.trips.id] }
+  spark_submit       = { entry_point = "s3://code/load.py", arguments = ["sales.trips"] }
   metastore          = { warehouse_dir = "s3://lake/warehouse", thrift = { uris = local.uris } }
+  depends_on         = [metastore_ddl.sales]
 }
 
 output "start_job_run" {

@@ -10,7 +10,8 @@ resource "metastore_emr_job_template" "etl" {
   virtual_cluster_id = data.metastore_emr_virtual_cluster.analytics.id
 
   metastore = {
-    eks_service = { namespace = data.metastore_emr_virtual_cluster.analytics.namespace }
+    warehouse_dir = "s3://lake/warehouse"
+    eks_service   = { namespace = data.metastore_emr_virtual_cluster.analytics.namespace }
   }
 }
 

@@ -4,7 +4,7 @@ output "schema_version" {
 }
 
 output "schema_drift" {
-  description = "The names of the findings that the last check of the schema left."
+  description = "The names of the findings in the schema's drift."
   value       = metastore_schema.this.drift[*].name
 }
 

@@ -1,12 +1,12 @@
 variable "schema_version" {
-  description = "The SQL schema's version, which must be that of the metastore server. Raising it upgrades the schema."
+  description = "The SQL schema's version, which must match the release of the metastore server. Raising it upgrades the schema."
   type        = string
   default     = "3.1.0"
   nullable    = false
 
   validation {
-    condition     = contains(["2.3.0", "3.1.0", "4.0.0", "4.1.0"], var.schema_version)
-    error_message = "Use 2.3.0, 3.1.0, 4.0.0 or 4.1.0. Patch releases of Hive share one schema."
+    condition     = contains(["2.3.0", "3.1.0", "4.0.0", "4.1.0", "4.2.0"], var.schema_version)
+    error_message = "Use 2.3.0, 3.1.0, 4.0.0, 4.1.0 or 4.2.0. Patch releases of Hive share one schema."
   }
 }
 
@@ -41,7 +41,7 @@ variable "databases" {
 
   validation {
     condition     = alltrue([for name in keys(var.databases) : can(regex("^[a-z0-9_]+$", name)) && name != "default"])
-    error_message = "Write each name with lower-case letters, digits and _, and leave out `default`, which the server makes."
+    error_message = "Write each name with lower-case letters, digits and _, and leave out `default`, which the server creates."
   }
 }
 
@@ -104,7 +104,7 @@ variable "jobs" {
 }
 
 variable "execution_role_arn" {
-  description = "The IAM role of the jobs that have none of their own."
+  description = "The IAM role of each job that does not set its own role."
   type        = string
   default     = null
 }
@@ -117,13 +117,13 @@ variable "release_label" {
 }
 
 variable "virtual_cluster_id" {
-  description = "The virtual cluster that the jobs run in. Without it, start_job_run_json names none, and start-job-run needs --virtual-cluster-id."
+  description = "The virtual cluster that the jobs run in. If it is not set, start_job_run_json names no cluster, and start-job-run needs --virtual-cluster-id."
   type        = string
   default     = null
 }
 
 variable "spark_conf" {
-  description = "Spark properties for every job. A job's own win."
+  description = "Spark properties for every job. A job's own spark_conf overrides them."
   type        = map(string)
   default     = {}
   nullable    = false

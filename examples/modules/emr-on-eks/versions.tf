@@ -4,7 +4,7 @@ terraform {
   required_providers {
     metastore = {
       source  = "terraform.local/local/metastore"
-      version = ">= 0.1.0"
+      version = ">= 0.2.0"
     }
   }
 }

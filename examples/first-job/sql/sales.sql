@@ -1,0 +1,6 @@
+CREATE DATABASE sales LOCATION 's3://lake/sales';
+
+CREATE EXTERNAL TABLE sales.trips (fare DECIMAL(10, 2))
+PARTITIONED BY (day DATE)
+STORED AS PARQUET
+LOCATION 's3://lake/sales/trips';
