@@ -25,9 +25,8 @@ func (d *clientConfigDataSource) Metadata(_ context.Context, req datasource.Meta
 
 func (d *clientConfigDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
 	resp.Schema = schema.Schema{
-		MarkdownDescription: "Renders one description of a metastore for Hive, Spark, Beam, Oozie, Trino and Flink, and refuses the " +
-			"mistakes that would make their jobs fail. It contacts no server and takes no secret: for those, use the ephemeral " +
-			"resource of the same name.",
+		MarkdownDescription: "Renders the settings with which Hive, Spark, Beam, Oozie, Trino and Flink connect to a metastore. " +
+			"The data source also checks for mistakes that would make their jobs fail. It never contacts a Hive Metastore, and it takes no secret.",
 		Attributes: map[string]schema.Attribute{},
 	}
 	for name, attribute := range clientConfigAttributes(false) {

@@ -44,8 +44,8 @@ func (e *clientConfigEphemeral) Configure(_ context.Context, req ephemeral.Confi
 
 func (e *clientConfigEphemeral) Schema(_ context.Context, _ ephemeral.SchemaRequest, resp *ephemeral.SchemaResponse) {
 	resp.Schema = schema.Schema{
-		MarkdownDescription: "Renders what the data source of the same name does, with passwords and keys written in. " +
-			"Nothing of it reaches the plan or the state.",
+		MarkdownDescription: "Renders the same settings as the data source `metastore_client_config`, with passwords and keys written in. " +
+			"Neither the arguments nor the results reach the plan or the state.",
 		Attributes: map[string]schema.Attribute{},
 	}
 	for name, attribute := range clientConfigAttributes(true) {

@@ -72,28 +72,28 @@ func (a *jobRunAction) Configure(_ context.Context, req action.ConfigureRequest,
 
 func (a *jobRunAction) Schema(_ context.Context, _ action.SchemaRequest, resp *action.SchemaResponse) {
 	resp.Schema = schema.Schema{
-		MarkdownDescription: "Starts a run from a job template and follows it to its end. It fails unless the run completes.",
+		MarkdownDescription: "Starts a run from a job template, and waits for the run to end. The action fails unless the run completes.",
 		Attributes: map[string]schema.Attribute{
-			"job_template_id":    schema.StringAttribute{MarkdownDescription: "The template to run.", Required: true, Validators: emrID},
-			"virtual_cluster_id": schema.StringAttribute{MarkdownDescription: "The virtual cluster to run it on.", Required: true, Validators: emrID},
-			"name":               attribute.OptionalText("The run's name. Defaults to the template's."),
-			"parameters":         attribute.OptionalTextMap("Values for the template's parameters. Each defaults to the template's default."),
+			"job_template_id":    schema.StringAttribute{MarkdownDescription: "The id of the template to run.", Required: true, Validators: emrID},
+			"virtual_cluster_id": schema.StringAttribute{MarkdownDescription: "The id of the virtual cluster to run on.", Required: true, Validators: emrID},
+			"name":               attribute.OptionalText("The run's name. Defaults to the template's name."),
+			"parameters":         attribute.OptionalTextMap("Values for the template's parameters. A parameter that you leave out gets the template's default."),
 			"tags":               attribute.OptionalTextMap("Tags for this run. Defaults to none."),
-			"region":             attribute.OptionalText("The region of the template and the cluster. Defaults to the provider's."),
+			"region":             attribute.OptionalText("The region of the template and the cluster. Defaults to the provider's region."),
 			"timeout": schema.StringAttribute{
-				MarkdownDescription: "How long to follow the run. After that the action fails. Defaults to `" +
+				MarkdownDescription: "How long to wait for the run. The action fails if the run takes longer. Defaults to `" +
 					jobRunDefaultTimeout + "`.",
 				Optional:   true,
 				Validators: []validator.String{attribute.AWSDuration},
 			},
 			"max_attempts": schema.Int32Attribute{
-				MarkdownDescription: "The most attempts that EMR makes at a driver that fails or whose pod is deleted, from EMR 6.9. " +
-					"Each is billed as a run. Defaults to no retry.",
+				MarkdownDescription: "How many times EMR may attempt the job, on EMR 6.9 or later. EMR tries again if Spark's driver fails " +
+					"or its pod is deleted. Each attempt is billed as a run. By default, EMR does not try again.",
 				Optional: true,
 			},
 			"cancel_unfinished": schema.BoolAttribute{
 				MarkdownDescription: "Whether to cancel the run when `timeout` passes or Terraform is interrupted. " +
-					"Defaults to `false`, which leaves it going.",
+					"Defaults to `false`, which lets the run go on.",
 				Optional: true,
 			},
 			"warn_only": warnonly.Attribute(),

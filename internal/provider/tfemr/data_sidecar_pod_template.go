@@ -65,31 +65,33 @@ func (d *sidecarPodDataSource) Metadata(_ context.Context, req datasource.Metada
 
 func (d *sidecarPodDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
 	resp.Schema = schema.Schema{
-		MarkdownDescription: "Renders a pod template that runs a metastore beside Spark's driver and stops it when the job ends. It calls no server.",
+		MarkdownDescription: "Renders a pod template that runs a metastore beside Spark's driver, and stops the metastore when the job ends. " +
+			"The data source contacts no server.",
 		Attributes: map[string]schema.Attribute{
-			"image": attribute.RequiredText("The metastore's image. It needs `/bin/sh`, `date` and `sleep`."),
+			"image": attribute.RequiredText("The metastore's container image. The image must have `/bin/sh`, `date` and `sleep`."),
 			"command": attribute.OptionalTextList("The command that runs the metastore in the foreground. Defaults to `" + emr.DefaultSidecarCommand +
 				"`, as in AWS's sample image."),
 			"database": schema.SingleNestedAttribute{
-				MarkdownDescription: "The metastore's SQL database, passed in the `HIVE_DB_*` variables. Defaults to none.",
+				MarkdownDescription: "The metastore's SQL database. The sidecar gets these settings in the variables `HIVE_DB_*`. Defaults to none.",
 				Optional:            true,
 				Attributes: map[string]schema.Attribute{
-					"engine":      attribute.RequiredText("`mysql`, `mariadb` or `postgres`, which sets `HIVE_DB_DRIVER`. AWS's sample image has only MySQL's driver."),
+					"engine": attribute.RequiredText("The kind of database: `mysql`, `mariadb` or `postgres`. It sets `HIVE_DB_DRIVER`. " +
+						"AWS's sample image has only MySQL's driver."),
 					"secret_name": attribute.RequiredText("The Kubernetes secret whose keys `username` and `password` give `HIVE_DB_USER` and `HIVE_DB_PASS`."),
-					"host":        attribute.OptionalText("`HIVE_DB_HOST`. Defaults to the secret's key `host`."),
-					"port":        attribute.OptionalPort("`HIVE_DB_PORT`. Defaults to the secret's key `port`."),
-					"name":        attribute.OptionalText("`HIVE_DB_NAME`. Defaults to the secret's key `dbname`."),
+					"host":        attribute.OptionalText("The server's host name, for `HIVE_DB_HOST`. Defaults to the secret's key `host`."),
+					"port":        attribute.OptionalPort("The server's port, for `HIVE_DB_PORT`. Defaults to the secret's key `port`."),
+					"name":        attribute.OptionalText("The database's name, for `HIVE_DB_NAME`. Defaults to the secret's key `dbname`."),
 				},
 			},
-			"environment": attribute.OptionalTextMap("More variables. As in any pod, `$(HIVE_DB_PASS)` stands for that variable's value, " +
-				"and `$$` for a dollar sign. Defaults to none."),
-			"config_maps": attribute.OptionalTextMap("Config maps to mount in the sidecar, keyed by folder. Defaults to none."),
+			"environment": attribute.OptionalTextMap("More environment variables for the sidecar. As in any pod, `$(HIVE_DB_PASS)` stands for that variable's value, " +
+				"and `$$` stands for a dollar sign. Defaults to none."),
+			"config_maps": attribute.OptionalTextMap("The config maps to mount in the sidecar. Each key is a folder, and its value is a config map's name. Defaults to none."),
 			"cpu":         attribute.OptionalText("The CPU that the sidecar requests. Defaults to `" + emr.DefaultSidecarCPU + "`."),
-			"memory":      attribute.OptionalText("The memory that it requests and is limited to. Defaults to `" + emr.DefaultSidecarMemory + "`."),
-			"base": attribute.OptionalText("The YAML of a driver's pod template to add the sidecar to, for tolerations, node selectors and the like. " +
-				"It is checked against the fields that EMR allows. Defaults to an empty pod."),
+			"memory":      attribute.OptionalText("The memory that the sidecar requests, which is also its limit. Defaults to `" + emr.DefaultSidecarMemory + "`."),
+			"base": attribute.OptionalText("Your own pod template for the driver, as YAML, to which the sidecar is added. " +
+				"Use it for settings such as tolerations and node selectors. It may have only the fields that EMR allows. Defaults to an empty pod."),
 			"driver_start_timeout_seconds": schema.Int64Attribute{
-				MarkdownDescription: fmt.Sprintf("How long the sidecar waits for Spark's container to start before it stops. Defaults to `%d`.",
+				MarkdownDescription: fmt.Sprintf("How many seconds the sidecar waits for Spark's container to start. The sidecar then stops. Defaults to `%d`.",
 					emr.DefaultDriverStartSeconds),
 				Optional:   true,
 				Validators: []validator.Int64{int64validator.AtLeast(1)},
@@ -97,7 +99,7 @@ func (d *sidecarPodDataSource) Schema(_ context.Context, _ datasource.SchemaRequ
 			"security_context": attribute.OptionalObject("The `securityContext` of the sidecar's container, for a namespace that "+
 				"enforces a Pod Security Standard. Defaults to none.", sidecarSecurityAttributes()),
 			"warn_only": warnonly.Attribute(),
-			"yaml":      schema.StringAttribute{MarkdownDescription: "The pod template. It is sensitive, since it repeats arguments that may be.", Computed: true, Sensitive: true},
+			"yaml":      schema.StringAttribute{MarkdownDescription: "The pod template. It is sensitive, because it may repeat a sensitive argument.", Computed: true, Sensitive: true},
 		},
 	}
 }
@@ -105,7 +107,7 @@ func (d *sidecarPodDataSource) Schema(_ context.Context, _ datasource.SchemaRequ
 func sidecarSecurityAttributes() map[string]resourceschema.Attribute {
 	id := func(description string) resourceschema.Attribute {
 		return resourceschema.Int64Attribute{
-			MarkdownDescription: description + " Defaults to the image's.",
+			MarkdownDescription: description + " Defaults to the id that the image sets.",
 			Optional:            true,
 			Validators:          []validator.Int64{int64validator.Between(0, math.MaxInt32)},
 		}
@@ -118,8 +120,8 @@ func sidecarSecurityAttributes() map[string]resourceschema.Attribute {
 		"run_as_group":               id("The id of the group to run as."),
 		"run_as_non_root":            flag("Whether Kubernetes refuses to run the container as root. Defaults to `false`."),
 		"allow_privilege_escalation": flag("Whether a process may gain more privileges than its parent. Defaults to `true`."),
-		"drop_capabilities":          attribute.OptionalTextList("The capabilities to drop, such as `ALL`. Defaults to none."),
-		"seccomp_profile":            attribute.OptionalText("`RuntimeDefault` or `Unconfined`. Defaults to the node's choice."),
+		"drop_capabilities":          attribute.OptionalTextList("The Linux capabilities to drop, such as `ALL`. Defaults to none."),
+		"seccomp_profile":            attribute.OptionalText("The seccomp profile, `RuntimeDefault` or `Unconfined`. Defaults to the node's choice."),
 	}
 }
 

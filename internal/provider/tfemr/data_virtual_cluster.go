@@ -55,17 +55,19 @@ func (d *virtualClusterDataSource) Schema(_ context.Context, _ datasource.Schema
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "Looks up a virtual cluster of EMR on EKS, by id or by name.",
 		Attributes: map[string]schema.Attribute{
-			"id": selector("The cluster's id. There is no default: set this or `name`.", emrID...),
-			"name": selector("The cluster's name, by default that of `id`. Terminated clusters are passed over, and exactly one other must have it.",
+			"id": selector("The virtual cluster's id. There is no default, so set either `id` or `name`.", emrID...),
+			"name": selector("The virtual cluster's name. Exactly one cluster must have this name, not counting terminated clusters. "+
+				"Defaults to the name of the cluster that `id` selects.",
 				stringvalidator.ExactlyOneOf(path.MatchRoot("id"))),
-			"eks_cluster_name": selector("The EKS cluster that it runs on. With `name`, this narrows the search, which by default covers all.",
+			"eks_cluster_name": selector("The EKS cluster that the virtual cluster runs on. Set it to narrow a search by `name`. "+
+				"By default, the search covers every EKS cluster.",
 				stringvalidator.ConflictsWith(path.MatchRoot("id"))),
-			"region":                    selector("The cluster's region. Defaults to the provider's."),
+			"region":                    selector("The cluster's region. Defaults to the provider's region."),
 			"arn":                       result("The cluster's ARN."),
-			"state":                     result("The cluster's state. Jobs need `RUNNING`."),
-			"namespace":                 result("The Kubernetes namespace in which its jobs run and find their secrets."),
-			"security_configuration_id": result("Its security configuration, or null."),
-			"tags":                      schema.MapAttribute{MarkdownDescription: "Its tags.", Computed: true, ElementType: types.StringType},
+			"state":                     result("The cluster's state. A job can start only if the state is `RUNNING`."),
+			"namespace":                 result("The Kubernetes namespace in which the cluster's jobs run and find their secrets."),
+			"security_configuration_id": result("The id of the cluster's security configuration, or null if it has none."),
+			"tags":                      schema.MapAttribute{MarkdownDescription: "The cluster's tags.", Computed: true, ElementType: types.StringType},
 		},
 	}
 }

@@ -26,8 +26,8 @@ func (r *jobTemplateResource) ListResourceConfigSchema(_ context.Context, _ list
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "Finds the job templates of a region, for `terraform query`.",
 		Attributes: map[string]schema.Attribute{
-			"name_prefix": attribute.OptionalText("Only templates whose names begin with this. Defaults to all."),
-			"region":      attribute.OptionalText("The region to search. Defaults to the provider's."),
+			"name_prefix": attribute.OptionalText("Lists only the templates whose names begin with this prefix. By default, every template is listed."),
+			"region":      attribute.OptionalText("The region to search. Defaults to the provider's region."),
 		},
 	}
 }

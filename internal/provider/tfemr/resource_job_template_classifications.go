@@ -19,16 +19,16 @@ func classificationsAttribute() schema.Attribute {
 	level := func(description string, nested schema.Attribute) schema.Attribute {
 		attributes := map[string]schema.Attribute{
 			"classification": attribute.RequiredText("The classification's name, such as `spark-env`."),
-			"properties":     attribute.OptionalTextMap("Its properties. Defaults to none."),
+			"properties":     attribute.OptionalTextMap("The classification's properties. Defaults to none."),
 		}
 		if nested != nil {
 			attributes["configurations"] = nested
 		}
 		return schema.ListNestedAttribute{MarkdownDescription: description, Optional: true, NestedObject: schema.NestedAttributeObject{Attributes: attributes}}
 	}
-	return level("Configuration files other than `spark-defaults`, in order. Defaults to none."+emrReplaces,
-		level("The classifications within it, such as `export`. Defaults to none.",
-			level("Not supported: a third level is an error. Defaults to none.", nil)))
+	return level("The settings of configuration files other than `spark-defaults`, in order. Defaults to none."+emrReplaces,
+		level("The classifications that are nested in this classification, such as `export`. Defaults to none.",
+			level("A third level of classifications is not supported, and is an error. Defaults to none.", nil)))
 }
 
 type emrClassificationModel struct {

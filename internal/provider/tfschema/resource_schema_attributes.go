@@ -24,17 +24,19 @@ import (
 
 func (r *schemaResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema = schema.Schema{
-		MarkdownDescription: "The SQL schema behind a Hive Metastore, on PostgreSQL, MySQL or MariaDB. Creates or adopts it, " +
-			"finds and repairs drift, and upgrades it. Destroying this resource changes nothing in the database.",
+		MarkdownDescription: "Manages the SQL tables in which a Hive Metastore keeps its data, on PostgreSQL, MySQL or MariaDB. " +
+			"The resource creates or adopts that schema, finds and repairs drift in it, and upgrades it. " +
+			"Destroying the resource changes nothing in the database.",
 		Attributes: map[string]schema.Attribute{
 			"version": schema.StringAttribute{
-				MarkdownDescription: "The schema version: `" + strings.Join(sqlschema.Versions(), "`, `") + "`. Raising it upgrades the schema " +
-					"in place; lowering it is an error. Any other version, such as a vendor's, is accepted only for a database that holds it already.",
+				MarkdownDescription: "The schema's version, which is one of `" + strings.Join(sqlschema.Versions(), "`, `") + "`. " +
+					"Raising the version upgrades the schema in place, and lowering it is an error. " +
+					"Any other version, such as a vendor's, is accepted only if the database holds that version already.",
 				Required:   true,
 				Validators: []validator.String{attribute.TextRule(checkSchemaVersion)},
 			},
 			"postgres_schema": schema.StringAttribute{
-				MarkdownDescription: "The PostgreSQL schema that holds the tables, created if need be. Defaults to `public`. " +
+				MarkdownDescription: "The PostgreSQL schema that holds the tables. The apply creates it if it does not exist. Defaults to `public`. " +
 					"A change replaces the resource, and leaves the old tables where they are.",
 				Optional:      true,
 				Computed:      true,
@@ -42,44 +44,48 @@ func (r *schemaResource) Schema(ctx context.Context, _ resource.SchemaRequest, r
 				Validators:    []validator.String{attribute.TextRule(attribute.CheckSQLName)},
 				PlanModifiers: []planmodifier.String{stringplanmodifier.RequiresReplace()},
 			},
-			"create_database": schemaSwitch("Create the database if it does not exist."),
-			"complete_existing": schemaSwitch("Complete a schema that is half built, or that a metastore made for itself " +
-				"with `datanucleus.schema.autoCreateTables`. Its rows are kept."),
-			"snapshot_before_upgrade": schemaSwitch("Take an RDS snapshot, and wait for it, before each upgrade. Needs the provider's `sql.rds_identifier`."),
-			"restore": schemaNames("`missing_table` and `missing_column` findings to repair, by name. They come back with no data.",
+			"create_database": schemaSwitch("Whether to create the database if it does not exist."),
+			"complete_existing": schemaSwitch("Whether to complete a schema that is half built, or that a metastore has created for itself " +
+				"with `datanucleus.schema.autoCreateTables`. The existing rows are kept."),
+			"snapshot_before_upgrade": schemaSwitch("Whether to take an RDS snapshot before each upgrade, and wait until the snapshot is available. " +
+				"This needs the provider's `sql.rds_identifier`."),
+			"restore": schemaNames("The names of the `missing_table` and `missing_column` findings to repair, such as `missing_column:TBLS.OWNER`. "+
+				"The apply creates each table or column again, without its data.",
 				attribute.TextRule(checkSchemaRestorable)),
-			"ignore_drift": schemaNames("Findings to leave alone and not report, by name.", attribute.TextRule(checkSchemaFinding)),
-			"discard_tables": schemaNames("Tables that an upgrade may drop although they have rows: `IDXS` and `INDEX_PARAMS`, which 4.0.0 does without.",
+			"ignore_drift": schemaNames("The names of the findings that the provider should neither repair nor report.", attribute.TextRule(checkSchemaFinding)),
+			"discard_tables": schemaNames("The tables that an upgrade may drop although they have rows. "+
+				"You can name `IDXS` and `INDEX_PARAMS`, which the upgrade to 4.0.0 drops.",
 				stringvalidator.OneOfCaseInsensitive("IDXS", "INDEX_PARAMS")),
 			"timeouts": timeouts.Attributes(ctx, timeouts.Opts{
-				Create: true, CreateDescription: "How long creating, completing or adopting may take. Defaults to `1h`.",
-				Read: true, ReadDescription: "How long a refresh may take, and the checks of a plan. Defaults to `20m`.",
-				Update: true, UpdateDescription: "How long a repair or an upgrade may take, with its snapshot. Defaults to `6h`.",
+				Create: true, CreateDescription: "How long it may take to create, complete or adopt the schema. Defaults to `1h`.",
+				Read: true, ReadDescription: "How long a refresh, or the checks of a plan, may take. Defaults to `20m`.",
+				Update: true, UpdateDescription: "How long a repair or an upgrade may take, including the snapshot. Defaults to `6h`.",
 			}),
 
 			"id": schema.StringAttribute{
-				MarkdownDescription: "The database's name and, unless it is `public`, a dot and the PostgreSQL schema.",
+				MarkdownDescription: "The database's name. If `postgres_schema` is not `public`, a dot and the PostgreSQL schema's name follow.",
 				Computed:            true,
 				PlanModifiers:       []planmodifier.String{stringplanmodifier.UseStateForUnknown()},
 			},
 			"server_id": schema.StringAttribute{
-				MarkdownDescription: "What the database's server calls itself: PostgreSQL's system identifier, MySQL's `server_uuid`, or MariaDB's host name and port. " +
-					"In a state from 0.1.0 it is null until the resource next changes.",
+				MarkdownDescription: "The identifier of the database's server. It is PostgreSQL's system identifier, MySQL's `server_uuid`, " +
+					"or MariaDB's host name and port.",
 				Computed: true,
 			},
 			"snapshot_id": schema.StringAttribute{
-				MarkdownDescription: "The RDS snapshot most recently taken before an upgrade, if any. The provider never deletes it.",
+				MarkdownDescription: "The latest RDS snapshot that was taken before an upgrade, if there is any. The provider never deletes a snapshot.",
 				Computed:            true,
 			},
 			"drift": schema.ListNestedAttribute{
-				MarkdownDescription: "How the database departs from `version`, other than as `ignore_drift` lists.",
+				MarkdownDescription: "The differences between the database and the schema of `version`. Findings that `ignore_drift` names are left out.",
 				Computed:            true,
 				NestedObject: schema.NestedAttributeObject{Attributes: map[string]schema.Attribute{
-					"name":        schema.StringAttribute{MarkdownDescription: "Such as `missing_column:TBLS.OWNER`.", Computed: true},
-					"description": schema.StringAttribute{MarkdownDescription: "What is wrong, in a sentence.", Computed: true},
+					"name":        schema.StringAttribute{MarkdownDescription: "The finding's name, such as `missing_column:TBLS.OWNER`.", Computed: true},
+					"description": schema.StringAttribute{MarkdownDescription: "A sentence that says what is wrong.", Computed: true},
 					"remedy": schema.StringAttribute{
-						MarkdownDescription: "`automatic` if the next apply repairs it, `on_request` if it must be named in `restore`, or `manual`.",
-						Computed:            true,
+						MarkdownDescription: "How the finding is repaired. With `automatic`, the next apply repairs it. " +
+							"With `on_request`, you must name it in `restore`. With `manual`, you must act yourself.",
+						Computed: true,
 					},
 				}},
 			},
@@ -89,7 +95,7 @@ func (r *schemaResource) Schema(ctx context.Context, _ resource.SchemaRequest, r
 
 func schemaSwitch(description string) schema.BoolAttribute {
 	return schema.BoolAttribute{
-		MarkdownDescription: description + " Defaults to `false`. Changes in place.",
+		MarkdownDescription: description + " Defaults to `false`. A change never replaces the resource.",
 		Optional:            true,
 		Computed:            true,
 		Default:             booldefault.StaticBool(false),
@@ -98,7 +104,7 @@ func schemaSwitch(description string) schema.BoolAttribute {
 
 func schemaNames(description string, each validator.String) schema.ListAttribute {
 	return schema.ListAttribute{
-		MarkdownDescription: description + " Defaults to none. Changes in place.",
+		MarkdownDescription: description + " Defaults to none. A change never replaces the resource.",
 		Optional:            true,
 		ElementType:         types.StringType,
 		Validators:          []validator.List{listvalidator.NoNullValues(), listvalidator.ValueStringsAre(each)},

@@ -18,8 +18,8 @@ import (
 
 // Attribute is the schema of Names.
 func Attribute() schema.ListAttribute {
-	list := attribute.OptionalTextList("The [checks](../guides/checks.md#jobs-and-clients) whose errors become warnings, by the name that ends " +
-		"each message. Defaults to none.")
+	list := attribute.OptionalTextList("The names of the [checks](../guides/checks.md#jobs-and-clients) whose errors become warnings. " +
+		"Each message ends with the name of its check. Defaults to none.")
 	list.Validators = []validator.List{listvalidator.ValueStringsAre(attribute.TextRule(jobcheck.Registry.CheckWaivable))}
 	return list
 }
