@@ -102,8 +102,8 @@ func (p *metastoreProvider) Schema(_ context.Context, _ provider.SchemaRequest, 
 	attributes["storage"] = storageAttribute()
 	attributes["engines"] = enginesAttribute()
 	resp.Schema = schema.Schema{
-		MarkdownDescription: "Manages a Hive Metastore (its SQL schema and its catalog) or a Glue Data Catalog, and the jobs that use it. " +
-			"Every part of the configuration is optional and connects on first use.",
+		MarkdownDescription: "Manages the objects of a Hive Metastore or the Glue Data Catalog, the SQL schema behind a Hive Metastore, and the jobs that use them. " +
+			"Every setting is optional, and the provider connects to a server only when a resource needs it.",
 		Attributes: attributes,
 	}
 }

@@ -18,8 +18,8 @@ import (
 
 func enginesAttribute() schema.Attribute {
 	return schema.ListAttribute{
-		MarkdownDescription: "The engines that read and write the tables, from `" + strings.Join(engines.All.Names(), "`, `") + "`. " +
-			"A plan refuses what would make one of them return wrong rows or fail, and a check that concerns none of them is silent. " +
+		MarkdownDescription: "The engines that read and write your tables. The choices are `" + strings.Join(engines.All.Names(), "`, `") + "`. " +
+			"A plan refuses whatever would make a listed engine fail or return wrong rows. A check that concerns no listed engine is silent. " +
 			"Defaults to `" + strings.Join(engines.Default.Names(), "`, `") + "`.",
 		ElementType: types.StringType,
 		Optional:    true,

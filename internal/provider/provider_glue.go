@@ -27,12 +27,12 @@ type glueModel struct {
 
 func glueAttribute() schema.Attribute {
 	return schema.SingleNestedAttribute{
-		MarkdownDescription: "Works in the AWS Glue Data Catalog, in place of a Hive Metastore. `glue = {}` is enough: the credentials, the region " +
-			"and `endpoints.glue` come from `aws`. It does not go with `uris` or the other settings of Thrift, and `HIVE_METASTORE_URIS` is not read. Defaults to off.",
+		MarkdownDescription: "Makes the provider work in the AWS Glue Data Catalog, in place of a Hive Metastore. `glue = {}` is enough, because the credentials " +
+			"and the region come from `aws`. You cannot combine `glue` with `uris` or the other Thrift settings, and `HIVE_METASTORE_URIS` is then ignored. Defaults to off.",
 		Optional:   true,
 		Validators: []validator.Object{withoutThrift{}},
 		Attributes: map[string]schema.Attribute{
-			"catalog_id": awsString("The account that owns the catalog. Defaults to the account of the credentials, which STS is asked for.",
+			"catalog_id": awsString("The account that owns the catalog. By default, the provider asks STS which account the credentials belong to.",
 				stringvalidator.RegexMatches(regexp.MustCompile(`^\d{12}$`), "must be the 12 digits of an AWS account, in quotes if they begin with 0")),
 		},
 	}

@@ -31,23 +31,24 @@ type storageS3Model struct {
 
 func storageAttribute() schema.Attribute {
 	return schema.SingleNestedAttribute{
-		MarkdownDescription: "How to reach the files on S3, HDFS and the local disk, against which a new or changed table is checked. " +
+		MarkdownDescription: "How the provider reaches data files on S3, HDFS and the local disk. A plan compares each new or changed table with its files. " +
 			"S3 takes its credentials and region from `aws`. HDFS takes its name services from `site_files`, and its login from `kerberos` or `user`. " +
-			"Defaults to checking the files that are in reach, with one warning for all others. Once it is set, even to `{}`, files that cannot be read are an error.",
+			"By default, files that cannot be read give one warning. If you set `storage`, even to `{}`, such files are an error.",
 		Optional: true,
 		Attributes: map[string]schema.Attribute{
 			"check_files": schema.StringAttribute{
-				MarkdownDescription: "What a plan does when a new or changed table does not fit its files: `error`, `warn` or `off`. Defaults to `error`.",
-				Optional:            true,
-				Validators:          []validator.String{stringvalidator.OneOf("error", "warn", "off")},
+				MarkdownDescription: "What a plan does when a new or changed table does not fit its files: `error`, `warn` or `off`. " +
+					"With `off`, these checks read no file. Defaults to `error`, even if `storage` is left out.",
+				Optional:   true,
+				Validators: []validator.String{stringvalidator.OneOf("error", "warn", "off")},
 			},
-			"s3": awsObject("Which S3 server to use, and what its buckets demand. Defaults to AWS's own, and to no demands.", map[string]schema.Attribute{
+			"s3": awsObject("Which S3 server to use, and what its buckets demand. By default, the provider uses AWS's S3 and sends no special headers.", map[string]schema.Attribute{
 				"endpoint":       awsString("The server's URL. Defaults to `AWS_ENDPOINT_URL_S3`, then to `AWS_ENDPOINT_URL`, then to AWS's own.", awsURL),
 				"use_path_style": awsBool("Put the bucket in the URL's path and not in its host name, as most other servers need. Defaults to `false`."),
 				"requester_pays": awsBool("Accept the charges for requests to Requester Pays buckets. Defaults to `false`."),
-				"server_side_encryption": awsString("The encryption to ask for in writing Iceberg's metadata: `AES256`, `aws:kms` or `aws:kms:dsse`. "+
-					"Defaults to `aws:kms` with `kms_key_id`, and else to none, so that the bucket's own applies.", stringvalidator.OneOf(storage.ServerSideEncryptions...)),
-				"kms_key_id": awsString("The KMS key for that encryption. A bucket's policy that names a key compares its ARN. Defaults to the key that AWS manages for S3.",
+				"server_side_encryption": awsString("The encryption that the provider asks for when it writes Iceberg metadata: `AES256`, `aws:kms` or `aws:kms:dsse`. "+
+					"Defaults to `aws:kms` if `kms_key_id` is set. Otherwise the bucket's default encryption applies.", stringvalidator.OneOf(storage.ServerSideEncryptions...)),
+				"kms_key_id": awsString("The KMS key that encrypts new Iceberg metadata. Give the key's ARN if the bucket's policy names the key. Defaults to the key that AWS manages for S3.",
 					stringvalidator.LengthAtLeast(1), keyNeedsKMS{}),
 			}),
 		},
