@@ -132,7 +132,7 @@ func (o *checkOptions) arguments(paths []string) (plan.DDL, error) {
 	if _, known := ddl.DialectNamed(o.dialect); !known && o.dialect != "" {
 		return plan.DDL{}, usageErrorf("-dialect takes %s", ddl.DialectChoices)
 	}
-	variables, err := o.variables.byName("-var")
+	variables, err := o.variables.byName()
 	if err != nil {
 		return plan.DDL{}, err
 	}

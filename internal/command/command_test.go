@@ -57,11 +57,11 @@ func TestOptionsStandAnywhere(t *testing.T) {
 }
 
 func TestAssignments(t *testing.T) {
-	values, err := assignments{"env=dev", "filter=a=b, c", "env=prod", "none="}.byName("-var")
+	values, err := assignments{"env=dev", "filter=a=b, c", "env=prod", "none="}.byName()
 	if err != nil || len(values) != 3 || values["env"] != "prod" || values["filter"] != "a=b, c" {
 		t.Errorf("got %q and %v", values, err)
 	}
-	if _, err := (assignments{"hunter2"}).byName("-var"); err == nil || strings.Contains(err.Error(), "hunter2") {
+	if _, err := (assignments{"hunter2"}).byName(); err == nil || strings.Contains(err.Error(), "hunter2") {
 		t.Errorf("a value without a name: %v", err)
 	}
 }

@@ -56,7 +56,7 @@ func (o *exportOptions) run(ctx context.Context, c *console, args []string) erro
 	if len(args) == 0 {
 		return usageErrorf("name a folder")
 	}
-	variables, err := o.files.variables.byName("-var")
+	variables, err := o.files.variables.byName()
 	if err != nil {
 		return err
 	}

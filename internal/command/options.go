@@ -46,12 +46,12 @@ func (a *assignments) Set(assignment string) error {
 }
 
 // byName returns the values by their names. As in Terraform, the last one for a name counts.
-func (a assignments) byName(option string) (map[string]string, error) {
+func (a assignments) byName() (map[string]string, error) {
 	values := make(map[string]string, len(a))
 	for _, assignment := range a {
 		name, value, found := strings.Cut(assignment, "=")
 		if name = strings.TrimSpace(name); !found || name == "" {
-			return nil, usageErrorf("%s takes a name and a value, as in %[1]s env=prod", option)
+			return nil, usageErrorf("-var takes a name and a value, as in -var env=prod")
 		}
 		values[name] = value
 	}

@@ -72,12 +72,13 @@ func (v LoneView) Recheck(columns []catalog.Column, isWritten bool, in Surroundi
 	result, was := o.examine(in.Now), o.examine(in.Before)
 	ofQuery, ofColumns := v.freshFaults(result, was, columns, in)
 	const inOrder = "If its columns are worked out from its query, have its resource refer to this one, or name that in depends_on: it then follows the change."
-	if len(ofQuery) > 0 {
+	switch {
+	case len(ofQuery) > 0:
 		checks.ViewQuery.Errorf(&ps, nil, "The change would break a view", "The query of %s would fail. %s Change or remove the view too.", o.viewID(), v.describe(ofQuery))
-	} else if len(ofColumns) > 0 {
+	case len(ofColumns) > 0:
 		checks.ViewOutputs.Errorf(&ps, nil, "The change would break a view's columns",
 			"The columns of %s would not fit its query. %s Change them too. %s", o.viewID(), v.describe(ofColumns), inOrder)
-	} else if isWritten && !sameOutputs(result, was) {
+	case isWritten && !sameOutputs(result, was):
 		checks.ViewOutputs.Errorf(&ps, nil, "A view was planned before its table", "The plan of %s has its columns as they are before this change. %s", o.viewID(), inOrder)
 	}
 	return ps

@@ -44,8 +44,8 @@ func fill(v reflect.Value, depth int) {
 		if v.Type() == reflect.TypeFor[time.Time]() {
 			v.Set(reflect.ValueOf(time.Unix(1, 0)))
 		}
-		for i := range v.NumField() {
-			fill(v.Field(i), depth-1)
+		for _, field := range v.Fields() {
+			fill(field, depth-1)
 		}
 	}
 }

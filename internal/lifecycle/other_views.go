@@ -83,7 +83,8 @@ func (s *Session) breakageOf(ctx context.Context, stored catalog.Table) string {
 		source, presence := s.Source(ctx, key, new(problem.List)) // Another team's tables may be closed to this one.
 		if presence == Pending {
 			return ""
-		} else if presence == Present {
+		}
+		if presence == Present {
 			sources[key.String()] = source
 		}
 	}

@@ -184,10 +184,6 @@ func TestTheLastMetadataFileIsFoundByTheLog(t *testing.T) {
 			b.byProvider(unused(newTable("killed")))
 			return b.byProvider(unused(a))
 		},
-		"only a create that was cut short": func(b *bucket) commit {
-			b.files[b.byProvider(unused(a)).file] = []byte("{")
-			return commit{}
-		},
 		"a change that was killed and made again": func(b *bucket) commit {
 			base := b.commits(a, 3)
 			b.byProvider(base)
@@ -202,6 +198,14 @@ func TestTheLastMetadataFileIsFoundByTheLog(t *testing.T) {
 			wantEqual(t, "the file", file, want.file)
 		})
 	}
+}
+
+func TestACreateThatWasCutShortLeavesNoLastMetadataFile(t *testing.T) {
+	b := &bucket{t: t, files: map[string][]byte{}}
+	b.files[b.byProvider(unused(newTable("a"))).file] = []byte("{")
+	file, err := b.findLast()
+	must(t, err)
+	wantEqual(t, "the file", file, "")
 }
 
 func TestADoubtAboutTheLastMetadataFileNamesTheCandidates(t *testing.T) {

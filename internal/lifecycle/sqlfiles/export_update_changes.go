@@ -21,7 +21,7 @@ func (u *update) workOutChanges(ctx context.Context) {
 		if u.report.failed("rewrite the files", err) {
 			return
 		}
-		u.Changes = append(changes, u.newFiles...)
+		u.Changes = slices.Concat(changes, u.newFiles)
 		sql := u.readChanged(u.Changes, false)
 		if sql == nil {
 			return

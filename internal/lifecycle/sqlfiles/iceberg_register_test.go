@@ -62,9 +62,10 @@ func (f folder) wantRegistered(id, file string) {
 	lt.Want(f.World, "the metadata file", f.Table(id).IcebergMetadataFile(), file)
 }
 
-// wantFields takes each column as its name and its field id.
-func (f folder) wantFields(id string, fields ...string) {
+// wantFields takes each column of db.t as its name and its field id.
+func (f folder) wantFields(fields ...string) {
 	f.T.Helper()
+	const id = "db.t"
 	schema := f.Table(id).Parameters["current-schema"]
 	for _, field := range fields {
 		name, number, _ := strings.Cut(field, " ")
@@ -181,7 +182,7 @@ func TestARegisteredTableIsMadeAsItsStatementHasIt(t *testing.T) {
 			p := f.Plan()
 			f.wantIn(fmt.Sprint(p.List), "Registered tables are changed", c.shown)
 			p.Apply().Succeeds()
-			f.wantFields("db.t", c.fields...)
+			f.wantFields(c.fields...)
 			f.Plan().WantActions()
 		})
 	}
@@ -192,7 +193,7 @@ func TestARegistrationSwapsColumnsOnlyIfItKnowsThatTheyAreYetToBe(t *testing.T) 
 	f.write(twoColumns, "ALTER TABLE t RENAME COLUMN a TO c", "ALTER TABLE t RENAME COLUMN b TO a", "ALTER TABLE t RENAME COLUMN c TO b")
 	f.Config.AppliedThrough = plan.Set("1.sql:1")
 	f.Apply(checks.IcebergRegistered, checks.ColumnsRenamed)
-	f.wantFields("db.t", "a 2", "b 1")
+	f.wantFields("a 2", "b 1")
 
 	f.Config.AppliedThrough = plan.Text{}
 	f.wantRegistered("db.t", f.lose("db.t"))
@@ -237,7 +238,7 @@ func TestARegistrationThatFailsIsFinishedByTheNextApply(t *testing.T) {
 	p.Apply().Fails(checks.OperationFailed)
 	f.Mend()
 	f.Apply(checks.IcebergRegistered)
-	f.wantFields("db.t", "a 1", "c 2")
+	f.wantFields("a 1", "c 2")
 }
 
 func TestACopyOfATablesDirectoryIsNotRegistered(t *testing.T) {
@@ -391,7 +392,7 @@ func TestACallAloneLeavesTheTableToEngines(t *testing.T) {
 
 	f.write(call, "CREATE TABLE t (a string, c string, d int) USING iceberg"+inX)
 	f.Apply()
-	f.wantFields("db.t", "a 1", "c 2", "d 3")
+	f.wantFields("a 1", "c 2", "d 3")
 	f.write(call)
 	f.Plan().WantActions()
 

@@ -159,7 +159,7 @@ func compareCheckWithPlan(t *testing.T, random *rand.Rand) []sqlfiles.Finding {
 		if finding.File == "" {
 			checked = append(checked, brief(finding.Problem, finding.Detail))
 		} else if !strings.Contains(finding.Detail, "Only a plan can check its query") {
-			checked = append(checked, brief(finding.Problem, finding.Position.String()+": "+finding.Detail))
+			checked = append(checked, brief(finding.Problem, finding.String()+": "+finding.Detail))
 		}
 	}
 	slices.Sort(planned)
@@ -175,7 +175,7 @@ func offlineSession() *lifecycle.Session {
 }
 
 func (f folder) validate() lt.Findings {
-	return lt.Findings{T: f.World.T, List: sqlfiles.Validate(f.World.T.Context(), offlineSession(), f.Config)}
+	return lt.Findings{T: f.T, List: sqlfiles.Validate(f.T.Context(), offlineSession(), f.Config)}
 }
 
 func TestValidateFailsOnlyWhatEveryPlanWould(t *testing.T) {

@@ -40,6 +40,14 @@ func (j *job) commitOne() bool {
 	return true
 }
 
+// commitWithRetry tries once more after a commit that the engine gave up.
+func (j *job) commitWithRetry() bool {
+	if j.commitOne() {
+		return true
+	}
+	return j.commitOne()
+}
+
 // run commits until ctx ends. The pause leaves Terraform some of the processor.
 func (j *job) run(ctx context.Context) {
 	for ctx.Err() == nil {
@@ -89,7 +97,7 @@ func loseNoRow(l glueLab) {
 	var intrusions atomic.Int64
 	l.glue.Intercept(func(call gluetest.Call) gluetest.Fault {
 		if input, _ := call.Request["TableInput"].(gluetest.Object); call.Operation == "UpdateTable" && input["Name"] == "events" {
-			if j := intruder.Swap(nil); j != nil && (j.commitOne() || j.commitOne()) {
+			if j := intruder.Swap(nil); j != nil && j.commitWithRetry() {
 				intrusions.Add(1)
 			}
 		}

@@ -16,7 +16,7 @@ import (
 // secondFolder declares a metastore_ddl over one file beside the folder.
 func (s sqlLab) secondFolder(arguments string, statements ...string) string {
 	s.Write("second.sql", s.Expand(strings.Join(statements, ";\n")))
-	return fmt.Sprintf("resource \"metastore_ddl\" \"second\" {\n paths = [%q]\n database = \"$DB\"\n%s\n}\n", filepath.Join(s.Workspace.Dir, "second.sql"), arguments)
+	return fmt.Sprintf("resource \"metastore_ddl\" \"second\" {\n paths = [%q]\n database = \"$DB\"\n%s\n}\n", filepath.Join(s.Dir, "second.sql"), arguments)
 }
 
 func TestAccDDLKeepsToItsSavedPlan(t *testing.T) {
@@ -78,7 +78,7 @@ func TestAccDDLGuardsForgetAndIsDestroyedWithoutItsFiles(t *testing.T) {
 	s.Succeeds("plan", s.expanded([]string{"This resource holds no $DB.trps", "does not cover what is in it, so this plan drops $DB.trips."})...)
 
 	s.configure("")
-	s.Must(os.RemoveAll(filepath.Join(s.Workspace.Dir, "sql")))
+	s.Must(os.RemoveAll(filepath.Join(s.Dir, "sql")))
 	s.Fails("destroy -auto-approve", "terraform destroy -refresh=false")
 	s.Succeeds("destroy -auto-approve -refresh=false", "1 destroyed")
 	s.WantNoDatabase()

@@ -77,10 +77,10 @@ func applyScripts(l *providertest.Lab, generated ddltest.Migrations, applies int
 	s, files := newSQLLab(l), generated.Files()
 	// The scripts move tables to directories that nothing has made.
 	s.Write("main.tf", configWith(l, `storage = { check_files = "off" }`, fmt.Sprintf("resource \"metastore_ddl\" \"lake\" {\n paths = [%q]\n variables = { env = %q, root = %q }\n cascade = true\n dialect = \"hive\"\n}",
-		filepath.Join(s.Workspace.Dir, "sql"), generated.Variables["env"], generated.Variables["root"])))
+		filepath.Join(s.Dir, "sql"), generated.Variables["env"], generated.Variables["root"])))
 	for batch := range slices.Chunk(files, (len(files)+applies-1)/applies) {
 		for _, file := range batch {
-			l.Must(os.WriteFile(filepath.Join(s.Workspace.Dir, "sql", file.Path), []byte(file.Text), 0o600))
+			l.Must(os.WriteFile(filepath.Join(s.Dir, "sql", file.Path), []byte(file.Text), 0o600))
 		}
 		s.applies()
 	}

@@ -29,7 +29,7 @@ func TestAccViewsFollowIcebergColumns(t *testing.T) {
 		s.file("tables.sql", "CREATE TABLE g"+definition)
 		s.configure(`allow_unsafe_column_changes = ["$DB.g"]`+"\ndepends_on = [metastore_iceberg_table.e, metastore_ddl.other]",
 			locklessIcebergTable("e", "allow_unsafe_column_changes = true\ncolumns = ["+strings.Join(blocks, ", ")+"]"),
-			fmt.Sprintf("resource \"metastore_ddl\" \"other\" {\n paths = [%q]\n database = \"$DB\"\n allow_unsafe_column_changes = [\"$DB.f\"]\n}", s.Workspace.Dir+"/other.sql"))
+			fmt.Sprintf("resource \"metastore_ddl\" \"other\" {\n paths = [%q]\n database = \"$DB\"\n allow_unsafe_column_changes = [\"$DB.f\"]\n}", s.Dir+"/other.sql"))
 	}
 	tables := []string{"e", "f", "g"}
 	addViews := func(name, selected string) {

@@ -21,14 +21,14 @@ type sqlLab struct {
 
 func newSQLLab(l *providertest.Lab) sqlLab {
 	s := sqlLab{l, providertest.NewWorkspace(l.T, providertest.Factories)}
-	l.Must(os.Mkdir(filepath.Join(s.Workspace.Dir, "sql"), 0o755))
+	l.Must(os.Mkdir(filepath.Join(s.Dir, "sql"), 0o755))
 	s.configure("")
 	return s
 }
 
 // ddlBlock has a whole path, since the provider of a test does not run in the workspace.
 func (s sqlLab) ddlBlock(arguments string) string {
-	return fmt.Sprintf("resource \"metastore_ddl\" \"lake\" {\n paths = [%q]\n database = \"$DB\"\n%s\n}\n", filepath.Join(s.Workspace.Dir, "sql"), arguments)
+	return fmt.Sprintf("resource \"metastore_ddl\" \"lake\" {\n paths = [%q]\n database = \"$DB\"\n%s\n}\n", filepath.Join(s.Dir, "sql"), arguments)
 }
 
 func (s sqlLab) configure(arguments string, others ...string) {
@@ -191,8 +191,8 @@ func TestAccDDLRenamesAndReplaces(t *testing.T) {
 	s.file("V13__swap.sql", swap)
 	s.applies("1 changed")
 
-	s.Must(os.RemoveAll(filepath.Join(s.Workspace.Dir, "sql")))
-	s.Must(os.Mkdir(filepath.Join(s.Workspace.Dir, "sql"), 0o755))
+	s.Must(os.RemoveAll(filepath.Join(s.Dir, "sql")))
+	s.Must(os.Mkdir(filepath.Join(s.Dir, "sql"), 0o755))
 	tidy := func(rides string) {
 		s.file("all.sql", sqlDatabase, sqlZones, rides, "CREATE TABLE trips (id int) STORED AS TEXTFILE LOCATION 'file://$DIR/trips2'")
 	}
