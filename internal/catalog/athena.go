@@ -37,7 +37,7 @@ func checkForAthena(ps *problem.List, t Table, listed engines.Listed) {
 	}
 	if serde := t.Storage.Serde; serde != "" && !slices.Contains(athenasSerdes, serde) {
 		checks.AthenaSerde.Errorf(ps, problem.Path{"serde"}, "Serde that Athena lacks",
-			"Athena loads no serde but its own, and its guide does not list %.200s.", serde).
+			"Athena loads only its own serdes, and its guide does not list %.200s.", serde).
 			Advise(remedy.ChooseFormat{Formats: FormatNames()}).Offer(remedy.UnlistEngines)
 	}
 	for i, column := range t.Columns {
@@ -66,7 +66,7 @@ func checkColumnForAthena(ps *problem.List, at problem.Path, column Column, list
 	}
 	if holdsKind(parsed, hivetype.Void) {
 		checks.AthenaType.Errorf(ps, at.To("type"), "Type that Athena lacks",
-			"Athena has no type void, which column %q has. Write the type of the values that it is for.", column.Name).
+			"Column %q has the type void, which Athena lacks. Give the column the type of the values that it will hold.", column.Name).
 			Offer(remedy.UnlistEngines).DependsOn(at.To("name"))
 	}
 }
@@ -81,7 +81,7 @@ func CheckAthenaLocation(at problem.Path, text string, listed engines.Listed) (p
 	var fault string
 	switch {
 	case otherDrivers[l.scheme] == "s3":
-		fault = "Athena needs locations to begin with s3://, and this begins with " + l.scheme + "://. Write s3://"
+		fault = "Athena needs locations to begin with s3://, and this location begins with " + l.scheme + "://. Write s3://"
 	case l.scheme != "s3":
 		fault = "Athena reads only from S3, and this location is on " + l.scheme + ". Copy the files to s3://"
 	case s3Endpoint.MatchString(l.authority) || strings.HasPrefix(l.authority, "arn:"):

@@ -20,7 +20,7 @@ func checkAvroSchemaFollows(ps *problem.List, shown, wanted Table, listed engine
 	}
 	if fields, err := avroschema.Parse(literal.Value); err == nil && !slices.EqualFunc(wanted.Columns, fields, isColumnOf) {
 		checks.AvroSchema.Errorf(ps, problem.Path{"columns"}, "Columns differ from the Avro schema",
-			"In %s the columns of %s are those of its %s, so queries would not find the new ones. Make the same change in that schema.",
+			"In %s, the columns of %s are those of its %s, so queries would not find the new columns. Make the same change in that schema.",
 			readers, wanted.ID(), engines.AvroSchemaKey).
 			DependsOn(append(settingInputs(engines.AvroSchemaKey), everyColumn("name"), everyColumn("type"))...)
 	}

@@ -17,7 +17,7 @@ func checkStoredTypes(ps *problem.List, current StoredTable, server Server) {
 	for _, column := range current.Columns {
 		if hivetype.IsMisspelled(column.Type) {
 			checks.ServerSupport.Errorf(ps, nil, "Table cannot be altered",
-				"Column %q of %s is stored as %q, which %s cannot parse, so it fails every alter while %s is true.",
+				"Column %q of %s is stored as %q, which %s cannot parse, so the server fails every alter of the table while %s is true.",
 				column.Name, current.ID(), column.Type, server, server.TypeCheck.Setting).Advise(remedy.RecreateEntry)
 			return
 		}
@@ -52,7 +52,7 @@ func checkServerAccepts(ps *problem.List, before, after []Column, server Server)
 			advice = "Add and remove columns only at the end"
 		}
 		checks.ServerSupport.Errorf(ps, problem.Path{"columns", i, "type"}, "Change refused by this server",
-			"%s %s refuses that while %s is true. %s, or turn the setting off on the server.", what, server, server.TypeCheck.Setting, advice)
+			"%s %s refuses such a change while %s is true. %s, or turn the setting off on the server.", what, server, server.TypeCheck.Setting, advice)
 		if !SameName(before[i].Name, after[i].Name) {
 			return
 		}

@@ -19,7 +19,7 @@ func checkColons(ps *problem.List, t Table, listed engines.Listed) {
 		}
 		if failing := listed.Among(t.settings().FailOnColons()); failing != engines.None {
 			checks.ColumnSeparator.Errorf(ps, problem.Path{"columns", i, "name"}, "Separator in a column name",
-				`The name %.200q holds a colon, with which a table of this format cannot be used in %s: use "_".`, column.Name, failing).
+				`The name %.200q holds a colon, so a table of this format cannot be used in %s. Use "_" in place of the colon.`, column.Name, failing).
 				Offer(remedy.UnlistEngines).DependsOn(problem.Path{"serde"})
 		}
 	}
@@ -43,7 +43,7 @@ func checkCapitals(ps *problem.List, t Table, listed engines.Listed) {
 			}
 			checks.ColumnCase.Errorf(ps, at, "Name that is not found in Avro files",
 				"Spark's avro source writes the name %q as it stands, and %s would look for it in lower case and read NULL. "+
-					"Write it in lower case, or use the Avro serde alone, without Spark's source.", name, missing).
+					"Write the name in lower case, or use the Avro serde alone, without Spark's source.", name, missing).
 				DependsOn(settingInputs(engines.AvroSchemaKey, engines.AvroSchemaURLKey)...)
 		}
 	}
@@ -62,7 +62,7 @@ func checkAvroTypes(ps *problem.List, t Table, listed engines.Listed) {
 			if failing == engines.None || !holdsKind(parsed, kind) {
 				continue
 			}
-			fix := "Write int in its place"
+			fix := "Write int instead"
 			if !kind.IsInteger() {
 				fix = "Use the Avro serde alone, without Spark's source, which writes such a value in another form"
 			}

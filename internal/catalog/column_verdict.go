@@ -66,8 +66,8 @@ func (j *columnJudge) checkRemovals(edit columnEdit, keys []Column) {
 func (j *columnJudge) checkHistory() {
 	if _, err := j.table.history(); err != nil {
 		checks.ColumnReuse.Errorf(&j.problems, problem.Path{"columns"}, "The record of former columns is damaged",
-			"The parameter %s of %s cannot be read: %v. So the plan cannot tell whether a column would show a removed one's values. "+
-				"Restore the parameter in an engine, or remove it.", historyParameter, j.table.ID(), err)
+			"The parameter %s of %s cannot be read: %v. So the plan cannot tell whether a column would show the values of a removed "+
+				"column. Restore the parameter in an engine, or remove it.", historyParameter, j.table.ID(), err)
 	}
 }
 
@@ -144,11 +144,11 @@ func (j *columnJudge) refuse(ps *problem.List, step columnStep, concerned engine
 			step.newPath(), step.oldPath(), concerned, files).Advise(remedy.AllowNewColumns)
 	case step.returns != 0:
 		checks.ColumnReuse.Errorf(ps, step.at(), reuse,
-			"A removed column or field comes back, and its old values are still there. %s With that, %s may misread or fail on %s. "+
-				"Bring it back as it was, or choose another name.", step.describe(), concerned, files).Advise(remedy.AllowNewColumns)
+			"A removed column or field comes back, and its old values are still there. %s After that change, %s may misread or fail on %s. "+
+				"Bring the column back as it was, or choose another name.", step.describe(), concerned, files).Advise(remedy.AllowNewColumns)
 	default:
 		checks.MisreadFiles.Errorf(ps, step.at(), "Change would misread existing files",
-			"%s With that, %s may misread or fail on %s. %s", step.describe(), concerned, files, step.safeWay()).Advise(remedy.AllowNewColumns)
+			"%s After that change, %s may misread or fail on %s. %s", step.describe(), concerned, files, step.safeWay()).Advise(remedy.AllowNewColumns)
 	}
 }
 
@@ -173,8 +173,9 @@ func (j *columnJudge) checkBucketTypes(edit columnEdit, wanted *Bucketing) {
 			continue
 		}
 		checks.MisreadFiles.Errorf(&j.problems, problem.Path{"columns", edit.successors[i], "type"}, "Change would misread existing files",
-			"Column %q would change from %s to %s, but the files of %s are bucketed by it, and the hash of a value goes by its type. "+
-				"So %s may miss rows in joins and filters. Remove the bucketing too, or append a new column instead.",
+			"Column %q would change from %s to %s, but the files of %s are bucketed by that column, "+
+				"and a value's hash depends on its type. So %s may miss rows in joins and filters. "+
+				"Remove the bucketing too, or append a new column instead.",
 			old.Name, from, to, j.table.ID(), concerned).Advise(remedy.AllowNewColumns)
 	}
 }

@@ -52,17 +52,17 @@ func (s columnStep) describe() string {
 func (s columnStep) safeWay() string {
 	switch {
 	case s.kind == moved:
-		return "Keep the order, and add and remove only at the end."
+		return "Keep the order, and add and remove columns only at the end."
 	case s.kind == removed:
-		return "Keep it."
+		return "Keep the column."
 	case s.kind == supplanted:
-		return "Keep the name and give the new one in a view or, if the two are unrelated, remove the old one in an apply of its own."
+		return "Keep the old name, and give the new name in a view. If the two columns are unrelated, remove the old column in a separate apply."
 	case s.kind == renamed || s.kind == recased:
-		return "Keep the name, and give the new one in a view."
+		return "Keep the old name, and give the new name in a view."
 	case s.kind == retyped && hivetype.IsEngineSpecific(s.from):
 		return "To keep a type that only one engine has, leave columns out."
 	case s.kind == appended && s.site.isRow():
-		return "Make a new table instead."
+		return "Create a new table instead."
 	}
 	return "Append a new column instead."
 }

@@ -66,7 +66,7 @@ func (t Table) ValidateConstraints(constraints []Constraint) problem.List {
 			checks.Constraint.Errorf(&ps, at, "Duplicate constraint", "%s is given twice for %q.", c.Kind, on)
 		case c.Kind == ForeignKey && len(c.Columns) != len(c.ParentColumns):
 			checks.Constraint.Errorf(&ps, at, "Invalid foreign key",
-				"It has %d columns, and refers to %d of %s.", len(c.Columns), len(c.ParentColumns), c.Parent)
+				"The foreign key has %d columns, and refers to %d columns of %s.", len(c.Columns), len(c.ParentColumns), c.Parent)
 		}
 	}
 	return ps

@@ -123,7 +123,7 @@ func (c *constraintCarrier) checkExpression(check BoundConstraint) {
 
 func (c *constraintCarrier) refuse(constraint BoundConstraint, reason string) *problem.Problem {
 	refusal := checks.LostConstraint.Errorf(&c.problems, problem.Path{"columns"}, "Change would lose a constraint",
-		"The constraint %s cannot be kept: %s. Drop it first, with ALTER TABLE %s DROP CONSTRAINT %s.",
+		"The constraint %s cannot be kept: %s. Drop the constraint first, with ALTER TABLE %s DROP CONSTRAINT %s.",
 		constraint, reason, constraint.Table, constraint.Name)
 	refusal.DependsOn(everyColumn("name"))
 	return refusal

@@ -54,14 +54,14 @@ func (d Database) CheckCreate(server Server) problem.List {
 	switch successor := server.Successors.HasManagedLocations; {
 	case d.ManagedLocation == "" || server.HasManagedLocations:
 	case successor == "":
-		checks.ServerSupport.Errorf(&ps, at, "Not supported by this server", "%s has no place for a managed location. Leave it out.", server)
+		checks.ServerSupport.Errorf(&ps, at, "Not supported by this server", "%s cannot store a managed location. Leave managed_location out.", server)
 	default:
 		checks.ServerSupport.Errorf(&ps, at, "Not supported by this server",
-			"A managed location needs %s, and this server is %s, which would ignore it. Leave it out.", successor, server)
+			"A managed location needs %s, and this server is %s, which would ignore it. Leave managed_location out.", successor, server)
 	}
 	if d.Owner != "" && server.LacksDatabaseOwners {
 		checks.OwnerNotStored.Errorf(&ps, problem.Path{"owner"}, "The owner is not stored",
-			"%s has no place for a database's owner, so no engine would know of %.200q.", server, d.Owner).Advise(remedy.LeaveOwnerOut)
+			"%s cannot store a database's owner, so no engine would know of %.200q.", server, d.Owner).Advise(remedy.LeaveOwnerOut)
 	}
 	checkNameForAthena(&ps, problem.Path{"name"}, d.Name, server.Engines)
 	return ps
@@ -108,8 +108,8 @@ func (c DatabaseChange) Check(current Database, server Server) problem.List {
 	ps := wanted.CheckCreate(server).Without(current.CheckCreate(server)) // What is already stored has proved to fit.
 	ignored := func(attribute, stored string) {
 		checks.ServerSupport.Errorf(&ps, problem.Path{attribute}, "Change ignored by this server",
-			"%s reports success but never changes a database's %s; that needs %s. Keep it as %q, "+
-				"or recreate the database once it is empty.", server, attribute, server.Successors.AltersDatabases, stored)
+			"%s reports success but never changes a database's %s. Such a change needs %s. "+
+				"Keep the value %q, or recreate the database once it is empty.", server, attribute, server.Successors.AltersDatabases, stored)
 	}
 	switch {
 	case current.Comment == wanted.Comment:
@@ -117,7 +117,7 @@ func (c DatabaseChange) Check(current Database, server Server) problem.List {
 		ignored("comment", current.Comment)
 	case strings.TrimSpace(wanted.Comment) == "" && !server.ClearsDatabaseComments:
 		checks.ServerSupport.Errorf(&ps, problem.Path{"comment"}, "Change ignored by this server",
-			"%s reports success but never clears a database's comment. Keep it as %q, or give it other text.", server, current.Comment)
+			"%s reports success but never clears a database's comment. Keep the comment %q, or give it other text.", server, current.Comment)
 	}
 	switch {
 	case current.Location == wanted.Location:
@@ -136,7 +136,7 @@ func CheckDatabaseDrop(name string, contents []Key) problem.List {
 	switch {
 	case SameName(name, "default"):
 		checks.DatabaseInUse.Errorf(&ps, nil, "Cannot destroy the default database",
-			"Engines count on it, so it is never dropped.").Advise(remedy.KeepObject)
+			"Engines count on the default database, so the provider never drops it.").Advise(remedy.KeepObject)
 	case len(contents) > 0:
 		checks.DatabaseInUse.Errorf(&ps, nil, "Database is not empty",
 			"%s still holds %s.", name, SampleOfContents(contents)).Advise(remedy.EmptyDatabase)

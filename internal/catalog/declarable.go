@@ -37,7 +37,7 @@ func (t StoredTable) Declarable() (Table, problem.List) {
 		}
 		if !p.Warning && !slices.Contains(dropped, attribute) && declared.leaveOut(attribute, p.Path) {
 			checks.PartlyImported.Warnf(&warnings, nil, "Imported without its "+problem.Path{attribute}.String(),
-				"%s cannot be declared as it is stored, so that part is not managed. %s", t.ID(), p.Detail).Advise(p.Remedy)
+				"A part of %s cannot be declared as it is stored, so Terraform does not manage that part. %s", t.ID(), p.Detail).Advise(p.Remedy)
 			if attribute != "parameters" && attribute != "serde_parameters" {
 				dropped = append(dropped, attribute)
 			}

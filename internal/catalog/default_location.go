@@ -20,8 +20,8 @@ func DefaultTableLocation(parent string, table Key) string {
 // SharedDirectory refuses to give a new table, by default, the directory of another.
 func SharedDirectory(newcomer, occupant Key, location string) (ps problem.List) {
 	checks.SharedDirectory.Errorf(&ps, nil, "Two tables would share a directory",
-		"%s has no location, so it would get %s. That is the directory of %s, since a table keeps its own when it is renamed. "+
-			"Each would read and overwrite the other's files. Give %[1]s a location.", newcomer, location, occupant)
+		"%s has no location, so it would get %s. That directory already belongs to %s. "+
+			"Each table would read and overwrite the other's files. Give %[1]s a location.", newcomer, location, occupant)
 	return ps
 }
 

@@ -103,14 +103,15 @@ func (s Storage) WithFormat(name string) (Storage, problem.List) {
 	if !known {
 		checks.StorageFormat.Errorf(&ps, problem.Path{"format"}, "Unknown format",
 			"%.50q is not one of %s. %s", name, strings.Join(FormatNames(), ", "),
-			cmp.Or(formatAdvice[strings.ToLower(name)], "For any other, set serde, input_format and output_format."))
+			cmp.Or(formatAdvice[strings.ToLower(name)], "For any other format, set serde, input_format and output_format."))
 		return s, ps
 	}
 	expected := maps.Collect(storage.byAttribute())
 	for attribute, class := range s.byAttribute() {
 		if class != "" && class != expected[attribute] {
 			checks.StorageFormat.Errorf(&ps, problem.Path{attribute}, "Format and class clash",
-				"The %s of format %q is %s. Leave this out, or leave format out and set all three classes.", attribute, name, expected[attribute])
+				"The %s of format %q is %s. Leave this attribute out, or leave format out and set all three classes.",
+				attribute, name, expected[attribute])
 		}
 	}
 	return storage, ps
@@ -121,7 +122,7 @@ var formatAdvice = map[string]string{
 	"jsonfile": `Write "json".`,
 	"tsv":      `Write "text", with "field.delim" = "\t" in serde_parameters.`,
 	"iceberg":  "An Iceberg table is a metastore_iceberg_table.",
-	"delta":    "Only an engine can create a Delta table; import it afterwards, without a format.",
+	"delta":    "Only an engine can create a Delta table. Import the table afterwards, without a format.",
 }
 
 // Format returns the short name of s, or "" if it has none.

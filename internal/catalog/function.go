@@ -52,7 +52,8 @@ func (f Function) ValidateFor(server Server) problem.List {
 	checkResources(&ps, "archives", f.Archives, &limits)
 	if count := len(f.Jars) + len(f.Files) + len(f.Archives); limits.FunctionResources > 0 && count > limits.FunctionResources {
 		checks.SizeLimit.Errorf(&ps, nil, "Too many resources",
-			"The function has %d jars, files and archives, and %s holds %d. Put several into one archive.", count, server, limits.FunctionResources)
+			"The function has %d jars, files and archives, and %s holds at most %d. Put several of them into one archive.",
+			count, server, limits.FunctionResources)
 	}
 	return ps
 }
@@ -64,7 +65,7 @@ func checkResources(ps *problem.List, attribute string, uris []string, limits *L
 		switch {
 		case textcheck.HasCredentials(uri):
 			checks.FunctionResource.Errorf(ps, at, "Invalid resource",
-				"It holds credentials, which anyone who can read the catalog would see. Give them to the engines instead.")
+				"The address holds credentials, which anyone who can read the metastore would see. Give the credentials to the engines instead.")
 		case uri == "" || textcheck.IsPadded(uri) || textcheck.HasControl(uri):
 			checks.FunctionResource.Errorf(ps, at, "Invalid resource",
 				"%.200q is empty, or has a control character or a space at one end.", uri)

@@ -57,8 +57,9 @@ func (e IcebergEntry) checkNamesForGlueClient(ps *problem.List, listed engines.L
 	failing := listed.Among(engines.Spark | engines.Hive)
 	refuse := func(attribute, name string) {
 		checks.IcebergName.Errorf(ps, problem.Path{attribute}, "Name that Iceberg's client refuses",
-			`Iceberg's client for Glue takes no "-" in a name, and at most %d characters in a database's. So %s would fail on %q, `+
-				"unless the catalog property glue.skip-name-validation is set there. Choose another name.", longestDatabaseName, failing, name)
+			`Iceberg's client for Glue takes no "-" in a name, and at most %d characters in a database's name. `+
+				"So %s would fail on %q, unless the catalog property glue.skip-name-validation is set there. Choose another name.",
+			longestDatabaseName, failing, name)
 	}
 	if failing != engines.None && (strings.Contains(e.Database, "-") || len(e.Database) > longestDatabaseName) {
 		refuse("database", e.Database)
@@ -104,7 +105,8 @@ func (c TableChange) checkIcebergParameters(current StoredTable) (ps problem.Lis
 		stored, present := current.Parameters[key]
 		if at := (problem.Path{"parameters", problem.MapKey(key)}); !present || stored != value {
 			checks.IcebergParameters.Errorf(&ps, at, "The parameter would reach no engine",
-				"%s is an Iceberg table, whose properties every engine reads from its metadata. This would set %.200s only in the metastore's copy.",
+				"%s is an Iceberg table, whose properties every engine reads from its metadata. "+
+					"The change would set %.200s only in the metastore's copy.",
 				current.ID(), key).Advise(remedy.MoveToIceberg{Label: current.Name}).DependsOn(at)
 		}
 	}

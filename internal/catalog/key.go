@@ -49,8 +49,8 @@ func (k Key) String() string {
 // NameTaken refuses to give an object the name of another.
 func NameTaken(key Key) (ps problem.List) {
 	checks.AlreadyExists.Errorf(&ps, problem.Path{"name"}, "The new name is taken",
-		"The metastore already has %s, and nothing is overwritten. Rename or drop that first, in an apply of its own. "+
-			"To swap two names, go by way of a third.", key)
+		"The metastore already has %s, and nothing is overwritten. Rename or drop that object first, in a separate apply. "+
+			"To swap two names, use a third name in between.", key)
 	return ps
 }
 
@@ -82,7 +82,8 @@ func (o Origin) CheckUnchanged(name string, found Origin) problem.List {
 	var ps problem.List
 	if o.Differs(found) {
 		checks.StalePlan.Errorf(&ps, nil, "The plan is stale",
-			"Another client has dropped %s since the plan, and made it anew at %s. It is left as it is. Plan again, with a refresh.", name, found)
+			"Another client has dropped %s since the plan, and created it again at %s. The new object is left as it is. Plan again, with a refresh.",
+			name, found)
 	}
 	return ps
 }

@@ -77,7 +77,7 @@ func (l *Limits) checkText(ps *problem.List, at problem.Path, what, text string,
 	if len(text) <= most {
 		return
 	}
-	length, unit := len(text), "bytes in this catalog"
+	length, unit := len(text), "bytes in this metastore"
 	if !l.InBytes {
 		length, unit = lengthOf(text), "characters"
 	}
@@ -89,7 +89,7 @@ func (l *Limits) checkText(ps *problem.List, at problem.Path, what, text string,
 // checkLine is checkText for a text that some servers keep to one line.
 func (l *Limits) checkLine(ps *problem.List, at problem.Path, what, text string, most int) {
 	if l.OneLine && strings.ContainsAny(text, "\r\n") {
-		checks.TextCharacter.Errorf(ps, at, "Invalid character", "%s holds only one line in this catalog. Put a space in place of each line break.", what)
+		checks.TextCharacter.Errorf(ps, at, "Invalid character", "%s holds only one line in this metastore. Put a space in place of each line break.", what)
 	}
 	l.checkLines(ps, at, what, text, most)
 }
@@ -98,7 +98,7 @@ func (l *Limits) checkLine(ps *problem.List, at problem.Path, what, text string,
 func (l *Limits) checkLines(ps *problem.List, at problem.Path, what, text string, most int) {
 	if l.OneLine {
 		if found := strings.IndexFunc(text, isRefusedControl); found >= 0 {
-			checks.TextCharacter.Errorf(ps, at, "Invalid character", "%s cannot hold the character %U in this catalog. Take it out.", what, text[found])
+			checks.TextCharacter.Errorf(ps, at, "Invalid character", "%s cannot hold the character %U in this metastore. Remove the character.", what, text[found])
 		}
 	}
 	l.checkText(ps, at, what, text, most)

@@ -85,12 +85,12 @@ func (l *Limits) checkLocation(ps *problem.List, at problem.Path, text string, m
 	l.checkLines(ps, at, "A location", text, most)
 	if textcheck.HasCredentials(text) {
 		checks.LocationForm.Errorf(ps, at, "Invalid location",
-			"It holds credentials, which anyone who can read the catalog would see. Give them to the engines instead.")
+			"The location holds credentials, which anyone who can read the metastore would see. Give the credentials to the engines instead.")
 	} else if fault := locationFault(text); fault != "" {
 		checks.LocationForm.Errorf(ps, at, "Invalid location", "%.200q %s.", text, fault)
 	} else if l.SchemeRequired && LocationScheme(text) == "" {
 		checks.LocationForm.Errorf(ps, at, "Invalid location",
-			"%.200q has no scheme, and this catalog has no default file system to complete it with. Write it as s3://bucket/path.", text)
+			"%.200q has no scheme, and this metastore has no default file system to complete it with. Write it as s3://bucket/path.", text)
 	}
 }
 

@@ -58,9 +58,9 @@ func ReservedParameter(key, value string) string {
 	case IsVolatileParameter(key):
 		return "the server or an engine rewrites it, so it would never stop drifting; read it from the data source instead"
 	case strings.EqualFold(key, ExternalParameter):
-		return "every table that this provider makes is external, and it sets the parameter itself"
+		return "every table that this provider creates is external, and the provider sets the parameter itself"
 	case key == CommentParameter:
-		return "it is the comment attribute; set that instead"
+		return "it is the comment attribute; set comment instead"
 	case strings.EqualFold(key, purgeParameter) && isTrue(value):
 		return "it makes the server delete the table's files when anyone drops the table"
 	case key == translatedParameter:

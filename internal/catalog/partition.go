@@ -121,7 +121,7 @@ func (c PartitionChange) CheckExisting(name string, current Partition) problem.L
 		return nil
 	}
 	var ps problem.List
-	const advice = "Nothing is overwritten. List it as it is and apply, and then change it."
+	const advice = "Nothing is overwritten. Declare the partition as the metastore has it, apply, and then change it."
 	if movesLocation(current.Location, c.After.Location) {
 		checks.AlreadyExists.Errorf(&ps, problem.Path{"partitions"}, "Partition already exists",
 			"%s exists at another location, %s. %s", name, current.Location, advice)

@@ -20,8 +20,8 @@ type PartitionIndex struct {
 // CheckDropWithIndexes refuses to drop a stored table while the server is making one of its indexes.
 func (t StoredTable) CheckDropWithIndexes(indexes []PartitionIndex) (ps problem.List) {
 	if at := slices.IndexFunc(indexes, func(index PartitionIndex) bool { return index.Building }); at >= 0 {
-		checks.ServerSupport.Errorf(&ps, nil, "A partition index is being made",
-			"%s cannot be dropped while its partition index %s is being made. Plan again once that is done.", t.ID(), indexes[at].Name)
+		checks.ServerSupport.Errorf(&ps, nil, "A partition index is being built",
+			"%s cannot be dropped while its partition index %s is being built. Plan again once the index is ready.", t.ID(), indexes[at].Name)
 	}
 	return ps
 }
@@ -35,8 +35,8 @@ func (t StoredTable) CheckReplaceWithIndexes(indexes []PartitionIndex) problem.L
 	}
 	if len(names) > 0 {
 		checks.LostPartitionIndex.Errorf(&ps, nil, "The replacement would lose a partition index",
-			"%s has the partition indexes %s, which the new table would lack. Keep the table and its partition keys, "+
-				"or delete the indexes first and make them again afterwards.", t.ID(), Sample(names))
+			"%s has the partition indexes %s, which the new table would lack. "+
+				"Keep the table and its partition keys, or delete the indexes first and create them again afterwards.", t.ID(), Sample(names))
 	}
 	return ps
 }
@@ -50,7 +50,8 @@ func (d DeclaredPartitions) CheckIndexed(keys []Column, indexes []PartitionIndex
 		for i, key := range keys[:min(len(keys), len(name.Values))] {
 			if index := refusingIndex(indexes, key, name.Values[i]); index != nil {
 				checks.ServerSupport.Errorf(ps, at, "A partition index forbids the value",
-					"The partition index %s takes only values of the type %s for the key %q, and %q is none. Change the value, or delete the index.",
+					"The partition index %s takes only values of the type %s for the key %q, and %q is not such a value. "+
+						"Change the value, or delete the index.",
 					index.Name, key.Type, key.Name, name.Values[i])
 			}
 		}

@@ -141,7 +141,8 @@ func (h Inheritance) CheckNewColumns(name string, p StoredPartition, listed engi
 		table := h.table.InFormatOf(p)
 		if harmed := listed.Among(table.Files(true).TypeMisreaders(from, to) &^ table.Files(false).TypeMisreaders(from, to)); harmed != engines.None {
 			checks.PartitionsUnreadable.Errorf(&ps, nil, "New columns would misread a partition",
-				"The partition %s of %s has column %q as %s, and would get the table's %s. %s can read its files only while it keeps the old type.",
+				"The partition %s of %s has column %q as %s, and would get the table's type %s. "+
+					"%s can read the partition's files only while the partition keeps the old type.",
 				name, h.table.ID(), column.Name, from, to, harmed).Advise(remedy.KeepPartitionColumns)
 			break
 		}

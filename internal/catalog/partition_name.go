@@ -52,7 +52,7 @@ func unescape(text string) (plain string, err error) {
 		const asciiBits = 7
 		character, tooWide := strconv.ParseUint(code[1:], 16, asciiBits)
 		if tooWide != nil {
-			err = fmt.Errorf(`%s is no escape that Hive writes: type a non-ASCII character as it is, and a "%%" as %%25`, code)
+			err = fmt.Errorf(`%s is not an escape that Hive writes: type a non-ASCII character as it is, and a "%%" as %%25`, code)
 		}
 		return string(rune(character))
 	})

@@ -38,7 +38,7 @@ func TestInvalidPartitions(t *testing.T) {
 	wantProblem(t, catalog.DeclaredPartitions{"day=2026/01": {}}.Validate(), "written %2F")
 	wantProblem(t, catalog.DeclaredPartitions{"day=": {}}.Validate(), "__HIVE_DEFAULT_PARTITION__")
 	wantProblem(t, catalog.DeclaredPartitions{"k=%C3%A9": {}}.Validate(), "type a non-ASCII character as it is")
-	wantProblem(t, catalog.DeclaredPartitions{"k=a:b": {}, "K=a%3Ab": {}}.Validate(), "are one partition")
+	wantProblem(t, catalog.DeclaredPartitions{"k=a:b": {}, "K=a%3Ab": {}}.Validate(), "name the same partition")
 	wantProblem(t, catalog.DeclaredPartitions{"k=a": {Location: "cold"}}.Validate(), `partitions["k=a"].location`)
 	wantProblem(t, catalog.DeclaredPartitions{"k=a": {Parameters: map[string]string{"numFiles": "1"}}}.Validate(), "never stop drifting")
 	wantProblem(t, catalog.DeclaredPartitions{"b=1/a=1": {}}.CheckAgainst(columns("a int; b int"), hive4), "named a=.../b=...")

@@ -47,7 +47,7 @@ func checkTemplateFollows(ps *problem.List, shown, changed Table, listed engines
 	}
 	if to, _ := DirectoryAt(changed.Location); from.Contains(template) && !to.Contains(template) {
 		checks.ProjectionChange.Errorf(ps, problem.Path{"location"}, "The template keeps the old location",
-			"%s would go on reading the partitions in %s, since they lie where %s says. Change that with the location.",
+			"%s would go on reading the partitions in %s, since %s still points there. Change the template together with the location.",
 			projecting, from, projection.TemplateKey).DependsOn(atTemplate)
 	}
 }
@@ -63,7 +63,8 @@ func (t Table) CheckProjected(locations map[string]string, projecting engines.Se
 	if len(missed) > 0 {
 		checks.ProjectionChange.Errorf(&ps, nil, "Partitions are not projected",
 			"With projection, registered partitions are ignored in %s, so the rows of %s of %s would not be read. "+
-				"Have the projection's values and %s cover them, or leave projection off.", projecting, Sample(missed), t.ID(), projection.TemplateKey)
+				"Have the projection's values and %s cover those partitions, or leave projection off.",
+			projecting, Sample(missed), t.ID(), projection.TemplateKey)
 	}
 	return ps
 }

@@ -30,7 +30,7 @@ func (c TableChange) checkProtected(current StoredTable, server Server, changed 
 	case format != "" && !server.MayCompareAndSet:
 		return NoCompareAndSet(current, server)
 	case format != "":
-		refuse(format+" keeps that in its own metadata; change it through an engine",
+		refuse(format+" keeps the value in its own metadata; change it through an engine",
 			"name", "columns", "partition_keys", "location", "format", "serde_parameters", "bucketing", "skew")
 	case current.isManaged():
 		refuse("the table is managed, so the server would move its files", "name")
@@ -42,7 +42,8 @@ func (c TableChange) checkProtected(current StoredTable, server Server, changed 
 		refuse(translatedParameter+" is set, so the server would move its files", "name")
 	}
 	if current.hasSparkSource() && current.TableFormat() == "" {
-		refuse("Spark made it with USING "+current.sparkProvider()+", and would go on reading it as before. Write a new table with Spark instead", "format", "bucketing")
+		refuse("Spark created the table with USING "+current.sparkProvider()+", and would go on reading the table as before. "+
+			"Write a new table with Spark instead", "format", "bucketing")
 	}
 	return ps
 }
@@ -77,7 +78,7 @@ func (t StoredTable) CheckReplace(hasPartitions bool) problem.List {
 }
 
 func (t StoredTable) checkDrop(hasPartitions bool, force problem.Remedy) problem.List {
-	const filesStay = "Its files stay in any case."
+	const filesStay = "The table's files stay in any case."
 	var ps problem.List
 	switch {
 	case t.isTransactional():
@@ -89,7 +90,7 @@ func (t StoredTable) checkDrop(hasPartitions bool, force problem.Remedy) problem
 			t.ID(), t.Parameters[icebergMetadataParameter], filesStay).Advise(force)
 	case hasPartitions:
 		checks.TableHasData.Errorf(&ps, nil, "Table has partitions",
-			"%s cannot be dropped while it has partitions, which would go with it. %s", t.ID(), filesStay).Advise(force)
+			"%s cannot be dropped while it has partitions, which would be dropped with the table. %s", t.ID(), filesStay).Advise(force)
 	}
 	return ps
 }
@@ -104,7 +105,7 @@ func (t StoredTable) CheckRepartition(hasPartitions, force bool) problem.List {
 			"%s is a transactional, Iceberg or Delta table, and a plain external table in its place could not read its files.", t.ID())
 	case hasPartitions && !force:
 		checks.TableHasData.Errorf(&ps, at, "Table has partitions",
-			"Other partition keys mean replacing %s, which drops all its partitions from the catalog. Their files would stay.",
+			"A change of the partition keys replaces %s, which drops all its partitions from the metastore. Their files would stay.",
 			t.ID()).Advise(remedy.ForceRepartition)
 	}
 	return ps

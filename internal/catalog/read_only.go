@@ -21,7 +21,7 @@ func (d Database) CheckWritable() problem.List { return checkWritable(d.Key(), d
 
 func checkWritable(key Key, readOnly string) (ps problem.List) {
 	if readOnly != "" {
-		checks.ReadOnlyObject.Errorf(&ps, nil, "The object is only read",
+		checks.ReadOnlyObject.Errorf(&ps, nil, "The object is read-only",
 			"%s is %s, which this provider reads but never changes or drops. Manage it with the provider hashicorp/aws.", key, readOnly).
 			Advise(remedy.KeepObject)
 	}
@@ -31,7 +31,7 @@ func checkWritable(key Key, readOnly string) (ps problem.List) {
 // CheckWritableWithin refuses to create, change or drop an object in a stored database that only stands for another.
 func (d Database) CheckWritableWithin(object Key) (ps problem.List) {
 	if d.ReadOnly != "" {
-		checks.ReadOnlyObject.Errorf(&ps, nil, "The database is only read",
+		checks.ReadOnlyObject.Errorf(&ps, nil, "The database is read-only",
 			"%s is %s, so a write to %s would reach the database that it stands for. Declare the object under the name of that database, "+
 				"with a provider for its catalog.", d.Key(), d.ReadOnly, object).Advise(remedy.KeepObject)
 	}
@@ -39,8 +39,8 @@ func (d Database) CheckWritableWithin(object Key) (ps problem.List) {
 }
 
 func refuseRegistryColumns(table Key) (ps problem.List) {
-	checks.ReadOnlyObject.Errorf(&ps, problem.Path{"columns"}, "The columns are only read",
-		"%s takes its columns from a schema in Glue's Schema Registry, and Glue holds either those or a table's own. "+
-			"Change the schema there, and declare the columns that the table then has.", table)
+	checks.ReadOnlyObject.Errorf(&ps, problem.Path{"columns"}, "The columns are read-only",
+		"%s takes its columns from a schema in Glue's Schema Registry. A table with such a schema cannot have columns of its own. "+
+			"Change the schema in the registry, and declare the columns that the table then has.", table)
 	return ps
 }

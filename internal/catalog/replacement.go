@@ -63,7 +63,7 @@ func (c TableChange) checkGainsKeys(ps *problem.List, old StoredTable, listed en
 		return
 	}
 	checks.MisreadFiles.Errorf(ps, problem.Path{"partition_keys"}, "Change would misread existing files",
-		"The files of %s lie in no partition, so %s would return none of their rows once it has partition keys.", old.ID(), readers).
+		"The files of %s lie in no partition, so %s would return none of their rows once the table has partition keys.", old.ID(), readers).
 		Advise(remedy.AllowNewLayout).DependsOn(problem.Path{"location"})
 }
 
@@ -125,7 +125,7 @@ func (c TableChange) checkLostSettings(ps *problem.List, old StoredTable) {
 	shown := old.AsDeclared()
 	refuse := func(attribute, what string) *problem.Problem {
 		return checks.LostSettings.Errorf(ps, problem.Path{attribute}, "The replacement would lose a setting",
-			"%s has %s, which the configuration leaves out. The new table would lack that, so engines may read its files in another way.",
+			"%s has %s, which the configuration leaves out. The new table would lack that setting, so engines may read its files in another way.",
 			old.ID(), what).Advise(remedy.DeclareAsStored)
 	}
 	if len(shown.Columns) > 0 && c.After.Columns == nil && !old.EngineOwnsColumns() && !c.After.namesAvroSchema() {

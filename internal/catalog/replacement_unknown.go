@@ -14,8 +14,8 @@ func (c TableChange) refuseUnknown(ps *problem.List, old StoredTable, unproven b
 	for _, at := range c.Unknown {
 		if c.decidesReading(at, old) || unproven && at[0] == "location" {
 			checks.ReplacementUnknown.Errorf(ps, at, "The replacement cannot be checked",
-				"%s is not known until apply, so the plan cannot tell whether the new %s would read the old one's files rightly. "+
-					"The apply could tell only after the drop. First apply what that value depends on, with -target.", at, old.ID())
+				"%s is not known until apply, so the plan cannot tell whether the new %s would read the old table's files correctly. "+
+					"The apply could tell only after the drop. First apply the resources that the value depends on, with -target.", at, old.ID())
 			return
 		}
 	}

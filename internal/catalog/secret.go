@@ -79,7 +79,8 @@ func (l *leftOut) warning(object Key) problem.List { return WarnOfSecretsLeftOut
 func WarnOfSecretsLeftOut(object Key, places []string) (ps problem.List) {
 	if len(places) > 0 {
 		checks.SecretsLeftOut.Warnf(&ps, nil, "Imported without its secrets",
-			"%s seems to hold a secret in %s. That stays on the server as it is, and out of the plan and the state.", object, strings.Join(places, ", "))
+			"%s seems to hold a secret in %s. The secret stays in the metastore as it is, and is left out of the plan and the state.",
+			object, strings.Join(places, ", "))
 	}
 	return ps
 }

@@ -53,7 +53,7 @@ func (t Table) Misreaders(other Table, listed engines.Listed) engines.Set {
 func checkSettings(ps *problem.List, shown, wanted Table, listed engines.Listed) {
 	const summary = "Change would misread existing files"
 	if spark := listed.Among(shown.sourceMisreaders(wanted)); spark != engines.None {
-		checks.MisreadFiles.Errorf(ps, sourcePath, summary, "%s would read the files of %s through %s in place of %s, by other rules.",
+		checks.MisreadFiles.Errorf(ps, sourcePath, summary, "%s would read the files of %s through %s in place of %s, and so by other rules.",
 			spark, shown.ID(), wanted.describeSparksReader(), shown.describeSparksReader()).
 			Advise(remedy.AllowNewLayout).DependsOn(sourcePath)
 	}

@@ -95,7 +95,7 @@ func (c serdeCheck) checkOneByte(s engines.Setting) {
 	}
 	if first, size := utf8.DecodeRuneInString(s.Value); size == len(s.Value) && first <= unicode.MaxLatin1 {
 		// That byte is the whole character in a file in Latin-1.
-		c.refuse(s, c.readers, fault+", and so splits no file in UTF-8 rightly").Warning = true
+		c.refuse(s, c.readers, fault+", and so cannot split a file in UTF-8 correctly").Warning = true
 		return
 	}
 	c.refuseLong(s, fault, "For a longer field delimiter, use the serde MultiDelimitSerDe")
@@ -123,7 +123,7 @@ func (c serdeCheck) checkEncoding() {
 		}
 	}
 	if ignoring != engines.None {
-		c.refuse(meant, ignoring, "this serde reads every file as UTF-8, and so garbles other characters than ASCII's. Write the files in UTF-8").
+		c.refuse(meant, ignoring, "this serde reads every file as UTF-8, and so garbles characters outside ASCII. Write the files in UTF-8").
 			Offer(remedy.UnlistEngines)
 	}
 }
@@ -136,7 +136,7 @@ func (c serdeCheck) checkCSV() {
 		s := c.Read(engines.Hive, key)
 		switch rival, clashes := taken[s.Meaning]; {
 		case s.Key != "" && s.Value == "":
-			c.refuse(s, c.readers, "an empty one fails every query. Leave it out, or write one character")
+			c.refuse(s, c.readers, "an empty value fails every query. Leave it out, or write one character")
 		case utf8.RuneCountInString(s.Value) > 1:
 			c.refuseLong(s, "the serde takes only its first character", "Write one")
 			continue
@@ -170,7 +170,7 @@ func (c serdeCheck) checkCSVTypes() {
 			continue
 		}
 		found := checks.TypedCSV.Errorf(c.problems, problem.Path{"columns", i, "type"}, "CSV columns are read as strings",
-			"The CSV serde gives column %q to %s as a string, whatever its type, so it sorts and compares as text: 9 comes after 10.",
+			"The CSV serde gives column %q to %s as a string, whatever its type, so the values sort and compare as text: 9 comes after 10.",
 			column.Name, asText).Advise(fix).Offer(remedy.UnlistEngines)
 		found.DependsOn(append(settingInputs(), problem.Path{"columns", i, "name"})...)
 	}
@@ -211,14 +211,15 @@ func (c serdeCheck) checkRegex() {
 	switch groups, err := javaregex.Groups(s.Value); {
 	case s.Key == "":
 		checks.RegexSyntax.Errorf(c.problems, problem.Path{"serde_parameters"}, "No expression",
-			"The serde needs an %s, without which every query fails in %s. Give it one, with a group for each column.",
+			"The serde needs an %s, without which every query fails in %s. Give the table a regular expression with a group for each column.",
 			engines.RegexKey, c.readers).DependsOn(inputs...)
 	case err != nil:
 		checks.RegexSyntax.Errorf(c.problems, settingPath(s), "Expression does not compile",
 			"Java cannot compile %s, so every query would fail in %s: %v. Correct the expression.", engines.RegexKey, c.readers, err).DependsOn(inputs...)
 	case len(c.table.Columns) > 0 && groups != len(c.table.Columns):
 		checks.RegexGroups.Errorf(c.problems, settingPath(s), "Expression does not fit the columns",
-			"%s has %d groups and the table %d columns, so queries would fail in %s. Give it one group for each column, and write any other as (?:...).",
+			"%s has %d groups and the table %d columns, so queries would fail in %s. "+
+				"Give the expression one group for each column, and write any other group as (?:...).",
 			engines.RegexKey, groups, len(c.table.Columns), c.readers).DependsOn(append(inputs, problem.Path{"columns"})...)
 	}
 	c.checkEncoding()

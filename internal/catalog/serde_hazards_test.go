@@ -74,7 +74,7 @@ func TestHazardsOfTables(t *testing.T) {
 		{table: inFormat("csv", `separatorChar=\t`), want: "error: first character"},
 		{table: inFormat("csv", "field.delim=;"), want: "error: Set separatorChar"},
 		{table: inFormat("csv", "field.delim=;", "separatorChar=;", `quoteChar="`, `escapeChar="`)},
-		{table: inFormat("csv", "quoteChar="), want: "error: an empty one"},
+		{table: inFormat("csv", "quoteChar="), want: "error: an empty value"},
 		{table: inFormat("csv", `separatorChar="`), want: `error: ["separatorChar"]`},
 
 		{table: having(inFormat("csv"), "id int, s varchar(3)"), want: `error: column "id" to Spark 3.5, Spark 4 and Trino as a string`},

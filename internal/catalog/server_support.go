@@ -18,7 +18,7 @@ func (s Server) CheckRename(from, to Key, wayForward problem.Remedy) (ps problem
 	if from.Table == to.Table && from.Function == to.Function {
 		at = problem.Path{"database"}
 	}
-	checks.ServerSupport.Errorf(&ps, at, "The catalog has no renames", "%s cannot rename %s to %s.", s, from, to).Advise(wayForward)
+	checks.ServerSupport.Errorf(&ps, at, "The metastore cannot rename objects", "%s cannot rename %s to %s.", s, from, to).Advise(wayForward)
 	return ps
 }
 
@@ -36,7 +36,7 @@ func (c TableChange) checkRename(current StoredTable, server Server) problem.Lis
 func (s Server) CheckForced(database Key, force bool, wayForward problem.Remedy) (ps problem.List) {
 	if s.DropsDatabaseContents && !force {
 		checks.DatabaseInUse.Errorf(&ps, nil, "The database may not be empty",
-			"%s drops a database with all its tables, and leaves out of a listing those that the caller may not see. "+
+			"%s drops a database with all its tables, and its listings leave out the tables that the caller may not see. "+
 				"So nothing proves that %s is empty.", s, database).Advise(wayForward)
 	}
 	return ps
@@ -50,7 +50,8 @@ func (t Table) NeedsDefaultLocation() bool {
 // NoDefaultLocation refuses a new table that needs a default location, in a database that has none.
 func NoDefaultLocation(table Key, server Server) (ps problem.List) {
 	checks.ServerSupport.Errorf(&ps, problem.Path{"location"}, "The table would have no directory",
-		"%s names no directory, its database has no location, and %s has no warehouse to choose one from.", table, server).Advise(remedy.LocateEither)
+		"%s names no directory, its database has no location, and %s has no warehouse from which to choose a directory.",
+		table, server).Advise(remedy.LocateEither)
 	return ps
 }
 
@@ -74,8 +75,9 @@ func checkStoredView(current, wanted StoredTable, server Server) (ps problem.Lis
 	limits := server.limits()
 	if longest := max(len(wanted.SQL), len(wanted.ExpandedSQL)); limits.InBytes && longest > limits.ViewText {
 		checks.TextLength.Errorf(&ps, problem.Path{"sql"}, "Value too long",
-			"The view takes %d bytes as it is stored, and %s holds %d. Trino's form has the columns too, and is a third longer for being in base64. "+
-				"Move a part of the query into another view.", longest, server, limits.ViewText)
+			"The view takes %d bytes as it is stored, and %s holds at most %d. "+
+				"Trino's form has the columns too, and is a third longer because it is in base64. Move a part of the query into another view.",
+			longest, server, limits.ViewText)
 	}
 	if current.IsView() {
 		ps.Add(wanted.CheckViewOwner(server).Tolerating(current.CheckViewOwner(server)))

@@ -60,8 +60,9 @@ func (c TableChange) recases(current StoredTable) bool {
 func (c TableChange) refuseNewCase(ps *problem.List, current StoredTable, listed engines.Listed) {
 	if concerned := listed.Among(engines.Spark); !c.AllowUnsafe && concerned != engines.None {
 		checks.ColumnCase.Errorf(ps, problem.Path{"columns"}, "Letter case decides what is read",
-			"A name in %s would change its letter case. For %s that is a rename, since the json source finds values by their exact names: "+
-				"those in files with the old spelling would read as NULL. Keep the spelling that the files have.", current.ID(), concerned).
+			"A name in %s would change its letter case. For %s, such a change is a rename, "+
+				"since the json source finds values by their exact names. Values in files with the old spelling would read as NULL. "+
+				"Keep the spelling that the files have.", current.ID(), concerned).
 			Advise(remedy.AllowNewColumns)
 	}
 }

@@ -97,7 +97,7 @@ func checkSparkDefaults(ps *problem.List, t Table) {
 		name, isDefault := strings.CutPrefix(key, SparkDefaultPrefix)
 		if isDefault && !slices.Contains(columnNames(slices.Concat(t.Columns, t.PartitionKeys)), name) {
 			checks.ColumnReference.Errorf(ps, problem.Path{"parameters", problem.MapKey(key)}, "Unknown column",
-				"The key of a default ends in the name of a column, in lower case, and the table has no %.200q.", name).
+				"The key of a column's default must end in the column's name, in lower case, and the table has no column %.200q.", name).
 				DependsOn(everyColumn("name"), problem.Path{"partition_keys", problem.Every{}, "name"})
 		}
 	}

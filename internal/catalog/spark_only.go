@@ -95,7 +95,8 @@ func lackingType(c Column) engines.Set {
 func checkKeepsHiveColumns(ps *problem.List, columns []Column) {
 	if i := slices.IndexFunc(columns, hasSparksType); i >= 0 {
 		checks.ServerSupport.Errorf(ps, problem.Path{"columns", i, "type"}, "The table's entry cannot hold this type",
-			"Column %q has a type that only Spark knows, and the table is stored for every engine. Use another type, or make a new table over the same files.",
+			"Column %q has a type that only Spark knows, and the table is stored for every engine. "+
+				"Use another type, or create a new table over the same files.",
 			columns[i].Name)
 	}
 }

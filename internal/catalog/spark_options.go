@@ -68,7 +68,7 @@ func (c serdeCheck) checkAgreesWithSource() {
 			at = settingPath(option)
 		}
 		checks.SerdeSetting.Errorf(c.problems, at, "Engines read the files differently",
-			"Only Spark goes by the options of its CSV source. In %s, %s. Set %s to match.", c.readers, fault, key).
+			"Only Spark follows the options of its CSV source. In %s, %s. Set %s to match.", c.readers, fault, key).
 			Offer(remedy.UnlistEngines).DependsOn(settingInputs(key, "sep", "delimiter", "header", "quote", "escape")...)
 	}
 	twins := csvTwins
@@ -90,7 +90,7 @@ func (c serdeCheck) checkAgreesWithSource() {
 func (c serdeCheck) checkOptionsBeyondSerde() {
 	for _, option := range c.OptionsBeyondSerde() {
 		checks.SerdeSetting.Errorf(c.problems, settingPath(option), "Engines read the files differently",
-			"Only Spark goes by the option %s, so %s would return other rows. Leave it out.", option.Key, c.readers).
+			"Only Spark follows the option %s, so %s would return other rows. Leave the option out.", option.Key, c.readers).
 			Offer(remedy.UnlistEngines).DependsOn(problem.Path{"serde"}, sourcePath)
 	}
 }

@@ -29,7 +29,7 @@ func TestColumnChanges(t *testing.T) {
 	}{
 		{"parquet", "ID integer; city string; zone string; tip double", nil},
 		{"orc", "id bigint; city string; zone string", nil},
-		{"parquet", "id bigint; city string; zone string", []string{"columns[0].type", "With that, Spark 3.5 may"}},
+		{"parquet", "id bigint; city string; zone string", []string{"columns[0].type", "After that change, Spark 3.5 may"}},
 		{"parquet", "id int; city string", []string{`columns: Column "zone" would be removed`, "column_removal"}},
 		{"parquet", "id int; town string; city string; zone string", nil},
 		{"parquet", "id int; zone string; city string", nil},
@@ -76,7 +76,7 @@ func TestLayoutChanges(t *testing.T) {
 	check([]string{"are parquet and would be read as orc"}, withFormat("orc"), withLocation(strings.Replace(declared.Location, "s3:", "s3a:", 1)))
 	check(nil, withFormat("hudi"))
 	check([]string{"not written with this bucketing"}, withBuckets(4, "id"))
-	wantProblem(t, change(declared, withLocation("/bare")).Check(declared.New(), hive1), "Write it with its scheme")
+	wantProblem(t, change(declared, withLocation("/bare")).Check(declared.New(), hive1), "Write the location with its scheme")
 }
 
 func TestWhatPartitionsKeep(t *testing.T) {
@@ -105,7 +105,7 @@ func TestOnlyWhatChangedIsWritten(t *testing.T) {
 	if diff := cmp.Diff(want, edited.Apply(current)); diff != "" {
 		t.Error(diff)
 	}
-	wantProblem(t, change(declared, withColumns("id int; city string; tip float")).Check(current, hive1), "would undo that unseen")
+	wantProblem(t, change(declared, withColumns("id int; city string; tip float")).Check(current, hive1), "would undo a change that the plan did not show")
 }
 
 func TestProtectedTables(t *testing.T) {

@@ -44,7 +44,7 @@ func checkStorageComplete(ps *problem.List, s Storage) {
 	for attribute, class := range s.byAttribute() {
 		if class == "" {
 			checks.StorageFormat.Errorf(ps, problem.Path{attribute}, "Incomplete storage",
-				"serde, input_format and output_format go together. For text files the last two are %s and %s.", textInput, textOutput)
+				"serde, input_format and output_format must be set together. For text files the last two are %s and %s.", textInput, textOutput)
 		}
 	}
 }
@@ -90,7 +90,7 @@ func (c TableChange) check(current StoredTable, server Server) problem.List {
 	if c.ChangesColumns() && c.Before.Columns != nil && !SameColumns(shown.Columns, c.Before.Columns) &&
 		!SameColumns(shown.Columns, c.After.Columns) {
 		checks.StalePlan.Errorf(&ps, problem.Path{"columns"}, "Columns changed since the plan",
-			"Someone has changed the columns of %s, and this update would undo that unseen. Plan again.", current.ID()).
+			"Someone has changed the columns of %s, and this update would undo a change that the plan did not show. Plan again.", current.ID()).
 			DependsOn(everyColumn("name"), everyColumn("type"), everyColumn("comment"))
 		return ps
 	}
@@ -113,7 +113,7 @@ func (c TableChange) check(current StoredTable, server Server) problem.List {
 	}
 	if slices.Contains(changed, "location") && server.KeepsBarePaths && !server.Limits.SchemeRequired && LocationScheme(c.After.Location) == "" {
 		checks.ServerSupport.Errorf(&ps, problem.Path{"location"}, "Not supported by this server",
-			"%s would store the bare path, which each engine then resolves in its own way. Write it with its scheme.", server)
+			"%s would store the bare path, which each engine then resolves in its own way. Write the location with its scheme.", server)
 	}
 	if slices.Contains(changed, "location") {
 		checkTemplateFollows(&ps, shown, c.Apply(current).AsDeclared(), server.Engines)

@@ -110,22 +110,25 @@ func (i Impact) Check(behind LeftBehind, inherited []Trait) (ps problem.List) {
 	}
 	if len(behind.InLocation) > 0 {
 		checks.PartitionsKeepLocation.Errorf(&ps, problem.Path{"location"}, "Existing partitions keep their locations",
-			"Partitions of %s would stay in %s, such as %s. %s would go on reading them there, and lose their rows once that directory goes.",
+			"Partitions of %s would stay in %s, such as %s. %s would go on reading the partitions there, "+
+				"and would lose their rows once that directory is deleted.",
 			id, i.Before.AsDeclared().Location, firstFew(behind.InLocation), all).Advise(wayForward(TraitLocation))
 	}
 	const summary = "Existing partitions keep their format"
 	switch harmed := i.listed.Among(engines.All &^ readingEachFormat); {
 	case len(behind.InFormat) > 0 && harmed != engines.None:
 		checks.PartitionsKeepFormat.Errorf(&ps, problem.Path{"format"}, summary,
-			"Partitions of %s would keep their old format or serde parameters, such as %s. %s may read their files with the table's new ones, "+
-				"and then fail or give wrong values.", id, firstFew(behind.InFormat), harmed).Advise(wayForward(TraitFormat))
+			"Partitions of %s would keep their old format or serde parameters, such as %s. "+
+				"%s may read their files with the table's new settings, and then fail or give wrong values.",
+			id, firstFew(behind.InFormat), harmed).Advise(wayForward(TraitFormat))
 	case len(behind.Reread) > 0:
 		checks.PartitionsKeepFormat.Errorf(&ps, problem.Path{"parameters"}, summary,
-			"Partitions of %s would keep their old files, such as %s. %s would read those with the table's new parameters.",
+			"Partitions of %s would keep their old files, such as %s. %s would read the old files with the table's new parameters.",
 			id, firstFew(behind.Reread), all).Advise(wayForward(TraitLocation))
 	case len(behind.InFormat) > 0:
 		checks.PartitionsKeepFormat.Warnf(&ps, problem.Path{"format"}, summary,
-			"Partitions of %s keep their old format or serde parameters, such as %s. That is right only while they keep their old files.",
+			"Partitions of %s keep their old format or serde parameters, such as %s. "+
+				"Engines read these partitions correctly only while the partitions keep their old files.",
 			id, firstFew(behind.InFormat))
 	}
 	return ps
@@ -145,7 +148,7 @@ func (i Impact) CheckKept(inherited []Trait) (ps problem.List) {
 	case hasRegex && shown.Storage.Serde == regexSerde && len(shown.Columns) != len(wanted.Columns) && !i.change.AllowUnsafe &&
 		i.listed.Among(engines.Spark) != engines.None:
 		checks.PartitionsUnreadable.Errorf(&ps, problem.Path{"columns"}, "Existing partitions could not be read",
-			"The partitions of %s keep their old %s, which has another number of groups, so %s would fail on them.",
+			"The partitions of %s keep their old %s, which has a different number of groups, so %s would fail on them.",
 			shown.ID(), regexParameter, i.listed.Among(engines.Spark)).Advise(remedy.Cascade)
 	default:
 		if step, harmed := i.laterMisreading(); harmed != engines.None {
@@ -154,7 +157,8 @@ func (i Impact) CheckKept(inherited []Trait) (ps problem.List) {
 				step.describe(), shown.ID(), harmed).Advise(remedy.Cascade)
 		} else if !slices.Contains(inherited, TraitColumns) {
 			checks.PartitionsKeepColumns.Warnf(&ps, problem.Path{"columns"}, "Existing partitions do not follow",
-				"The partitions of %s keep their old columns, so a value that is later written to one of them may not be read as the table declares it.",
+				"The partitions of %s keep their old columns, so a value that is later written to such a partition may not be read as the "+
+					"table declares it.",
 				shown.ID()).Advise(remedy.Cascade)
 		}
 	}
@@ -162,8 +166,8 @@ func (i Impact) CheckKept(inherited []Trait) (ps problem.List) {
 	harmed := i.listed.Among(engines.All &^ engines.Spark)
 	if harmed != engines.None && i.After.Bucketing != nil && !i.After.Bucketing.Same(i.Before.Bucketing) {
 		checks.PartitionsKeepFormat.Errorf(&ps, problem.Path{"bucketing"}, "Existing partitions keep their bucketing",
-			"The partitions of %s would keep their old bucketing, which no sync changes, and %s may fail on a partition whose bucketing "+
-				"is not the table's.", shown.ID(), harmed).Advise(remedy.RegisterAnew)
+			"The partitions of %s would keep their old bucketing, which no partition sync changes, "+
+				"and %s may fail on a partition whose bucketing is not the table's.", shown.ID(), harmed).Advise(remedy.RegisterAnew)
 	}
 	return ps.Proven(i.change.Unknown)
 }

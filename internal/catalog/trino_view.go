@@ -159,7 +159,7 @@ func (v TrinoView) Validate() problem.List {
 	v.checkDefaults(&ps)
 	if v.Columns != nil && len(v.Columns) == 0 || len(v.Columns) > MaxColumns {
 		checks.ColumnCount.Errorf(&ps, problem.Path{"columns"}, "Invalid number of columns",
-			"A Trino view lists each column of its query, 1 to %d of them, and this has %d.", MaxColumns, len(v.Columns))
+			"A Trino view lists each column of its query, 1 to %d of them, and this view has %d.", MaxColumns, len(v.Columns))
 		return ps
 	}
 	names := nameSet{}

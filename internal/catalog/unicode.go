@@ -128,8 +128,8 @@ func mapped[T any](items []T, convert func(T) T) []T {
 func (t StoredTable) CheckNamesItsDirectory(declared string) (ps problem.List) {
 	if old := t.AsDeclared().Location; old != composed(old) && SameLocation(declared, old) {
 		checks.LeftBehind.Errorf(&ps, problem.Path{"location"}, "The replacement would leave its files behind",
-			"The files of %s are at %+q, which Terraform can only spell in Unicode's composed form, and that is another directory. "+
-				"Make the new table with an engine, and import it.", t.ID(), old)
+			"The files of %s are at %+q. Terraform can spell that location only in Unicode's composed form, which names another directory. "+
+				"Create the new table with an engine, and import it.", t.ID(), old)
 	}
 	return ps
 }

@@ -46,8 +46,9 @@ func (l *Limits) checkColumnComment(ps *problem.List, at problem.Path, column Co
 	}
 	if length := lengthOf(column.Comment); length > l.ColumnComment && length <= l.RoomyColumnComment {
 		checks.CommentLength.Errorf(ps, at, "Comment may be too long",
-			"A column's comment holds at most %d characters on most servers of this release, and this has %d. Shorten it, unless the server "+
-				"has room, as one on PostgreSQL usually does. If it then refuses or cuts the comment, the apply fails.", l.ColumnComment, length)
+			"A column's comment holds at most %d characters on most servers of this release, and this comment has %d. "+
+				"Shorten it, unless the server has room, as a server on PostgreSQL usually does. "+
+				"If the server then refuses or cuts the comment, the apply fails.", l.ColumnComment, length)
 	}
 }
 

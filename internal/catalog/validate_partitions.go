@@ -33,7 +33,7 @@ func CheckPartitionCount(count int) problem.List {
 	var ps problem.List
 	if count > MaxPartitions {
 		checks.SizeLimit.Errorf(&ps, problem.Path{"partitions"}, "Too many partitions",
-			"There are %d, and the limit for one resource or data source is %d. Split them between several.", count, MaxPartitions)
+			"There are %d partitions, and the limit for one resource or data source is %d. Split them between several.", count, MaxPartitions)
 	}
 	return ps
 }
@@ -44,7 +44,7 @@ func (d DeclaredPartitions) Validate() problem.List {
 	return d.checkEach(func(ps *problem.List, at problem.Path, spelling string, name PartitionName) {
 		canonical := name.String()
 		if other, repeated := spellings[canonical]; repeated {
-			checks.PartitionName.Errorf(ps, at, "Duplicate partition", "%q and %q are one partition.", other, spelling)
+			checks.PartitionName.Errorf(ps, at, "Duplicate partition", "%q and %q name the same partition.", other, spelling)
 		}
 		spellings[canonical] = spelling
 		widestLimits.checkPartition(ps, at, canonical, name.Values, d[spelling])

@@ -210,7 +210,7 @@ func checkBucketing(ps *problem.List, b *Bucketing, references columnReferences)
 	}
 	if b.Count < 1 || b.Count > maxBuckets {
 		checks.Bucketing.Errorf(ps, problem.Path{"bucketing", "count"}, "Invalid bucket count",
-			"The count is 1 to %d, not %d.", maxBuckets, b.Count)
+			"The number of buckets must be 1 to %d, not %d.", maxBuckets, b.Count)
 	}
 	checkReferences(ps, problem.Path{"bucketing", "columns"}, b.Columns, references)
 	seen := nameSet{}
@@ -230,7 +230,7 @@ func checkSkew(ps *problem.List, s *Skew, references columnReferences, limits *L
 	for i, values := range s.Values {
 		if len(values) != len(s.Columns) {
 			checks.Skew.Errorf(ps, problem.Path{"skew", "values", i}, "Wrong number of skewed values",
-				"Each entry has one value for each of the %d skewed columns, and this has %d.", len(s.Columns), len(values)).
+				"Each entry has one value for each of the %d skewed columns, and this entry has %d.", len(s.Columns), len(values)).
 				DependsOn(problem.Path{"skew", "columns"})
 		}
 		var entry strings.Builder
@@ -291,8 +291,8 @@ func checkFormatNeeds(ps *problem.List, t Table) {
 				"CSV cannot hold the %s in column %q: Spark and Trino would read it as a string.", parsed.Kind, column.Name).Advise(remedy.TextForNesting)
 		case format == "avro" && hasNonStringMapKey(parsed):
 			checks.AvroMapKey.Errorf(ps, problem.Path{"columns", i, "type"}, "Map key not supported by Avro",
-				"Avro's maps have only string keys, and column %q has a map with another key, so Spark and Trino would fail on the table. "+
-					"Give the map string keys, or use another format.", column.Name)
+				"Avro's maps have only string keys, and column %q has a map with keys of another type, "+
+					"so Spark and Trino would fail on the table. Give the map string keys, or use another format.", column.Name)
 		}
 	}
 }

@@ -165,7 +165,7 @@ func TestCreateOnAServer(t *testing.T) {
 	wantProblem(t, table(withLocation("s3://lake/")).CheckCreate(hive3))
 	wantProblem(t, table(withLocation("s3://lake/")).CheckCreate(hive4), "root of a bucket")
 	wantProblem(t, table(withFormat("")).CheckCreate(hive4), "format: Set format to one of parquet")
-	wantProblem(t, table(func(t *catalog.Table) { t.Storage.OutputFormat = "" }).CheckCreate(hive4), "output_format: ", "go together")
+	wantProblem(t, table(func(t *catalog.Table) { t.Storage.OutputFormat = "" }).CheckCreate(hive4), "output_format: ", "must be set together")
 	wantProblem(t, table(func(t *catalog.Table) { t.Columns = nil }).CheckCreate(hive4), "until an engine adds them")
 }
 

@@ -56,6 +56,6 @@ func checkSQL(ps *problem.List, sql string) {
 	case slices.ContainsFunc(tokens, isLoneQuote):
 		checks.ViewQuery.Errorf(ps, at, "Invalid query", "A quote is never closed.")
 	case slices.Contains(tokens, ";"):
-		checks.ViewQuery.Errorf(ps, at, "Invalid query", "A view holds one query, and this has several statements.")
+		checks.ViewQuery.Errorf(ps, at, "Invalid query", "A view holds one query, and this text has several statements.")
 	}
 }

@@ -156,7 +156,8 @@ func (c TableChange) checkWithTrino(current StoredTable, shown Table, listed eng
 		wanted.checkDefaults(&ps)
 	case c.Before.Dialect == c.After.Dialect:
 		checks.StalePlan.Errorf(&ps, at, "Dialect changed since the plan",
-			"Someone has stored %s in the dialect %q, and this update would undo that unseen. Plan again.", current.ID(), shown.Dialect)
+			"Someone has stored %s in the dialect %q, and this update would undo a change that the plan did not show. Plan again.",
+			current.ID(), shown.Dialect)
 	case listed.Among(shown.Dialect.Engines()) == engines.None:
 	case c.After.Dialect == TrinoDialect:
 		checks.ViewReaders.Warnf(&ps, at, "Other engines lose the view",

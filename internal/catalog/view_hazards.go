@@ -61,8 +61,9 @@ func (v TrinoView) checkNames(ps *problem.List, readers engines.Set) {
 	}
 	if len(bareTables(words)) > 0 {
 		checks.ViewTableName.Errorf(ps, problem.Path{"sql"}, "Incomplete table name",
-			"Every query of the view would fail in %s. Write each table as catalog.database.table, with the engine's name for the catalog. "+
-				"A shorter name is completed from default_catalog and default_schema, never from the reader's.", readers).
+			"Every query of the view would fail in %s. Write each table as catalog.database.table, "+
+				"with the name that the engine has for the catalog. "+
+				"A shorter name is completed from default_catalog and default_schema, never from the reader's session.", readers).
 			DependsOn(problem.Path{"default_catalog"}, problem.Path{"default_schema"})
 	}
 }

@@ -148,7 +148,8 @@ func (t StoredTable) checkNewQuery(shown, wanted Table) (ps problem.List) {
 		return nil
 	}
 	at := problem.Path{"sql"}
-	const summary, detail = "Column without an output", "The query of %s returns nothing named %s. Give each output its column's name, with AS."
+	const summary, detail = "Column without an output", "The query of %s returns nothing named %s. " +
+		"Give each output of the query its column's name, with AS."
 	outputs, orphans := t.outputsFor(shown, wanted)
 	after := selectListOf(wanted.SQL)
 	// Hive keeps a view's own column names in the expanded text, which the new query replaces.
@@ -166,7 +167,7 @@ func (t StoredTable) checkNewQuery(shown, wanted Table) (ps problem.List) {
 	if shown.SQL != composed(shown.SQL) {
 		found := checks.QueryUnicode.Errorf(&ps, at, "Query changes its Unicode form",
 			"The stored query of %s has decomposed characters, and Terraform writes them composed. A literal then matches other rows. "+
-				`To keep one, write its accents as escapes, such as 'e\u0301'.`, t.ID())
+				`To keep a literal as it is, write its accents as escapes, such as 'e\u0301'.`, t.ID())
 		found.Warning = !recomposesLiteral(shown.SQL, wanted.SQL)
 	}
 	return ps

@@ -72,7 +72,7 @@ func checkSparksTypes(ps *problem.List, columns []Column, readers engines.Set) {
 	for i, column := range columns {
 		if failing := readers & lackingType(column); failing != engines.None {
 			checks.SparkOnly.Errorf(ps, problem.Path{"columns", i, "type"}, "Only Spark could read the view",
-				"Column %q is of type %s, so queries would fail in %s. A CAST can give it another type.", column.Name, column.Type, failing).
+				"Column %q is of type %s, so queries would fail in %s. A CAST can give the column another type.", column.Name, column.Type, failing).
 				Advise(remedy.UnlistEngines)
 		}
 	}

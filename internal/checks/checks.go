@@ -8,7 +8,7 @@ package checks
 import "terraform-provider-metastore/internal/problem"
 
 // Registry lists every check of this package.
-var Registry = problem.Registry{WhyBinding: "it guards against a loss, or no right result is possible where it fails"}
+var Registry = problem.Registry{WhyBinding: "it guards against a loss, or no correct result is possible if it fails"}
 
 // binding is for a check that keeps files from being deleted or moved, or objects from being dropped unseen, for the
 // failure of an operation, and for an error after which no right result is possible.

@@ -41,7 +41,8 @@ func (r *renderer) renderBeam(hadoop settings) {
 		CheckForm(r.problems, at.To("keytab_copy"), b.KeytabCopy, fileForm)
 		r.checkNotTheKeytab(at.To("keytab_copy"), b.KeytabCopy)
 		if r.keytab() == "" {
-			jobcheck.Kerberos.Errorf(r.problems, at.To("keytab_copy"), "No keytab", "keytab_copy is a copy of kerberos.keytab. Set that too.")
+			jobcheck.Kerberos.Errorf(r.problems, at.To("keytab_copy"), "No keytab", "keytab_copy is a copy of kerberos.keytab. "+
+				"Set kerberos.keytab too.")
 		}
 		appendItems(spark, sparkFiles, b.KeytabCopy)
 		addExecutorLogin(spark, b.KeytabCopy)

@@ -55,7 +55,8 @@ func (h HDFS) check(p *problem.List) {
 		at, addresses := problem.Path{"hdfs", "nameservices", problem.MapKey(name)}, h.Nameservices[name]
 		CheckForm(p, at, name, nameserviceForm)
 		if len(slices.Compact(slices.Sorted(slices.Values(addresses)))) < 2 && !slices.ContainsFunc(addresses, HasUnknown) {
-			jobcheck.Nameservice.Errorf(p, at, "Too few name nodes", "A nameservice has two or more name nodes. With one, write locations as hdfs://host:8020/path.")
+			jobcheck.Nameservice.Errorf(p, at, "Too few name nodes", "A nameservice has two or more name nodes. "+
+				"With a single name node, write locations as hdfs://host:8020/path.")
 		}
 		for i, address := range addresses {
 			checkNameNode(p, at.To(i), address)

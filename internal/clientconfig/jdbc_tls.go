@@ -51,8 +51,9 @@ func CheckDatabaseTLS(p *problem.List, at problem.Path, address, driverClass str
 	}
 	if !textcheck.IsLoopback(host) {
 		jobcheck.DatabaseTLS.Errorf(p, at, "No TLS option for the database",
-			"Nothing tells the JDBC driver to use TLS, so it would log in to any server that answers, with or without it.%s "+
-				"Set the option %s to %s, or to %s if the network is protected in another way.", misspelt, driver.options[0], driver.verifying, driver.off)
+			"Nothing tells the JDBC driver to use TLS, so it would log in to any server that answers, "+
+				"with or without TLS.%s Set the option %s to %s, or to %s if the network is protected in another way.",
+			misspelt, driver.options[0], driver.verifying, driver.off)
 	}
 }
 

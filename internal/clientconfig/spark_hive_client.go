@@ -67,7 +67,8 @@ func (s Spark) hiveClient(p *problem.List) settings {
 func (s Spark) checkMetastoreVersion(p *problem.List, builtInJars bool) {
 	at := problem.Path{"spark", "metastore_version"}
 	if s.MetastoreVersion != "" && s.Version == "" {
-		jobcheck.ClientVersion.Errorf(p, at, "No Spark version", "Each Spark loads only some Hive clients. Set spark.version too, so that this one can be checked.")
+		jobcheck.ClientVersion.Errorf(p, at, "No Spark version", "Each Spark loads only some Hive clients. "+
+			"Set spark.version too, so that metastore_version can be checked.")
 	}
 	if !isVersion(s.Version) || !isVersion(s.MetastoreVersion) {
 		return

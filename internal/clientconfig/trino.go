@@ -56,7 +56,7 @@ func (r *renderer) addTrinoThrift(properties settings) {
 		}
 		if offered := commaList(k.Protection); slices.Equal(slices.Compact(offered), []string{"integrity"}) {
 			jobcheck.Kerberos.Warnf(r.problems, problem.Path{"kerberos", "protection"}, "Protection that Trino lacks",
-				"Trino offers a metastore only privacy and authentication, so it cannot log in to one that accepts only integrity. "+
+				"Trino offers a metastore only privacy and authentication, so it cannot log in to a metastore that accepts only integrity. "+
 					"Add privacy to the server's hadoop.rpc.protection.")
 		}
 		properties["hive.metastore.authentication.type"] = "KERBEROS"

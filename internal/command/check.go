@@ -40,8 +40,8 @@ The exit status is 0 if there are at most warnings, and 1 if there is an error.`
 		options.Var(&o.warnOnly, "warn-only", "the `checks` whose errors become warnings, such as typed_csv or typed_csv:sales.raw")
 		options.Var(&o.engines, "engines", fmt.Sprintf("the `engines` that use the tables, from %s (default %s)",
 			strings.Join(engines.All.Names(), ", "), strings.Join(engines.Default.Names(), ",")))
-		options.StringVar(&o.hive, "hive", "", "hold the objects against the limits of this `release` of Hive, such as 3.1")
-		options.BoolVar(&o.glue, "glue", false, "hold the objects against the limits of the AWS Glue Data Catalog")
+		options.StringVar(&o.hive, "hive", "", "compare the objects with the limits of this `release` of Hive, such as 3.1")
+		options.BoolVar(&o.glue, "glue", false, "compare the objects with the limits of the AWS Glue Data Catalog")
 		options.StringVar(&o.format, "format", "text", "the `form` of the findings: text, json or github")
 		return o.run
 	},

@@ -142,7 +142,7 @@ func TestCheckFindsWhatEveryMetastoreWouldRefuse(t *testing.T) {
 func TestEachSentenceOfAFindingHasOneStop(t *testing.T) {
 	inFolderWith(t, map[string]string{"1.sql": "CREATE EXTERNAL TABLE t (a integr) STORED AS ORC; INSERT INTO t VALUES (1); CREATE TABEL u"})
 	got := runCommand(t.Context(), "check", "1.sql").stdout
-	for _, want := range []string{"int? Check: ", "there. To pass over", `"TABEL". Check: `} {
+	for _, want := range []string{"int? Check: ", "there. To skip", `"TABEL". Check: `} {
 		if !strings.Contains(got, want) {
 			t.Errorf("no %q in\n%s", want, got)
 		}
@@ -166,7 +166,7 @@ func TestCheckRefusesAWrongCommandLine(t *testing.T) {
 		"sql -format xml":            "text, json or github",
 		"sql -dialect mysql":         "-dialect takes",
 		"sql -engines flink":         `"flink" is not one of`,
-		"sql -hive 4":                "no release",
+		"sql -hive 4":                "not a release",
 		"sql -hive 3 -glue":          "either",
 		"sql -var env":               "-var env=prod",
 		"sql -file-var env=dev":      "a path, a name and a value",

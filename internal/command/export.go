@@ -26,13 +26,13 @@ var exportCommand = subcommand{
 and prints the Terraform configuration for that folder.
 
 With -update, it takes the named objects as the metastore has them into a folder that exists, and keeps
-all else there as it is. An id is such as sales, sales.trips or 'sales.mask()', and may have *, as 'sales.*' does.
+all else there as it is. An id looks like sales, sales.trips or 'sales.mask()', and may have *, as 'sales.*' does.
 
-It only reads the metastore. Without options it finds that through HIVE_METASTORE_URIS.`,
+It only reads the metastore. Without options it finds the metastore through HIVE_METASTORE_URIS.`,
 	define: func(options *flag.FlagSet) action {
 		var o exportOptions
 		o.connection.define(options)
-		options.BoolVar(&o.partitions, "partitions", false, "also write the partitions, so that the files can rebuild the lake")
+		options.BoolVar(&o.partitions, "partitions", false, "also write the partitions, so that the files can rebuild the metastore")
 		options.BoolVar(&o.noOwners, "no-owners", false, "leave out who owns each object")
 		options.Var(&o.files.variables, "var", "a variable, as `name=value`, which is written wherever its value would stand; repeat it for each")
 		options.BoolVar(&o.updates, "update", false, "rewrite the statements of the named objects")
@@ -104,7 +104,8 @@ func (o *exportOptions) export(ctx context.Context, c *console, exporter sqlfile
 	for _, loss := range append(exported.Losses, "Grants and roles, which the export does not read.") {
 		c.tell("- " + loss)
 	}
-	c.tell("", "To manage this metastore, apply the configuration as it is. To build the lake on an empty one, first delete its import block.")
+	c.tell("", "To manage this metastore, apply the configuration as it is. "+
+		"To create the objects in an empty metastore, first delete the import block.")
 	_, err = fmt.Fprint(c.stdout, configurationOf(folder, exported, exporter.Variables))
 	return err
 }
@@ -138,7 +139,7 @@ func checkValues(variables map[string]string) error {
 	for _, name := range slices.Sorted(maps.Keys(variables)) {
 		value := variables[name]
 		if other, taken := byValue[value]; taken {
-			return usageErrorf("the variables %s and %s have one value, so it is not plain where each would stand; keep one", other, name)
+			return usageErrorf("the variables %s and %s have the same value, so the export cannot tell where each belongs; keep one", other, name)
 		} else if value == "" {
 			return usageErrorf("the variable %s is empty; give it the text that it is to stand for", name)
 		}

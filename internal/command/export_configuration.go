@@ -24,7 +24,7 @@ func configurationOf(folder string, exported sqlfiles.Exported, variables map[st
 			`  register_existing = ["*"]`)
 	}
 	if len(exported.WarnOnly) > 0 {
-		paragraphs = append(paragraphs, "  # The lake already has what these checks refuse.\n  warn_only = "+hclList(exported.WarnOnly))
+		paragraphs = append(paragraphs, "  # The exported objects already have faults that these checks refuse.\n  warn_only = "+hclList(exported.WarnOnly))
 	}
 	var databases []string
 	for _, o := range exported.Objects {
@@ -36,7 +36,7 @@ func configurationOf(folder string, exported sqlfiles.Exported, variables map[st
 }
 
 # Keep this block to manage the metastore that the files came from.
-# Delete it to build the lake on an empty metastore, or as another environment.
+# Delete it to create the objects in an empty metastore, or in another environment.
 import {
   to = metastore_ddl.lake
   id = %s

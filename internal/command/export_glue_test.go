@@ -64,7 +64,7 @@ func TestExportAndUpdateFromGlue(t *testing.T) {
 			t.Fatalf("the file has %q, %v", got, err)
 		}
 	}
-	if config := l.export(t.Context(), StatusOK, "first delete its import block"); !strings.Contains(config, `env = "prod"`) {
+	if config := l.export(t.Context(), StatusOK, "first delete the import block"); !strings.Contains(config, `env = "prod"`) {
 		t.Errorf("the configuration is:\n%s", config)
 	}
 	wantTrips("int")

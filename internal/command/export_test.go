@@ -31,7 +31,7 @@ func TestExportRefusesBadArguments(t *testing.T) {
 		args   []string
 	}{
 		"name a folder":              {StatusUsage, nil},
-		"have one value":             {StatusUsage, []string{"-var", "a=hunter2", "-var", "b=hunter2", dir}},
+		"have the same value":        {StatusUsage, []string{"-var", "a=hunter2", "-var", "b=hunter2", dir}},
 		"is empty":                   {StatusUsage, []string{"-var", "a=", dir}},
 		"give only one":              {StatusUsage, []string{"-glue", "-uris", "thrift://localhost:1", dir}},
 		"is not empty":               {StatusFailed, []string{filepath.Dir(settingsFile(t, "{}"))}},
@@ -71,7 +71,7 @@ func TestTheConfigurationOfAnExport(t *testing.T) {
   # An Iceberg table that the metastore lacks comes back from the metadata at its location.
   register_existing = ["*"]
 
-  # The lake already has what these checks refuse.
+  # The exported objects already have faults that these checks refuse.
   warn_only = [
     "table_not_synced:web.a",
     "table_not_synced:web.b",
@@ -79,7 +79,7 @@ func TestTheConfigurationOfAnExport(t *testing.T) {
 }
 
 # Keep this block to manage the metastore that the files came from.
-# Delete it to build the lake on an empty metastore, or as another environment.
+# Delete it to create the objects in an empty metastore, or in another environment.
 import {
   to = metastore_ddl.lake
   id = "sales,web"

@@ -102,7 +102,7 @@ func (s *script) alter() {
 			continue
 		}
 		if !a.kinds.has(d.object.Kind) {
-			s.unsupported(at, "this ALTER is not read for the %s %s; write its outcome into the CREATE", d.object.Kind, name.id())
+			s.unsupported(at, "this ALTER is not supported for the %s %s; write its outcome into the CREATE", d.object.Kind, name.id())
 			return
 		}
 		if s.ofPartitions { // What follows takes time for each column, and there may be 100,000 such statements.
@@ -125,7 +125,7 @@ func (s *script) alter() {
 		return
 	}
 	if s.peek().kind == word {
-		s.unsupported(at, "ALTER ... %.40s is not read; write its outcome into the CREATE, or run it in an engine", strings.ToUpper(s.peek().text))
+		s.unsupported(at, "ALTER ... %.40s is not supported; write its outcome into the CREATE, or run it in an engine", strings.ToUpper(s.peek().text))
 	}
 	s.expected("a change such as ADD COLUMNS or SET TBLPROPERTIES")
 }

@@ -130,8 +130,9 @@ func (o *Object) Cascades(from []catalog.Column, byDefault bool) (cascades bool,
 	}
 	if cascades && last.reach == toTableOnly {
 		checks.RestrictOverruled.Warnf(&ps, problem.Path{"columns"}, "RESTRICT cannot hold",
-			"This apply makes several changes to the columns of %s. The last says RESTRICT, but another goes to the partitions, "+
-				"and they take all of the table's columns. To keep the last from them, apply the others first.", o.ID())
+			"This apply makes several changes to the columns of %s. "+
+				"The last change says RESTRICT, but an earlier change cascades to the partitions, "+
+				"which then get all of the table's columns. To keep the last change from the partitions, apply the earlier changes first.", o.ID())
 	}
 	return cascades, ps
 }

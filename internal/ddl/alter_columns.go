@@ -25,7 +25,7 @@ func (d *definition) columnName() (string, place) {
 	at := d.here()
 	name := d.nameOfColumn()
 	if d.sees(".") {
-		d.unsupported(at, "a change to a field within %s is not read; give the whole column its new type, with CHANGE COLUMN", name)
+		d.unsupported(at, "a change to a field within %s is not supported; give the whole column its new type, with CHANGE COLUMN", name)
 	}
 	return name, at
 }

@@ -49,7 +49,7 @@ func (o *Object) doubt(at place, others engines.Set, difference string) *caveat 
 		return new(caveat)
 	}
 	c := o.note(at, checks.Dialect.Errorf(new(problem.List), nil, "Engines read this differently",
-		"%s. Set dialect to the engine that the files were written for: %s. A line such as -- dialect: spark sets that of one file.",
+		"%s. Set dialect to the engine that the files were written for: %s. A line such as -- dialect: spark sets the dialect of one file.",
 		difference, DialectChoices))
 	c.concerns = others
 	return c

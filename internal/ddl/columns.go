@@ -102,7 +102,8 @@ func (d *definition) readType() string {
 		return d.icebergType(written, d.place(first.start)) // Unlike a metastore, Iceberg keeps the comments of fields.
 	}
 	if strings.ContainsAny(written, `'"`) && d.inSpark() {
-		ignored := d.object.ignore(d.place(first.start), "Spark would keep the comments of this column's fields, and they are stored only in an Iceberg table.")
+		ignored := d.object.ignore(d.place(first.start), "Spark would keep the comments of this column's fields, "+
+			"but the provider can store them only in an Iceberg table.")
 		ignored.Warning, ignored.quiet = true, true
 	}
 	if canonical, ok := d.types[written]; ok && !d.trino {

@@ -10,7 +10,8 @@ import (
 	"terraform-provider-metastore/internal/problem"
 )
 
-const constraintAdvice = "metastore_table holds no constraints, defaults or generated columns; remove this one, or read the file with metastore_ddl"
+const constraintAdvice = "metastore_table holds no constraints, defaults or generated columns; " +
+	"remove this clause, or read the file with metastore_ddl"
 
 var tableConstraints = []string{"PRIMARY KEY", "FOREIGN KEY", "UNIQUE (", "CHECK ("}
 
@@ -85,7 +86,7 @@ func (d *definition) references(c *catalog.Constraint) {
 	parent := d.tableName()
 	c.Kind, c.Parent = catalog.ForeignKey, parent.id()
 	if d.creates == "" && d.skipped[c.Parent] {
-		d.unsupported(parent.at, "%s is left out, and so is this key that refers to it", c.Parent)
+		d.unsupported(parent.at, "%s is left out, so this key, which refers to it, is left out too", c.Parent)
 	}
 	if d.sees("(") {
 		c.ParentColumns = d.names()
@@ -115,8 +116,9 @@ func (d *definition) addConstraint(c catalog.Constraint, at place) {
 		case d.accept("RELY"):
 			c.Rely = true
 		case d.sees("VALIDATE"), d.sees("ENABLE", "ENFORCED") && !isEnforceable(c):
-			d.object.ignore(d.here(), "No engine checks existing rows against a constraint, or new ones against a key, and Hive refuses %s here. "+
-				"Write DISABLE NOVALIDATE.", strings.ToUpper(d.next().text)).brings = func(existing *Object) bool { return !c.IsAmong(existing.Constraints) }
+			d.object.ignore(d.here(), "No engine checks existing rows against a constraint, or new rows against a key, "+
+				"and Hive refuses %s here. Write DISABLE NOVALIDATE.",
+				strings.ToUpper(d.next().text)).brings = func(existing *Object) bool { return !c.IsAmong(existing.Constraints) }
 		case !d.acceptAny("ENABLE", "ENFORCED", "NOVALIDATE", "NORELY"):
 			d.object.mark(at, "constraints", len(d.object.Constraints))
 			d.object.Constraints = append(d.object.Constraints, c)

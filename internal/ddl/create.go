@@ -99,7 +99,7 @@ func (s *script) add(o *Object, how creation) {
 	case how.ifNotExists && sameWhenFinished(first, o):
 	case how.ifNotExists && !s.tablesOnly:
 		s.report(o.at.locate(checks.IdleStatement.Warnf(new(problem.List), nil, "A statement does nothing",
-			"this statement does nothing, since %s was created otherwise at %s; keep one of the two", id, first.at.position())))
+			"this statement does nothing, since %s was created with another definition at %s; keep one of the two", id, first.at.position())))
 	default:
 		s.failIn(o.at, "%s is created a second time; keep either this statement or the one at %s", id, first.at.position())
 	}

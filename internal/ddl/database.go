@@ -25,7 +25,7 @@ func (s *script) createDatabase() {
 	case first == nil, len(first.marks) == 0 && len(o.marks) > 0:
 		s.insert(o)
 	case len(o.marks) > 0 && !sameWhenFinished(first, o):
-		s.failIn(at, "%s is created a second time, with other settings; keep either these or those at %s", o.ID(), first.at.position())
+		s.failIn(at, "%s is created a second time, with other settings; keep either this statement or the statement at %s", o.ID(), first.at.position())
 	}
 }
 
@@ -99,7 +99,7 @@ func (s *script) dropDatabase() {
 			continue
 		}
 		if !cascade {
-			s.failIn(at, "%s still holds %s, from %s; drop that first, or add CASCADE", name, id, o.at.position())
+			s.failIn(at, "%s still holds %s, from %s; drop that object first, or add CASCADE", name, id, o.at.position())
 			return
 		}
 		if o.at.source != at.source {

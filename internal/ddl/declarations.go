@@ -265,7 +265,7 @@ func (ds *Declarations) stages() (stages [][]*Object, circles Findings) {
 		for _, id := range ds.Needs(o) {
 			needed := visit(ds.byID[id])
 			if needed == visiting && o.Kind == View {
-				circles = append(circles, o.at.finding("%s reads %s, and so itself; views cannot form a circle", o.ID(), id))
+				circles = append(circles, o.at.finding("%s reads %s, and so reads itself; views cannot form a circle", o.ID(), id))
 				ds.unread[o.ID()] = true
 			}
 			depth = max(depth, needed+1)

@@ -52,8 +52,8 @@ var refusedClauses = []refusal{
 	{"SELECT", queryAdvice},
 	{"CLUSTER BY", "CLUSTER BY belongs to table formats such as Delta; create the table in Spark and import it"},
 	{"PARTITION BY", "PARTITION BY belongs to Kudu and other databases; a Hive table is PARTITIONED BY"},
-	{"SHALLOW CLONE", "a clone needs an engine to make it; create it there and import it"},
-	{"DEEP CLONE", "a clone needs an engine to make it; create it there and import it"},
+	{"SHALLOW CLONE", "a clone needs an engine to create it; create it there and import it"},
+	{"DEEP CLONE", "a clone needs an engine to create it; create it there and import it"},
 	{"DEFAULT COLLATION", "a metastore has no collations; remove the clause"},
 }
 
@@ -197,10 +197,12 @@ func (d *definition) noteLostParameter(key, value string, at place) {
 	case !isImplied(key) || slices.Contains(printedParameters, key):
 	case strings.EqualFold(key, catalog.ExternalParameter):
 		if !strings.EqualFold(value, "true") {
-			d.object.ignore(at, "This makes a table managed, so that a drop deletes its files, and every table here is external. Remove it.")
+			d.object.ignore(at, "This property makes a table managed, so that a drop deletes its files, "+
+				"but the provider creates only external tables. Remove the property.")
 		}
 	case d.creates == "" || d.object.Kind == View && strings.HasPrefix(key, "view."):
-		d.object.ignore(at, "The server or an engine keeps rewriting %.200q, so it is never set from here. Remove it, and set it in an engine.", key)
+		d.object.ignore(at, "The server or an engine keeps rewriting %.200q, so the provider never sets it. "+
+			"Remove the property, and set it in an engine.", key)
 	}
 }
 

@@ -20,7 +20,8 @@ func (d *definition) doubtLiterals() {
 	for _, literal := range d.disputed {
 		if d.object.isReadBy(literal.value) {
 			d.object.doubt(literal.at, engines.Spark4|engines.Trino,
-				`Spark 4 and Trino take two quotes within a string for one, and Hive for none; only Spark knows \U. Here the rows depend on that`).
+				`Spark 4 and Trino read two quotes within a string as one quote, and Hive drops both. Only Spark knows the escape \U. `+
+					"This object's rows depend on the difference").
 				brings = func(existing *Object) bool { return !existing.isReadBy(literal.value) }
 		}
 	}

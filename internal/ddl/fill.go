@@ -53,7 +53,7 @@ func (s *script) fill(start, end int, trino bool) (*scanner, []unfilled) {
 			}
 			replacement := found.within(region[0], kind, trino)
 			if kind == stringRegion && isWordByte(region[0]) && strings.Contains(replacement, region[1:2]) {
-				filled.failIn(u.at, "the value of %s holds a quote, which a raw string cannot; write an ordinary string", u.reference)
+				filled.failIn(u.at, "the value of %s holds a quote, which a raw string cannot hold; write an ordinary string", u.reference)
 			}
 			if kind == plainRegion && !staysInStatement(replacement) {
 				filled.failIn(u.at, "the value of %s holds a semicolon, a comment or an open quote, which would change the SQL around it", u.reference)
@@ -133,7 +133,8 @@ func (s *script) unfilledFaults(missing []unfilled) []fault {
 			faults = append(faults, fault{at: u.at, message: "a ${variable} was never filled in; give " + u.reference +
 				" its value with SET, replace() or templatefile()"})
 		default:
-			faults = append(faults, fault{at: u.at, isLocal: true, message: u.reference + " has no value; give it one in variables, or with SET in this file"})
+			faults = append(faults, fault{at: u.at, isLocal: true, message: u.reference + " has no value; give it a value in variables, " +
+				"or with SET in this file"})
 		}
 	}
 	return faults

@@ -12,7 +12,7 @@ func (s *script) createFunction(how creation) {
 	name := s.objectName("a function's name")
 	o := s.begin(&Object{Kind: Function, Function: catalog.Function{Database: name.database, Name: name.name}}, name.at)
 	if s.sees("(", "LOCATION") {
-		s.unsupported(s.here(), "only a Java class can be declared as a function, with AS 'class'; create this one in its engine")
+		s.unsupported(s.here(), "only a Java class can be declared as a function, with AS 'class'; create this function in its engine")
 	}
 	s.expect("AS")
 	o.mark(s.here(), "class", nil)

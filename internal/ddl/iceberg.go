@@ -88,7 +88,7 @@ func (d *definition) finishIceberg() {
 	for _, key := range slices.Sorted(maps.Keys(d.table.SerdeParameters)) {
 		if key != serializationFormat {
 			d.object.ignore(d.object.placeOf(problem.Path{"serde_parameters", problem.MapKey(key)}),
-				"An Iceberg table has no serde, and so no place for %.200q. Remove it, or move it to TBLPROPERTIES.", key)
+				"An Iceberg table has no serde, and so no place for %.200q. Remove the setting, or move it to TBLPROPERTIES.", key)
 		}
 	}
 	d.takePrintedOrder()
@@ -141,7 +141,7 @@ func (o *Object) finishIceberg() Findings {
 			}
 		default:
 			o.note(o.placeOf(problem.Path{"constraints", i}), checks.IcebergConstraint.Errorf(new(problem.List), nil, "Constraint left out",
-				"Of an Iceberg table's constraints only NOT NULL and a primary key are stored, and no %s. Take it out of the statement.", c.Kind))
+				"An Iceberg table stores only NOT NULL and a primary key as constraints, and no %s. Take the constraint out of the statement.", c.Kind))
 		}
 	}
 	spelling := map[string]string{}

@@ -86,8 +86,8 @@ func (ds *Declarations) count(o *Object) (past string) {
 	case l.copiedBytes > MaxCopiedBytes:
 		return fmt.Sprintf("LIKE and views copy more than the limit of %d MiB in all; split the files between resources", MaxCopiedBytes>>20)
 	case l.alteredColumns > MaxAlteredColumns:
-		return fmt.Sprintf("the ALTERs, each counted with the columns or the partitions that it goes through, pass the limit of %d; write their outcome into the CREATE, "+
-			"or make many changes in one statement", MaxAlteredColumns)
+		return fmt.Sprintf("the ALTERs go through more than the limit of %d columns and partitions in all; "+
+			"write their outcome into the CREATE, or make many changes in one statement", MaxAlteredColumns)
 	}
 	return ""
 }

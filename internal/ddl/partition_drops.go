@@ -116,7 +116,7 @@ func (d *definition) pinPartition(name, formerName string) {
 func (d *definition) renamePartition(former string, partition catalog.Partition, at place) {
 	name, values := d.partition()
 	if _, taken := d.object.Partitions[name]; taken {
-		d.failIn(at, "%s has the partition %s already; drop that first", d.object.ID(), name)
+		d.failIn(at, "%s has the partition %s already; drop that partition first", d.object.ID(), name)
 	}
 	if d.err != nil {
 		return
@@ -138,8 +138,8 @@ func (d *definition) renamePartition(former string, partition catalog.Partition,
 func (o *Object) noteStrandedPartitions() {
 	for _, name := range o.strandedPartitions {
 		if partition, stays := o.Partitions[name]; stays && partition.Location == "" {
-			o.ignore(o.placeOf(problem.Path{"partitions", problem.MapKey(name)}), "The files of the renamed partition %s stay where they are, which the SQL does not say, "+
-				"so it would have no rows. Give the table or the partition a LOCATION.", name).
+			o.ignore(o.placeOf(problem.Path{"partitions", problem.MapKey(name)}), "The files of the renamed partition %s stay where they "+
+				"are, but the SQL does not say where that is, so the partition would have no rows. Give the table or the partition a LOCATION.", name).
 				brings = func(existing *Object) bool { return existing.Partitions[name].Values == nil }
 		}
 	}

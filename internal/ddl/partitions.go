@@ -95,7 +95,8 @@ func (d *definition) alterPartition() {
 	case d.sees(formatChanges...):
 		d.alterPartitionFormat(name, at)
 	default:
-		d.unsupported(d.here(), "this change of a partition is not read; list all its columns with REPLACE COLUMNS, or make the change in an engine")
+		d.unsupported(d.here(), "this change of a partition is not supported; "+
+			"list all its columns with REPLACE COLUMNS, or make the change in an engine")
 	}
 }
 

@@ -150,12 +150,13 @@ func (d *division) refuseSQLBefore(l line, what string) {
 		head.readUntil("\n")
 	}
 	if head.peek().kind != endOfText {
-		d.report(head.here().finding("%s does not run what stands before %s; move this after that, or remove it", d.source.tool, what))
+		d.report(head.here().finding("%s does not run what stands before %s; move this statement after that line, or remove it", d.source.tool, what))
 	}
 }
 
 // conditional reports that only a file's tool can tell whether something is run.
 func (d *division) conditional(l line, condition string) {
 	d.report(d.at(l).locate(checks.MigrationCondition.Errorf(new(problem.List), nil, "A migration has a condition",
-		"whether %s runs this depends on %s, which is not worked out here; keep only what is to run, without the condition", d.source.tool, condition)))
+		"whether %s runs this depends on %s, which the provider does not evaluate; keep only what is to run, without the condition",
+		d.source.tool, condition)))
 }

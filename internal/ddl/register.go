@@ -86,7 +86,7 @@ func (s *script) registerAsSpark(call *Registration, values map[string]string, i
 	case 2:
 		return s.registeredID(call, parts[0], parts[1])
 	}
-	s.failIn(call.at, "%.200q names a catalog; leave that out, and choose the catalog in the provider", values["table"])
+	s.failIn(call.at, "%.200q names a catalog; leave the catalog out, and choose the catalog in the provider", values["table"])
 	return ""
 }
 

@@ -91,8 +91,8 @@ func (o *Object) UndeclaredProperties(stored *Object, owned map[string][]string,
 		_, isSetAgain := o.parametersIn(r.attribute)[r.key]
 		isOwned := slices.Contains(owned[r.attribute], r.key) || o.Kind == Iceberg && slices.Contains(owned["properties"], r.key)
 		if r.partitions == nil && isStored && !isSetAgain && !isOwned {
-			findings = append(findings, undeclared(r.at, o.ID(), "%s has the property %.200q, which the files never set, so it would stay. "+
-				"Unset it in an engine, or first set it in the files and apply.", o.ID(), r.key))
+			findings = append(findings, undeclared(r.at, o.ID(), "%s has the property %.200q, which the files never set, "+
+				"so the property would stay. Unset the property in an engine, or first set it in the files and apply.", o.ID(), r.key))
 			findings[len(findings)-1].Warning = i < past
 		}
 	}
@@ -124,8 +124,9 @@ func (o *Object) UndeclaredPartitions(names []string, applied Removals) (finding
 			}
 		}
 		if slices.Sort(matched); len(matched) > 0 {
-			findings = append(findings, undeclared(r.at, o.ID(), "%s has %s, which the files never added, so that would stay. "+
-				"Run this statement in an engine, or remove it if it has been run. After the table's last MSCK REPAIR TABLE, it is carried out.",
+			findings = append(findings, undeclared(r.at, o.ID(), "%s has %s, which the files never added, "+
+				"so each such partition would stay. Run this statement in an engine, or remove it if it has been run. "+
+				"The provider carries out the statement only if it comes after the table's last MSCK REPAIR TABLE.",
 				o.ID(), catalog.Sample(matched)))
 			findings[len(findings)-1].Warning = i < past
 		}
@@ -146,8 +147,9 @@ func (o *Object) UnheldPartitions(names []string) (findings Findings) {
 	for _, name := range names {
 		at, isFormer := o.formerPartitions[name]
 		if _, declared := o.Partitions[name]; isFormer && !declared {
-			findings = append(findings, undeclared(at, o.ID(), "%s has %s, which no apply has recorded, as after an import. So that would stay. "+
-				"Run this statement in an engine, or first apply the files as they were before it.", o.ID(), name))
+			findings = append(findings, undeclared(at, o.ID(), "%s has %s, which no apply has recorded, as after an import. "+
+				"So the statement would not remove it. Run this statement in an engine, "+
+				"or first apply the files as they were before the statement.", o.ID(), name))
 		}
 	}
 	return findings
@@ -197,8 +199,8 @@ func (ds *Declarations) Purge(id string) Findings {
 		return nil
 	}
 	var table Object
-	finding := table.ignore(at, "PURGE has an engine delete the files of the Iceberg table %s, and this provider never deletes a file. "+
-		"Remove the word, or drop the table in an engine.", id).Finding
+	finding := table.ignore(at, "PURGE tells an engine to delete the files of the Iceberg table %s, "+
+		"and this provider never deletes a file. Remove the word, or drop the table in an engine.", id).Finding
 	finding.Object = id
 	return Findings{finding}
 }

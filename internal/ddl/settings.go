@@ -105,8 +105,8 @@ func (s *script) checkSettings() {
 	for _, setting := range s.unfollowed {
 		if o := cmp.Or(s.target, s.byID[s.creates]); o != nil && setting.bearsOn(o, s.creates != "") {
 			s.report(setting.at.locate(checks.SessionSetting.Errorf(new(problem.List), nil, "A setting is not followed",
-				"in an engine this SET changes what the statement at %s makes of %s, but here it does not; "+
-					"write its effect into that statement, and remove the SET or move it after", s.place(s.start).position(), o.ID())))
+				"in an engine, this SET changes how the statement at %s defines %s, but the provider does not follow the SET; "+
+					"write its effect into that statement, and remove the SET or move it after the statement", s.place(s.start).position(), o.ID())))
 			s.forgetSetting(setting.name)
 		}
 	}

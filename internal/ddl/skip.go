@@ -111,7 +111,7 @@ func (s *script) refusesStatement() bool {
 	case s.sees("ROLLBACK"):
 		s.fail("a metastore cannot roll back; remove ROLLBACK, and the statements that it is to undo")
 	case s.sees("BEGIN"):
-		s.fail("a block of a script is not read, since it may run its statements or not; write them out one by one")
+		s.fail("a block of a script is not supported, since it may or may not run its statements; write them out one by one")
 	default:
 		return s.refuses(refusedStatements)
 	}

@@ -216,7 +216,7 @@ func TestSettingsThatAreNotFollowed(t *testing.T) {
 		{"TIME ZONE 'Asia/Tokyo'", view, table},
 	} {
 		_, findings := Read(filesOf(statementsBefore+"SET "+c.set+";\n"+c.bearsOn+"; CREATE VIEW x AS SELECT a FROM t"), Options{SkipUnsupported: true})
-		assertFindings(t, findings, "1.sql:2:1: in an engine this SET changes what the statement at 1.sql:3:1 makes")
+		assertFindings(t, findings, "1.sql:2:1: in an engine, this SET changes how the statement at 1.sql:3:1 defines")
 		if len(findings) > 0 && (findings[0].Check != checks.SessionSetting || findings[0].Warning) {
 			t.Errorf("%s: %+v", c.set, findings[0])
 		}
@@ -228,7 +228,7 @@ func TestSettingsThatAreNotFollowed(t *testing.T) {
 func TestAKeyToASkippedTableIsSkipped(t *testing.T) {
 	declarations, findings := Read(filesOf("ALTER TABLE t ADD CONSTRAINT k FOREIGN KEY (a) REFERENCES p (a)", "CREATE TABLE t (a int)", "CREATE TABLE p AS SELECT 1"),
 		Options{SkipUnsupported: true})
-	assertFindings(t, findings, "3.sql:1:16: a table made from a query", "1.sql:1:59: default.p is left out, and so is this key")
+	assertFindings(t, findings, "3.sql:1:16: a table made from a query", "1.sql:1:59: default.p is left out, so this key")
 	if got := summary(t, declarations); got != "t (a int)" {
 		t.Errorf("got %s", got)
 	}

@@ -74,8 +74,9 @@ func (d *definition) finishDataSource() {
 	case provider == "parquet" || provider == "orc" || provider == "avro":
 		delete(d.table.Parameters, catalog.SparkProviderParameter)
 		if slices.ContainsFunc(slices.Concat(d.table.Columns, d.table.PartitionKeys), hasCapitals) {
-			d.object.doubt(d.object.at, engines.Spark, "Spark keeps the capitals in this table's names, and in its partitions' directories. "+
-				"Without a LOCATION it is read as a Hive table, which has none").quiet = true
+			d.object.doubt(d.object.at, engines.Spark, "Spark keeps the capitals in this table's names, "+
+				"and in its partitions' directories. Without a LOCATION, the provider reads the statement as a Hive table, "+
+				"whose names have no capitals").quiet = true
 		}
 	}
 }

@@ -84,7 +84,7 @@ func (o *Object) finishSparkColumns() {
 		case isSparks:
 			o.Table.Parameters[catalog.SparkDefaultPrefix+c.Columns[0]] = c.Expression
 		default:
-			o.doubt(at, engines.Spark, "Spark keeps a default in its own copy of the schema, and would not see this one, which is Hive's").
+			o.doubt(at, engines.Spark, "Spark keeps a default in its own copy of the schema, and would not see this default, which is in Hive's form").
 				brings = func(existing *Object) bool { return !c.IsAmong(existing.Constraints) }
 		}
 		return !isSparks

@@ -137,8 +137,8 @@ func (d *definition) delimiter(seen map[string]bool) bool {
 			d.failAt(start, `Hive ends lines only with '\n', which also reads Windows line ends`)
 		}
 		if part.keys[0] == "serialization.null.format" && d.inSpark() {
-			ignored := d.object.ignore(d.place(start), "Spark reads NULL DEFINED AS and stores nothing, and so it is here. "+
-				"To have it, set 'serialization.null.format' in TBLPROPERTIES.")
+			ignored := d.object.ignore(d.place(start), "Spark reads NULL DEFINED AS and stores nothing, and so does the provider. "+
+				"To give the table that setting, set 'serialization.null.format' in TBLPROPERTIES.")
 			ignored.Warning, ignored.quiet = true, true
 			return true
 		}

@@ -94,7 +94,7 @@ func (s *script) repairTable() {
 		sync.Drops = true
 	}
 	if s.sees("(", "PARTITION") {
-		s.unsupported(s.here(), "a sync covers the whole table here; leave out the choice of partitions, or run the statement in an engine")
+		s.unsupported(s.here(), "a partition sync covers the whole table here; leave out the choice of partitions, or run the statement in an engine")
 	}
 	s.syncTable(name, sync)
 }
@@ -142,7 +142,7 @@ func (s *script) syncTable(name objectName, sync Sync) {
 		s.failIn(name.at, "the %s %s has no partitions in the metastore; remove the statement", o.Kind, id)
 	case len(o.Table.PartitionKeys) == 0:
 		s.report(name.at.locate(checks.IdleStatement.Warnf(new(problem.List), nil, "A statement does nothing",
-			"%s has no partition keys, so engines read all its files without a sync; remove the statement", id)))
+			"%s has no partition keys, so engines read all its files without a partition sync; remove the statement", id)))
 	default:
 		s.syncs = id
 		o.mark(s.place(s.start), "sync", nil)

@@ -143,7 +143,7 @@ func (s *scanner) properties(found func(key, value string, offset int)) {
 		}
 		value := s.constant("the property's value")
 		if value == redactedValue {
-			s.failAt(start, "Spark hid the value of %.200q when it printed the table; put the real one back, or remove the property", key)
+			s.failAt(start, "Spark hid the value of %.200q when it printed the table; put the real value back, or remove the property", key)
 		}
 		found(key, value, start)
 	})
@@ -205,7 +205,7 @@ func (s *scanner) nameParts(what string, most int) (inCatalog string, parts []st
 	}
 	switch {
 	case len(parts) > most:
-		s.failAt(start, "%.200q names a catalog; leave that out, and choose the catalog in the provider", strings.Join(parts, "."))
+		s.failAt(start, "%.200q names a catalog; leave the catalog out, and choose the catalog in the provider", strings.Join(parts, "."))
 	case s.sees("-"):
 		s.failAt(start, `a database's or table's name takes only letters, digits and "_", not "-"`)
 	}
@@ -233,7 +233,7 @@ func (s *script) tableName() objectName { return s.objectName("a table's name") 
 // owner reads what follows SET OWNER.
 func (s *scanner) owner() string {
 	if s.sees("ROLE", "GROUP") {
-		s.unsupported(s.here(), "only a user can be declared as an owner; give it to a role or a group in an engine")
+		s.unsupported(s.here(), "only a user can be declared as an owner; give the object to a role or a group in an engine")
 	}
 	s.acceptAny("USER", "TO")
 	return s.nameAsWritten("a user's name")

@@ -132,7 +132,7 @@ func (d *definition) applySharedProperty(p trinoProperty) {
 			d.unsupported(d.place(p.start), "only an engine can set up a %.40s table; create it there and import it", p.text())
 		}
 	default:
-		d.unsupported(d.place(p.start), "Trino's property %.60s is not read for this kind of table; remove it, or create the table in Trino", p.key)
+		d.unsupported(d.place(p.start), "Trino's property %.60s is not supported for this kind of table; remove it, or create the table in Trino", p.key)
 	}
 }
 

@@ -107,7 +107,7 @@ func (d *definition) trinoColumnProperties(column string) {
 		key, value := trinoProjections[p.key], p.text()
 		switch key {
 		case "":
-			d.unsupported(d.place(p.start), "Trino's column property %.60s is not read; remove it, or create the table in Trino", p.key)
+			d.unsupported(d.place(p.start), "Trino's column property %.60s is not supported; remove it, or create the table in Trino", p.key)
 			return
 		case "type", "interval.unit":
 			value = strings.ToLower(value)

@@ -99,7 +99,7 @@ func (d *definition) trinoViewClause() {
 			if p := d.trinoProperty(); p.key == "extra_properties" {
 				d.applySharedProperty(p)
 			} else {
-				d.unsupported(d.place(p.start), "Trino's property %.60s is not read for a view; remove it, or create the view in Trino", p.key)
+				d.unsupported(d.place(p.start), "Trino's property %.60s is not supported for a view; remove it, or create the view in Trino", p.key)
 			}
 		})
 	default:

@@ -71,15 +71,17 @@ func (v LoneView) Recheck(columns []catalog.Column, isWritten bool, in Surroundi
 	o := v.object
 	result, was := o.examine(in.Now), o.examine(in.Before)
 	ofQuery, ofColumns := v.freshFaults(result, was, columns, in)
-	const inOrder = "If its columns are worked out from its query, have its resource refer to this one, or name that in depends_on: it then follows the change."
+	const inOrder = "If the view's columns are worked out from its query, have the view's resource refer to this resource, " +
+		"or name this resource in its depends_on. The view then follows the change."
 	switch {
 	case len(ofQuery) > 0:
 		checks.ViewQuery.Errorf(&ps, nil, "The change would break a view", "The query of %s would fail. %s Change or remove the view too.", o.viewID(), v.describe(ofQuery))
 	case len(ofColumns) > 0:
 		checks.ViewOutputs.Errorf(&ps, nil, "The change would break a view's columns",
-			"The columns of %s would not fit its query. %s Change them too. %s", o.viewID(), v.describe(ofColumns), inOrder)
+			"The columns of %s would not fit its query. %s Change the view's columns too. %s", o.viewID(), v.describe(ofColumns), inOrder)
 	case isWritten && !sameOutputs(result, was):
-		checks.ViewOutputs.Errorf(&ps, nil, "A view was planned before its table", "The plan of %s has its columns as they are before this change. %s", o.viewID(), inOrder)
+		checks.ViewOutputs.Errorf(&ps, nil, "A view was planned before its table",
+			"The plan of %s has the view's columns as they were before this change. %s", o.viewID(), inOrder)
 	}
 	return ps
 }
@@ -147,8 +149,9 @@ func (v LoneView) columnFaults(result query.Result, columns []catalog.Column, sp
 		case len(found) > 1:
 			fail(readers, found[1].Offset, "the query returns several columns named %.200s; name the others differently", names[i])
 		case column.Type != "" && (!sparesComputed || !found[0].IsComputed()) && !found[0].Fits(o.asStored(column).Type):
-			fail(readers&^engines.Hive, found[0].Offset, "%.200s is stated as %.200s, and the query gives %.200s, which is not converted to that; "+
-				"state that type, write a CAST, or leave columns out", column.Name, column.Type, cmp.Or(found[0].Type, found[0].Given.String()))
+			fail(readers&^engines.Hive, found[0].Offset, "%.200s is stated as %.200s, and the query gives %.200s, "+
+				"which is not converted to the stated type; state the query's type, write a CAST, or leave columns out",
+				column.Name, column.Type, cmp.Or(found[0].Type, found[0].Given.String()))
 		}
 	}
 	return concerning(o.engines, faults)

@@ -22,7 +22,7 @@ func (o *Object) asOneFinding(faults []query.Fault) Findings {
 	return Findings{at.finding("%s", message)}
 }
 
-const thePlanBreaksIt = "The query has not changed, so it is this plan's change of what it reads that would break the view"
+const thePlanBreaksIt = "The query has not changed, so the view would break because this plan changes an object that the view reads"
 
 // faultPlace returns where a fault is in the files.
 func (o *Object) faultPlace(f query.Fault) place {
@@ -138,7 +138,7 @@ func (o *Object) Unchecked() Findings {
 		return nil
 	}
 	finding := o.faultPlace(*why).locate(checks.ViewUnchecked.Warnf(new(problem.List), nil, "The query is not checked",
-		"%s. So the view's columns are taken as they are stated, and only an engine can tell whether it runs", why.Message))
+		"%s. So the view's columns are taken as they are stated, and only an engine can tell whether the query runs", why.Message))
 	finding.Object = o.ID()
 	return Findings{finding}
 }
@@ -153,7 +153,7 @@ func (o *Object) bareFunctions(calls []query.Reference, isFunction func(id strin
 	for _, call := range calls {
 		if isFunction(call.ID) {
 			bare := checks.BareFunction.Errorf(new(problem.List), nil, "Function without a database",
-				"write %s: an engine looks a bare function up in its reader's current database, not the view's", call.ID)
+				"write %s: an engine looks for a function without a database in its reader's current database, not the view's", call.ID)
 			finding := o.queryPlace(call.Offset).locate(bare)
 			finding.Object = o.ID()
 			findings = append(findings, finding)

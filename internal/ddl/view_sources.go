@@ -66,7 +66,7 @@ func (o *Object) examine(find Lookup) query.Result {
 		case source.Dropped:
 			fault.Message = fmt.Sprintf("this plan drops or renames %s, which the view reads", table.ID)
 		case source.Table.Dialect == catalog.TrinoDialect && o.Table.Dialect == catalog.HiveDialect:
-			fault.Message = fmt.Sprintf("%s reads %s, which is a view in Trino's form; no engine can query a Hive view over one", o.viewID(), table.ID)
+			fault.Message = fmt.Sprintf("%s reads %s, which is a view in Trino's form; no engine can query a Hive view over such a view", o.viewID(), table.ID)
 		default:
 			continue
 		}

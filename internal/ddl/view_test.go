@@ -45,7 +45,7 @@ CREATE VIEW c1 AS SELECT a FROM c2; CREATE VIEW c2 AS SELECT a FROM c1;
 CREATE FUNCTION f AS 'F'; CREATE VIEW calls AS SELECT a FROM t WHERE f(a)`, "ALTER TABLE prod.t DROP COLUMN b")
 	assertFindings(t, findings.sorted(), "1.sql:2:50: there is no column b in prod.t", "1.sql:3:38: the table prod.u exists neither",
 		"1.sql:4:19: the view lists 2 columns", "1.sql:5:28: engines would each give", "1.sql:6:32: duplicate column",
-		"1.sql:7:49: prod.c2 reads prod.c1, and so itself")
+		"1.sql:7:49: prod.c2 reads prod.c1, and so reads itself")
 	assertFindings(t, ds.BareFunctions(ds.Object("prod.calls")), "1.sql:8:70: function without a database: write prod.f")
 }
 

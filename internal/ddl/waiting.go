@@ -77,12 +77,12 @@ func (s *script) missingTarget(id string, at place) {
 	s.creates = renamed // An engine leaves an object under that name, so none is dropped.
 	switch {
 	case s.skipped[id]:
-		s.unsupported(at, "%s is left out, and so is this change to it", id)
+		s.unsupported(at, "%s is left out, so this change to it is left out too", id)
 	case lacks && s.firstCreations[id] != nil:
 		s.abandoned = true
 		s.skipCreation()
 		s.passOver(at, checks.MigrationOrder.Errorf(new(problem.List), nil, "A change comes before its CREATE",
-			"%s is created only later, at %s, so this change is left out; move it after that", id, s.firstCreations[id][0].position()))
+			"%s is created only later, at %s, so this change is left out; move the change after the CREATE", id, s.firstCreations[id][0].position()))
 	default:
 		s.unsupported(at, "no statement before this one creates %s; declare it first, or make the change in an engine", id)
 	}

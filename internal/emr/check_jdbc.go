@@ -26,8 +26,8 @@ func (s Spec) checkJDBC(p *problem.List) {
 		if s.mayBundleDriver() {
 			report = jobcheck.MissingJar.Warnf
 		}
-		report(p, at, "No JDBC driver jar", "No jar of the job is named like one that holds the driver, without which the job fails at its "+
-			"first query. Set driver_jar to an s3:// URI, or to a local:// URI if the image has the jar.")
+		report(p, at, "No JDBC driver jar", "No jar of the job is named like a JDBC driver's jar, "+
+			"without which the job fails at its first query. Set driver_jar to an s3:// URI, or to a local:// URI if the image has the jar.")
 	}
 }
 

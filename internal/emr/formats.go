@@ -69,8 +69,8 @@ func (s Spec) checkFormatsShipped(p *problem.List, r release, label string) {
 		if r.before(6, 9) {
 			refuseRelease(p, at, "Without jars of your own, Delta Lake", "6.9", label)
 		} else if !r.before(8, 0) {
-			jobcheck.ReleaseFeature.Warnf(p, at, summary, "Delta's jars are taken to lie in %s where they do in EMR 7, which was not "+
-				"confirmed. Once a run has shown where they are, list them in %s.", label, at.To("jars"))
+			jobcheck.ReleaseFeature.Warnf(p, at, summary, "The provider assumes that %s has Delta's jars where EMR 7 has them, "+
+				"which was not confirmed. Once a run has shown where the jars are, list them in %s.", label, at.To("jars"))
 		}
 	}
 }

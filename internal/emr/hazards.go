@@ -18,7 +18,7 @@ func (s Spec) Hazards() (p problem.List) {
 				"Quote a value that holds spaces, and put the application's own arguments in arguments.", at, i+1)
 		case o.name == "--properties-file" && len(s.wiring()) > 0:
 			jobcheck.ConflictingSetting.Errorf(&p, at, "Metastore wiring overridden",
-				"Spark reads a --properties-file in place of spark-defaults, which holds the wiring. Move its properties to spark_conf.")
+				"Spark reads a --properties-file in place of spark-defaults, which holds the metastore's settings. Move its properties to spark_conf.")
 		}
 	}
 	for i, c := range s.Classifications {

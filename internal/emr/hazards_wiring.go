@@ -17,7 +17,7 @@ func (s Spec) checkWarehouse(p *problem.List) {
 	if s.Metastore == nil && !slices.ContainsFunc(selectingKeys, s.sets) || s.hasUnseenSettings() {
 		return
 	}
-	const loss = "That disk goes with the pod, while the metastore keeps pointing at it."
+	const loss = "That disk is deleted with the pod, while the metastore keeps pointing at it."
 	warehouse, _ := s.warehouse()
 	directory := strings.TrimSpace(warehouse.value)
 	// A placeholder at the start may stand for the scheme.

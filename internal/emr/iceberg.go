@@ -90,7 +90,8 @@ func (s Spec) checkIceberg(p *problem.List) {
 	for _, setting := range s.settings() {
 		if setting.key == rival && !clientconfig.HasUnknown(rival) {
 			jobcheck.ConflictingSetting.Errorf(p, setting.at, "Two kinds of Iceberg catalog",
-				"Iceberg refuses a catalog with both type and catalog-impl, and iceberg sets the other to suit metastore. Remove %s.", setting.spelling)
+				"Iceberg refuses a catalog with both type and catalog-impl, and iceberg already sets one of the two to suit metastore. Remove %s.",
+				setting.spelling)
 		}
 	}
 }

@@ -88,7 +88,7 @@ func (s Spec) checkRelease(p *problem.List) {
 		jobcheck.ReleaseLabel.Errorf(p, at, invalid, "%s was never released for EKS, where the series begin at 5.32 and 6.2.", label)
 	case !r.known():
 		jobcheck.ReleaseLabel.Warnf(p, at, "Unknown release", "%s is not a release that this version of the provider knows. "+
-			"It is taken to have every feature of its series. If it is not a new release, check the number.", label)
+			"The provider assumes that it has every feature of its series. If it is not a new release, check the number.", label)
 		s.checkFeatures(p, r, label)
 	default:
 		s.checkFeatures(p, r, label)

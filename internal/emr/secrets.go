@@ -42,9 +42,10 @@ func checkTagSecrets(p *problem.List, at problem.Path, tags map[string]string) {
 }
 
 func refuseSecret(p *problem.List, at problem.Path) {
-	jobcheck.LiteralSecret.Errorf(p, at, "Literal secret", "%s holds what looks like a password, token or key. Anyone who may describe it in AWS "+
-		"or read the state could read it. Keep it in a Kubernetes secret: metastore.jdbc.password_secret for the metastore's "+
-		"password, spark.kubernetes.driver.secretKeyRef.NAME for any other.", at)
+	jobcheck.LiteralSecret.Errorf(p, at, "Literal secret", "%s holds what looks like a password, token or key. "+
+		"Anyone who may describe it in AWS or read the state could read it. "+
+		"Keep it in a Kubernetes secret: metastore.jdbc.password_secret for the metastore's password, "+
+		"spark.kubernetes.driver.secretKeyRef.NAME for any other secret.", at)
 }
 
 // WithoutSecrets returns the template with each literal secret redacted.

@@ -64,16 +64,16 @@ func (c checker) checkPosition(i int, declared hivetype.Field, file Schema, colu
 	}
 	misplaced := Finding{
 		Verdict: WrongValues, Fix: reorder,
-		Cause: fmt.Sprintf("has %.100q at the position of %s, which so gets its values", found.Name, declared.Name),
+		Cause: fmt.Sprintf("has %.100q at the position of %s, so that column gets the wrong values", found.Name, declared.Name),
 	}
 	switch {
 	case columns.named(declared.Name) != nil, wanted[strings.ToLower(found.Name)]:
 		return misplaced
 	case c.besideByName: // That engine reads NULL, so one of the two is wrong.
-		misplaced.Fix = "If it is the same column, write the file's name for it. Otherwise declare the file's column too, in its position."
+		misplaced.Fix = "If the two are the same column, write the file's name for it. Otherwise declare the file's column too, in its position."
 		return misplaced
 	}
-	misplaced.Verdict, misplaced.Fix = Doubtful, "That is right only if it is the same column under another name."
+	misplaced.Verdict, misplaced.Fix = Doubtful, "The values are right only if the two are the same column under another name."
 	return worse(misplaced, finding)
 }
 
@@ -87,7 +87,7 @@ func nothingShared(file Schema) Finding {
 func (c checker) checkWholeFile(declared []hivetype.Field, file Schema) []Finding {
 	if file.Positional() && len(file.Columns) > len(declared) && !c.isTrino() {
 		return []Finding{{
-			Column: WholeFile, Verdict: Throws, Fix: "Declare them all, in the file's order.",
+			Column: WholeFile, Verdict: Throws, Fix: "Declare all the file's columns, in the file's order.",
 			Cause: fmt.Sprintf("has %d columns without names, which are matched by position. With fewer declared, every query fails", len(file.Columns)),
 		}}
 	}
@@ -158,7 +158,7 @@ func (c checker) checkField(path string, fields fieldIndex, declared hivetype.Fi
 	}
 	if len(matches) > 1 && !c.isTrino() {
 		return Finding{
-			Verdict: Throws, Fix: "Write the files with one of them renamed.",
+			Verdict: Throws, Fix: "Write the files with one of the two renamed.",
 			Cause: fmt.Sprintf("has both %s for %s, so the query fails", listNames(matches), path),
 		}
 	}

@@ -13,7 +13,7 @@ var versionPattern = regexp.MustCompile(`^(?:[1-3](?:\.\d+){0,2}|4(?:\.\d+){1,2}
 // Named returns the release of a version that a user has written, such as 3.1, with its default settings.
 func Named(version string) (Release, error) {
 	if !versionPattern.MatchString(version) {
-		return Release{}, fmt.Errorf("%.40q is no release such as 2.3, 3.1 or 4.2", version)
+		return Release{}, fmt.Errorf("%.40q is not a release such as 2.3, 3.1 or 4.2", version)
 	}
 	return Release{Major: int(version[0] - '0'), Reported: version + ".0"}, nil
 }

@@ -58,7 +58,7 @@ func (c Change) Apply(current Metadata) (next Metadata, changed bool, ps problem
 	if c.moves(current) {
 		next.Location = cleanLocation(after.Location)
 		checks.IcebergFilesStay.Warnf(&ps, problem.Path{"location"}, "Existing files stay",
-			"Only new files go to %s. The table goes on reading those under %s: keep them.", next.Location, current.Location)
+			"Only new files go to %s. The table goes on reading the old files under %s, so keep those files.", next.Location, current.Location)
 	}
 	dropped, found := c.applySchema(&next, d, stored)
 	ps = append(ps, found...)
@@ -87,7 +87,7 @@ func (c Change) Apply(current Metadata) (next Metadata, changed bool, ps problem
 	if len(dropped) > 0 {
 		// Terraform shows only the first of several warnings that have one summary.
 		checks.IcebergColumnDrop.Warnf(&ps, problem.Path{"columns"}, "Columns are dropped from "+c.Before.Key().String(),
-			"The values of %s are lost, and adding a name again does not bring them back.", strings.Join(dropped, ", ")).
+			"The values of %s are lost, and adding a column of the same name does not bring the values back.", strings.Join(dropped, ", ")).
 			Advise(remedy.DeclareRenames)
 	}
 	return next, next.differs(current), ps
@@ -156,7 +156,7 @@ func (c Change) checkBase(current Metadata, stored Table) problem.List {
 func CheckUUID(table catalog.Key, planned, found string) (ps problem.List) {
 	if planned != "" && planned != found {
 		checks.StalePlan.Errorf(&ps, nil, changedMeanwhile,
-			"%s was made anew, and is not the table that the plan showed. Plan again.", table)
+			"%s was recreated, and is not the table that the plan showed. Plan again.", table)
 	}
 	return ps
 }
@@ -187,7 +187,7 @@ func (c Change) applySchema(m *Metadata, d declaration, stored Table) (dropped [
 // checkDependents refuses a new schema under which engines could not load a partition spec, the sort order or the identifiers.
 func (m Metadata) checkDependents(old schema) (ps problem.List) {
 	at := problem.Path{"columns"}
-	const cleanUp = "An earlier spec stays until an engine expires its snapshots with clean_expired_metadata."
+	const cleanUp = "An earlier partition spec stays until an engine expires its snapshots with clean_expired_metadata."
 	dropped := func(id int) bool { return old.root.byID(id) != nil && m.schema.root.byID(id) == nil }
 	reported := map[int]bool{}
 	for _, f := range m.everyPartitionField() {
@@ -196,12 +196,13 @@ func (m Metadata) checkDependents(old schema) (ps problem.List) {
 			continue
 		case dropped(f.sourceID) && slices.ContainsFunc(m.spec, f.sameValues): // An earlier spec is left to [Change.Hazards].
 			checks.IcebergColumnInUse.Errorf(&ps, at, "The partition spec needs the column",
-				"The table's partition spec names %s, and Spark and Trino cannot load it without that column. In format 1, a spec names "+
-					"every column that the table was ever partitioned by. Keep the column, under another name if you like.", old.pathOf(f.sourceID))
+				"The table's partition spec names %s, and Spark and Trino cannot load the table without that column. "+
+					"In format 1, a spec names every column that the table was ever partitioned by. "+
+					"Keep the column, under another name if you like.", old.pathOf(f.sourceID))
 		case m.schema.hidesColumn(f.name, f.sourceID) && !old.hidesColumn(f.name, f.sourceID):
 			checks.IcebergColumnInUse.Errorf(&ps, at, "A partition field has the name",
-				"The table has or had a partition field named %s, and Spark and Trino could not load it "+
-					"with another column of that name. Choose another. %s", f.name, cleanUp)
+				"The table has or had a partition field named %s, and Spark and Trino could not load the table with another column of that "+
+					"name. Choose another name. %s", f.name, cleanUp)
 		default:
 			continue
 		}

@@ -151,7 +151,7 @@ func TestChangeMeetsNewerMetadata(t *testing.T) {
 	m := metadataOf(t, before)
 	change := Change{Before: before, After: with(tableOf("a bigint"), func(t *Table) { t.PartitionBy = []string{"a"} }), UUID: m.UUID, AllowUnsafeColumnChanges: true}
 	for want, newer := range map[string]Metadata{
-		": made anew":                       metadataOf(t, before),
+		": was recreated":                   metadataOf(t, before),
 		"columns: Someone else changed":     apply(t, m, tableOf("a int", "b int", "theirs int")),
 		"partition_by: Someone else":        apply(t, m, with(before, func(t *Table) { t.PartitionBy = []string{"bucket(2, a)"} })),
 		"columns: The table is sorted by b": apply(t, m, with(before, func(t *Table) { t.SortBy = []string{"b"} })),

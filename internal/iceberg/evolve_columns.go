@@ -145,7 +145,7 @@ func (e *evolution) refuseDrop(s site, dropped field, added []field) {
 	}
 	to := append(s.now.path(), added[at].name)
 	checks.IcebergColumnDrop.Errorf(&e.problems, s.at("type"), summary,
-		"%s would be dropped with its values, and %s added empty.", from, to).
+		"%s would be dropped with its values, and %s would be added as an empty column.", from, to).
 		Advise(remedy.RenameColumn{From: from.String(), To: to.String()})
 }
 

@@ -57,7 +57,7 @@ func (f field) asColumn() Column {
 
 func (t dataType) withFields(at path, columns []Column) (dataType, error) {
 	if t.name != structType && !slices.EqualFunc(t.fields, columns, func(f field, c Column) bool { return f.name == c.Name }) {
-		return t, fmt.Errorf("%s is no struct, so its parts cannot be added, dropped, moved or renamed", at)
+		return t, fmt.Errorf("%s is not a struct, so its parts cannot be added, dropped, moved or renamed", at)
 	} else if len(columns) == 0 {
 		return t, fmt.Errorf("%s would have no field left; drop all of it", at)
 	}

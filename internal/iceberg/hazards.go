@@ -178,7 +178,7 @@ func (r *review) checkName(column problem.Path, l nesting) {
 	ability := trait.Ability()
 	if lacking := r.judges & ability.Lacking(); lacking != engines.None {
 		checks.IcebergColumnName.Errorf(&r.problems, at, "The column's name is reserved",
-			"Engines add a column %s of their own. With %s beside it, %s. Choose another name, %s",
+			"Engines add a column %s of their own. With %s beside that column, %s. Choose another name, %s",
 			trait.Subject, l.path(), ability.Failures(lacking), orUnlist(lacking)).DependsOn(problem.Path{"format_version"})
 		r.note(harm{"name " + trait.Subject, f.id}, lacking)
 	}
@@ -216,7 +216,7 @@ func (r *review) checkTimeTransforms() {
 		if !repeated || other.transform == t.transform { // Validate reports one that is listed twice.
 			continue
 		}
-		const summary, advice = "Redundant partition fields", "Keep only the finer one, which serves every filter that the other does"
+		const summary, advice = "Redundant partition fields", "Keep only the finer field, which serves every filter that the other field does"
 		at, ability := problem.Path{"partition_by", i}, engines.IcebergTwoTimeTransforms.Ability()
 		if lacking := r.judges & ability.Lacking(); lacking != engines.None {
 			checks.IcebergRedundantPartition.Errorf(&r.problems, at, summary,
@@ -224,7 +224,7 @@ func (r *review) checkTimeTransforms() {
 			r.note(harm{"time transforms", r.fieldID(t.source)}, lacking)
 		} else if r.judges != engines.None {
 			checks.IcebergRedundantPartition.Warnf(&r.problems, at, summary,
-				"%s can use a table that has both %.200s and %.200s, but would not create one, and PyIceberg does not write to it. %s.",
+				"%s can use a table that has both %.200s and %.200s, but would not create such a table, and PyIceberg does not write to one. %s.",
 				r.judges, other, t, advice)
 		}
 	}

@@ -33,7 +33,7 @@ func (c Change) Hazards(current Metadata, listed engines.Listed) problem.List {
 			ability = step.trait.AbilityInAnyFiles()
 		}
 		if lacking := r.judges & ability.Lacking(); lacking != engines.None {
-			failures, advice := ability.Failures(lacking), "Leave that as it is"
+			failures, advice := ability.Failures(lacking), "Leave this change out"
 			if isWidening {
 				failures, advice = failures+" with a filter on that column", "Add a new column instead"
 			}

@@ -62,7 +62,7 @@ func (m Metadata) checkPastLayouts(judges engines.Set, old schema) (ps problem.L
 		for _, id := range past.lostIDs(m.schema) {
 			if l := old.root.byID(id); l != nil && lacking != engines.None {
 				checks.IcebergEarlierLayout.Errorf(&ps, problem.Path{"columns"}, "An earlier layout needs the column",
-					"The table is or was %s by %s, and its metadata keeps that. Without the column, %s. "+
+					"The table is or was %s by %s, and its metadata keeps a record of that layout. Without the column, %s. "+
 						"Keep the column, under another name if you like, %s", past.verb, l.path(), ability.Failures(lacking), orUnlist(lacking))
 			}
 		}

@@ -23,8 +23,9 @@ func (r *review) checkProperties() {
 	}
 	if strings.EqualFold(r.properties[collectsProperty], "true") && r.judges != engines.None {
 		checks.IcebergPurge.Warnf(&r.problems, problem.Path{"properties", problem.MapKey(collectsProperty)}, "A drop in Hive may delete the files",
-			"With each commit, engines copy %s = true into the metastore as %s = true, and DROP TABLE in Hive 4 then deletes the table's files. "+
-				"Remove the property: snapshots expire just the same without it.", collectsProperty, purgeParameter)
+			"With each commit, engines copy %s = true into the metastore as %s = true, "+
+				"and DROP TABLE in Hive 4 then deletes the table's files. "+
+				"Remove the property: snapshots expire just the same without the property.", collectsProperty, purgeParameter)
 	}
 }
 

@@ -54,7 +54,7 @@ func TestHazards(t *testing.T) {
 		{tableOf("$PATH string"), engines.Trino, "columns[0].name: add a column $path"},
 		{tableOf("deleted boolean", "s struct<_file:string>"), engines.Default, ""},
 
-		{partitionedBy(tableOf("d date"), "year(d)", "months(D)"), engines.Default, "partition_by[1]: would not create one"},
+		{partitionedBy(tableOf("d date"), "year(d)", "months(D)"), engines.Default, "partition_by[1]: would not create such a table"},
 		{partitionedBy(tableOf("d date"), "year(d)", "month(d)"), engines.Athena, "partition_by[1]: Athena is not documented"},
 		{partitionedBy(tableOf("d date", "e date"), "year(d)", "bucket(2, d)", "month(e)"), engines.Default, ""},
 

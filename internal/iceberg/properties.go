@@ -34,7 +34,7 @@ const (
 func reservedProperty(key, value string) string {
 	switch key {
 	case "format-version":
-		return "it is the format_version attribute; set that instead"
+		return "it is the format_version attribute; set format_version instead"
 	case sortOrderProperty, identifiersProperty:
 		return "Spark only shows the sort order and the identifier columns under such names"
 	case "uuid", tableTypeParameter, storageHandlerParameter:
@@ -74,7 +74,7 @@ func checkProperties(ps *problem.List, properties map[string]string) {
 		case slices.Contains(pathProperties, key) && catalog.IsAmbiguousOnS3(value):
 			checks.IcebergProperty.Warnf(ps, at, "Engines disagree on the directory",
 				"Trino takes %s as it is written. Spark does so only with Iceberg's S3FileIO, and otherwise uses %.200q. "+
-					"Each then fails on the files that the other writes. Write it that way, without doubled slashes.",
+					"Each then fails on the files that the other writes. Write the location that way, without doubled slashes.",
 				key, catalog.CanonicalLocation(value)).DependsOn(at)
 		}
 	}

@@ -23,7 +23,7 @@ func CheckMetadataFile(at problem.Path, file string) (ps problem.List) {
 	switch {
 	case textcheck.HasCredentials(file):
 		checks.IcebergMetadata.Errorf(&ps, at, "Invalid metadata file",
-			"It holds credentials, which anyone who can read the catalog would see. Give them to the provider instead.")
+			"The location holds credentials, which anyone who can read the metastore would see. Give the credentials to the provider instead.")
 	case catalog.LocationScheme(file) == "" || !IsMetadataFile(file) || textcheck.IsPadded(file):
 		checks.IcebergMetadata.Errorf(&ps, at, "Invalid metadata file",
 			"Give the whole location of one file, such as s3://lake/events/metadata/00007-<uuid>.metadata.json, unlike %.200q.", file)

@@ -104,7 +104,7 @@ func (e *evolution) match(renames []rename, old, now []field) map[int]int {
 				delete(unmatched, r.from)
 				if r.listed && stays {
 					checks.IcebergEarlierRename.Warnf(&e.problems, r.at(), "An earlier entry takes effect",
-						"The values of %s go to %s, and %[1]s is added anew, empty.", r.from, name).Advise(remedy.RemoveRename)
+						"The values of %s go to %s, and %[1]s is added again as an empty column.", r.from, name).Advise(remedy.RemoveRename)
 				}
 			}
 		}
@@ -156,7 +156,7 @@ func (e *evolution) checkMisspelt(renames []rename, dropped, added []field) {
 		to, gains := gained[r.to]
 		if !r.applied && loses != gains {
 			checks.IcebergRename.Errorf(&e.problems, r.at(), "The entry renames nothing",
-				"%s would be dropped with its values, and %s added empty, but the rename leads from %s to %s.",
+				"%s would be dropped with its values, and %s would be added as an empty column, but the rename leads from %s to %s.",
 				dropped[from].name, added[to].name, r.from, r.to).Advise(remedy.CorrectRename)
 		}
 	}
@@ -172,6 +172,6 @@ func (e *evolution) checkBlocked(r rename, unmatched, declared map[string]int) {
 	_, stays := declared[r.from]
 	// With both names still declared, this is also what an import beside an old entry looks like.
 	checks.IcebergRename.Errorf(&e.problems, r.at(), "The column's new name is taken",
-		"The table has both %s and %s, so this renames nothing. If it is meant to, free the name first, in an apply of its own.",
+		"The table has both %s and %s, so the rename does nothing. If you mean to rename the column, free the new name first, in a separate apply.",
 		r.from, r.to).Warning = stays
 }

@@ -45,7 +45,7 @@ func (t Table) parse(stored dataType) (declaration, problem.List) {
 	var ps problem.List
 	if t.FormatVersion < 0 || t.FormatVersion > MaxFormatVersion {
 		checks.IcebergFormatVersion.Errorf(&ps, problem.Path{"format_version"}, "Unknown format version",
-			"There are versions 1 to %d, and this is %d.", MaxFormatVersion, t.FormatVersion)
+			"The format version must be from 1 to %d, and cannot be %d.", MaxFormatVersion, t.FormatVersion)
 	}
 	checkProperties(&ps, t.Properties)
 	checkRenames(&ps, t.RenamedColumns)
@@ -72,7 +72,7 @@ func (t Table) parseColumns() (root dataType, ps problem.List) {
 	root.name = structType
 	if len(t.Columns) == 0 || len(t.Columns) > catalog.MaxColumns {
 		checks.ColumnCount.Errorf(&ps, problem.Path{"columns"}, "Invalid number of columns",
-			"A table has 1 to %d columns, and this has %d.", catalog.MaxColumns, len(t.Columns))
+			"A table has 1 to %d columns, and this table has %d.", catalog.MaxColumns, len(t.Columns))
 		return root, ps
 	}
 	seen := map[string]bool{}
@@ -109,7 +109,7 @@ func (t Table) checkField(ps *problem.List, column problem.Path, l nesting, seen
 	switch {
 	case seen[key]:
 		checks.DuplicateColumn.Errorf(ps, nameAt, "Duplicate column",
-			"%.200s is there twice. Letter case does not tell columns apart.", l.path())
+			"%.200s is listed twice. Letter case does not tell columns apart.", l.path())
 	case len(l) > 1 && strings.ContainsFunc(f.name, func(r rune) bool { return !isWordCharacter(r) && !strings.ContainsRune(".$ ", r) }):
 		checks.ColumnName.Errorf(ps, at, "Invalid field name",
 			"Engines copy the type into the metastore at each commit, and Hive's types cannot hold the name %.200q. "+
@@ -219,10 +219,10 @@ func checkRenames(ps *problem.List, renames map[string]string) {
 		switch {
 		case fromErr != nil || toErr != nil:
 			checks.IcebergRename.Errorf(ps, at, summary,
-				`Map an old path to a new one, as in "who.name" = "who.label". Put an unusual name in back-quotes.`).DependsOn(at)
+				`Map an old path to a new path, as in "who.name" = "who.label". Put an unusual name in back-quotes.`).DependsOn(at)
 		case len(from) != len(to):
 			checks.IcebergRename.Errorf(ps, at, summary,
-				"%.200s and %.200s are not in one struct, and Iceberg cannot move a field into or out of one. Give both paths in full.", from, to)
+				"%.200s and %.200s are not in one struct, and Iceberg cannot move a field into or out of a struct. Give both paths in full.", from, to)
 		}
 	}
 }

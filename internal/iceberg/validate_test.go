@@ -84,7 +84,7 @@ func TestValidate(t *testing.T) {
 		"columns[0].type: precision":                                 typed("decimal(39,2)"),
 		"columns[0].type: levels deep":                               typed(strings.Repeat("array<", 200)),
 		"columns[0].type: longer than":                               typed(strings.Repeat(" ", maxTextBytes) + "int"),
-		"columns[0].type: a.X is there twice":                        typed("struct<x:int,X:int>"),
+		"columns[0].type: a.X is listed twice":                       typed("struct<x:int,X:int>"),
 		"columns[0].type: cannot hold":                               typed("struct<`x-y`:int>"),
 		"columns[0].type: format_version = 3":                        typed("array<variant>"),
 		"partition_by[0]: not among":                                 partitioned("day(when)"),

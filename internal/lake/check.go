@@ -122,7 +122,7 @@ func StorageProblems(err error) (ps problem.List) {
 	switch {
 	case errors.Is(err, storage.ErrOutOfReach):
 		checks.FilesOutOfReach.Warnf(&ps, nil, "Files out of reach",
-			"This run does not hold tables against the files that it cannot read. The first failure was: %v.", err).Advise(remedy.ReachFiles)
+			"This run does not compare tables with the files that it cannot read. The first failure was: %v.", err).Advise(remedy.ReachFiles)
 	// Spark can read a single file, and the same apply may make the bucket.
 	case errors.Is(err, storage.ErrUnsupported), errors.Is(err, storage.ErrNotDirectory), errors.Is(err, storage.ErrNoBucket):
 		checks.FilesNotChecked.Warnf(&ps, atLocation, notChecked, "The table was not compared with its files: %v.", err)

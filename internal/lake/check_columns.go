@@ -87,7 +87,7 @@ func (c Checker) checkColumns(d fileschema.Declaration, samples []*sample) probl
 		}
 		spread := ""
 		if len(samples) > 1 {
-			spread = fmt.Sprintf(" That holds for %d of the %d files sampled.", f.files, len(samples))
+			spread = fmt.Sprintf(" The finding holds for %d of the %d files sampled.", f.files, len(samples))
 		}
 		detail := strings.TrimSpace(fmt.Sprintf("%s %s in %s.%s %s", f.file, f.Cause, f.Engines, spread, f.Fix))
 		allowed := c.AllowUnsafe && !beyondAll[f.Column]
@@ -95,7 +95,7 @@ func (c Checker) checkColumns(d fileschema.Declaration, samples []*sample) probl
 	}
 	if more := len(findings) - maxColumnProblems; more > 0 {
 		checks.FileColumns.Warnf(&ps, problem.Path{"columns"}, "Columns do not match the files",
-			"%d more columns have such findings.", more)
+			"%d more columns have findings of this kind.", more)
 	}
 	if worst[fileschema.WholeFile] == nil && d.AvroSchema == nil {
 		ps = append(ps, c.checkNearMisses(d.Columns, samples)...)
@@ -117,16 +117,16 @@ func typeAdvice(d fileschema.Declaration, column int, merged fileschema.Schema, 
 	if i < 0 { // It was matched by position.
 		i = slices.IndexFunc(merged.Columns, func(f fileschema.Field) bool { return f.Name == fmt.Sprint("_col", column) })
 	}
-	const disagree = "No one type reads all the sampled files in every engine: write the odd ones again."
+	const disagree = "No single type reads all the sampled files in every engine. Write the files that differ again."
 	if i < 0 {
 		return disagree, nil
 	}
 	advised, spellable := merged.Columns[i].Type.Hive()
 	if !spellable {
-		return "Hive has no type for it: leave the column out.", nil
+		return "Hive has no type for this column. Leave the column out.", nil
 	}
 	if hivetype.Same(advised.String(), d.Columns[column].Type.String()) {
-		return "No type reads it better: write such files again, with another type for it, or leave the column out.", nil
+		return "No other type reads this column better. Write such files again with another type for the column, or leave the column out.", nil
 	}
 	d.Columns = slices.Clone(d.Columns)
 	d.Columns[column].Type = advised
@@ -168,7 +168,7 @@ func (c Checker) checkNearMisses(declared []hivetype.Field, samples []*sample) p
 		near, found := undeclared[letters(column.Name)]
 		if found && byName != engines.None && !inFiles[strings.ToLower(column.Name)] && len(ps) < maxColumnProblems {
 			checks.FileColumnMissing.Errorf(&ps, problem.Path{"columns", i, "name"}, "Column is not in the files",
-				"No sampled file has %.200q, so it reads as NULL in %s. They have %.200q: if that is meant, write its name.",
+				"No sampled file has %.200q, so it reads as NULL in %s. The files have %.200q. If you mean that column, write its name.",
 				column.Name, byName, near).Warning = c.AllowUnsafe
 		}
 	}

@@ -36,8 +36,9 @@ func loggedFormat(ctx context.Context, files storage.Reader, f *folder) (string,
 
 func notAPlainTable(location, tableFormat string) (ps problem.List) {
 	checks.NotAPlainTable.Errorf(&ps, atLocation, "Not a plain table",
-		"%s holds a table in %s. Its directories also keep files that are no longer part of it, so a plain table over them "+
-			"returns wrong rows in every engine. Register it with an engine that knows %[2]s, or choose another location.", location, tableFormat)
+		"%s holds a table in %s. Its directories also keep files that are no longer part of it, "+
+			"so a plain table over those directories returns wrong rows in every engine. "+
+			"Register the table with an engine that knows %[2]s, or choose another location.", location, tableFormat)
 	return ps
 }
 
@@ -63,7 +64,8 @@ func checkStuck(level []*folder, keys []key) problem.List {
 func checkDoubledSlashes(root *folder) (ps problem.List) {
 	if root != nil && root.missing && catalog.IsAmbiguousOnS3(root.location) {
 		checks.FileDirectories.Warnf(&ps, atLocation, "A doubled slash is left out",
-			"A metastore, and so every engine, takes %s for %s, where there is nothing yet. If files lie at the keys as they are written, copy them there.",
+			"A metastore, and so every engine, takes %s for %s, where there is nothing yet. "+
+				"If files lie under the keys with the doubled slash, copy them to the location with single slashes.",
 			root.location, catalog.CanonicalLocation(root.location))
 	}
 	return ps
@@ -101,8 +103,8 @@ func (c Checker) checkMissing(ctx context.Context, table catalog.Table, from str
 		}
 	}
 	checks.LocationMissing.Errorf(&ps, atLocation, "The new location does not exist",
-		"There is no directory at %s, and the metastore makes none for a change of location, so queries of the table fail in %s. "+
-			"Check the location, and make the directory or copy the files there first.", table.Location, failing)
+		"There is no directory at %s, and the metastore creates none for a change of location, so queries of the table fail in %s. "+
+			"Check the location, and create the directory or copy the files there first.", table.Location, failing)
 	return ps
 }
 
@@ -118,7 +120,7 @@ func (c Checker) checkSubdirectories(ctx context.Context, table catalog.Table, f
 	if filled, err := c.holdsFiles(ctx, parent); err != nil || !filled {
 		return nil, err
 	}
-	at, fix := atLocation, "Name the directory that holds the files, or make each a partition."
+	at, fix := atLocation, "Name the directory that holds the files, or make each subdirectory a partition."
 	keyName, _, isPair := splitDirectory(names[0])
 	if isPair {
 		at, fix = problem.Path{"partition_keys"}, "Add "+keyName+" to the partition keys."

@@ -38,7 +38,7 @@ func (c Checker) checkProjected(ctx context.Context, table catalog.Table) (hasFi
 		if i := slices.IndexFunc(level, func(f *folder) bool { return len(f.visibleFolders()) > 0 }); i >= 0 && len(children) == 0 {
 			names := level[i].visibleFolders()
 			checks.FileDirectories.Warnf(&ps, problem.Path{"parameters"}, "Directories do not match the projection",
-				"%s holds %s. The table's projection gives no directory such a name, so their rows are not read in %s. "+
+				"%s holds %s. The table's projection never names such a directory, so the rows there are not read in %s. "+
 					"Check the template, and each key's format, digits or values.", level[i].location, Examples(names, len(names)), table.Projecting(c.Engines))
 			return false, ps
 		}
@@ -66,7 +66,8 @@ func (c Checker) checkNewProjected(ctx context.Context, table catalog.Table) pro
 	hasFiles, ps := c.checkProjected(ctx, table)
 	if others := c.Engines.Set() &^ table.Projecting(c.Engines); hasFiles && others != engines.None {
 		checks.UnregisteredPartitions.Warnf(&ps, problem.Path{"partition_keys"}, "Projected partitions need registering too",
-			"The table's partitions have files, but projection has no effect in %s, where a new table returns no rows until they are registered.", others).
+			"The table's partitions have files, but projection has no effect in %s, "+
+				"where a new table returns no rows until its partitions are registered.", others).
 			Advise(remedy.RegisterPartitions).Offer(remedy.UnlistEngines)
 	}
 	return ps

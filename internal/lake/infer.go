@@ -165,7 +165,7 @@ func (i *Inferred) takeColumns(ctx context.Context, c Checker, samples []*sample
 	}
 	if merged.HasUnnamed() {
 		checks.ColumnsUnnamed.Warnf(&ps, atLocation, "Columns without names",
-			"The files call columns _col0, _col1 and so on, by their position. Give those any names, in this order.")
+			"The files call columns _col0, _col1 and so on, by their position. Give the columns any names, but keep their order.")
 	}
 
 	var omitted []string
@@ -206,7 +206,7 @@ func mergeAvro(schemas []fileschema.Schema, ps *problem.List) fileschema.Schema 
 	}
 	if unread = slices.Compact(slices.Sorted(slices.Values(unread))); len(unread) > 0 {
 		checks.ColumnsLeftOut.Warnf(ps, atLocation, "Columns left out",
-			"No one Avro schema was found that reads all the sampled files. This one lacks %s.", Examples(unread, len(unread)))
+			"No single Avro schema was found that reads all the sampled files. The schema that is returned lacks %s.", Examples(unread, len(unread)))
 	}
 	return merged
 }

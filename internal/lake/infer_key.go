@@ -24,13 +24,13 @@ type inferredKey struct {
 func (k inferredKey) warnings() (ps problem.List) {
 	if len(k.strays) > 0 {
 		checks.InferredStrays.Warnf(&ps, atLocation, "Directories left out",
-			"Nearly all values of %s are of type %s, so these are not taken for partitions: %s. "+
-				`If they are, declare the key with type = "string".`, k.name, k.declared.Kind, Examples(k.strays, len(k.strays)))
+			"Nearly all values of %s are of type %s, so these directories are not taken for partitions: %s. "+
+				`If they are partitions, declare the key with type = "string".`, k.name, k.declared.Kind, Examples(k.strays, len(k.strays)))
 	}
 	if k.padded != "" {
 		checks.InferredZeros.Warnf(&ps, atLocation, "Leading zeros are lost",
 			"%s is taken for a number, so engines return its value %q without the zero. "+
-				`If it is a code, declare the key with type = "string".`, k.name, k.padded)
+				`If the value is a code, declare the key with type = "string".`, k.name, k.padded)
 	}
 	return ps
 }

@@ -89,7 +89,8 @@ func (s *sample) readFailure() error {
 func warnOfArchived(archived []string) (ps problem.List) {
 	if len(archived) > 0 {
 		checks.FilesNotChecked.Warnf(&ps, atLocation, "Archived files not read",
-			"Files in an archive class of S3, such as %.300q, were passed over, so their columns are not known. They must be restored before anything can read them.",
+			"Files in an archive class of S3, such as %.300q, were skipped, so their columns are not known. "+
+				"They must be restored before anything can read them.",
 			archived[0])
 	}
 	return ps

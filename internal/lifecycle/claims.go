@@ -42,7 +42,7 @@ func (s *Session) claimCreation(key catalog.Key, named bool, memory Memory, ps *
 func (s *Session) CheckUnclaimed(key catalog.Key, roles ...run.Role) (ps problem.List) {
 	if s.run.Has(key, append(roles, run.Keeps, run.Creates)...) {
 		checks.DropsDeclared.Errorf(&ps, nil, "One resource drops what another declares",
-			"%s is left as it is, since another resource of this apply has turned out to declare it. Plan again.", key)
+			"%s is left as it is, since another resource of this apply declares it, which the plan could not know. Plan again.", key)
 	}
 	return ps
 }
@@ -60,7 +60,8 @@ func (s *Session) softenUnlessDestroy(batch *Batch, refusal problem.List) proble
 	for _, p := range refusal {
 		if s.refreshed.Load() || s.declares.Load() {
 			checks.NotEmptyYet.Warnf(&ps, p.Path, "Not empty yet",
-				"If this plan destroys its contents too, all is well. If it keeps or moves them, the apply will stop here: %s", p.Detail).
+				"If this plan destroys the object's contents too, you need do nothing. If the plan keeps or moves them, the apply will stop here: %s",
+				p.Detail).
 				Advise(p.Remedy)
 		} else {
 			ps = append(ps, *p.Offer(remedy.PlanWithRefresh))

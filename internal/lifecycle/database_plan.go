@@ -87,12 +87,14 @@ func (d databases) checkReplace(ctx context.Context, live LiveServer, memory Mem
 	if ps.Failed("list what "+old.String()+" holds", err) || len(contents) == 0 {
 		return
 	}
-	leave := "They do if this plan destroys or replaces them, or if the database gets a new name, this resource has create_before_destroy, and they refer to its name."
+	leave := "They leave if this plan destroys or replaces them. " +
+		"They also leave if the database gets a new name, this resource has create_before_destroy, and their resources refer to its name."
 	if live.LacksRenames {
-		leave = "They do only if this plan destroys or replaces them, since " + live.Name + " can neither rename a database nor move a table to another."
+		leave = "They leave only if this plan destroys or replaces them, since " + live.Name + " can neither rename a database nor move a table to another."
 	}
 	checks.DatabaseInUse.Warnf(ps, problem.Path{"name"}, "Database is not empty",
-		"Unless its tables and functions leave %s first, the apply will stop here. %s It holds %s.", old, leave, catalog.SampleOfContents(contents))
+		"Unless its tables and functions leave %s first, the apply will stop here. %s The database holds %s.",
+		old, leave, catalog.SampleOfContents(contents))
 }
 
 func (d databases) checkUpdate(ctx context.Context, key catalog.Key, proposal Proposal[plan.Database], planned plan.Database, ps *problem.List) {

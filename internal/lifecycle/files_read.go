@@ -17,7 +17,8 @@ var atTable = problem.Path{"table"}
 func (s *Session) ReadFiles(ctx context.Context, asked plan.Files) (_ plan.Files, ps problem.List) {
 	if s.files.Unresolved {
 		checks.FilesUnreadable.Errorf(&ps, nil, "Cannot read the files yet",
-			"The provider's settings are not known until apply. Give this data source a depends_on that names what they come from.")
+			"The provider's settings are not known until apply. "+
+				"Give this data source a depends_on that names the resources from which those settings come.")
 		return asked, ps
 	}
 	checker := lake.Checker{Files: s.files.Store, Engines: s.engines}
@@ -41,7 +42,8 @@ func (s *Session) ReadFiles(ctx context.Context, asked plan.Files) (_ plan.Files
 	declared := stored.AsDeclared()
 	if !lake.Checkable(declared) {
 		checks.FilesNotChecked.Warnf(&ps, atTable, "Files not checked",
-			"%s is not simply the files in its directories, in a format that the provider knows, so it has no mismatches.", key)
+			"The files of %s were not checked, so mismatches is empty. "+
+				"The provider checks only a table that consists of the files in its directories, in a format that the provider knows.", key)
 	}
 	// A table may be empty, or have all its partitions elsewhere. What else Infer finds is about another table than this.
 	inferred, found := checker.Infer(ctx, declared.Location)

@@ -23,15 +23,15 @@ func alreadyExists(kind string, key catalog.Key, address string) (ps problem.Lis
 // NoLongerHolds goes with an error that an apply finds where its plan found none.
 func NoLongerHolds() (ps problem.List) {
 	checks.StalePlan.Errorf(&ps, nil, "The plan no longer holds",
-		"The metastore has changed since the plan was made, or the plan could not know what the other error says. Plan again.")
+		"The metastore has changed since the plan was made, or the cause of the other error was not known during the plan. Plan again.")
 	return ps
 }
 
 // madeAnew warns that a refresh has found another object under a resource's name.
 func madeAnew(held Held, found catalog.Origin) (ps problem.List) {
 	if held.Origin.Differs(found) {
-		checks.MadeAnew.Warnf(&ps, nil, "Made anew by another client",
-			"%s was dropped, and made anew at %s. This plan is for the new one.", held.Key, found)
+		checks.MadeAnew.Warnf(&ps, nil, "Recreated by another client",
+			"%s was dropped, and created again at %s. This plan is for the new object.", held.Key, found)
 	}
 	return ps
 }

@@ -7,7 +7,6 @@ import (
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/checks"
 	"terraform-provider-metastore/internal/problem"
-	"terraform-provider-metastore/internal/remedy"
 	"terraform-provider-metastore/internal/store"
 )
 
@@ -57,10 +56,12 @@ func checkMovedWithin(c Connection, held Held) (ps problem.List) {
 	const summary, stays = "A moved block cannot change the catalog", "hashicorp/aws has %s in %s, and a moved block copies nothing. "
 	switch {
 	case !catalog.IsGlueCatalogName(c.Catalog):
-		checks.OtherCatalog.Errorf(&ps, nil, summary, stays+"This resource's provider works in a Hive Metastore: give it one with glue = {}.",
+		checks.OtherCatalog.Errorf(&ps, nil, summary, stays+"This resource's provider works in a Hive Metastore: give the resource a "+
+			"provider with glue = {}.",
 			held.Key, held.Catalog)
 	case c.Catalog != held.Catalog:
-		checks.OtherCatalog.Errorf(&ps, nil, summary, stays+"This resource's provider works in %s: set its aws.region and glue.catalog_id to the former.",
+		checks.OtherCatalog.Errorf(&ps, nil, summary, stays+"This resource's provider works in %s: set its aws.region and glue.catalog_id "+
+			"to the region and account that hold the object.",
 			held.Key, held.Catalog, c.Catalog)
 	}
 	return ps
@@ -72,7 +73,7 @@ func (m movedImporter[V]) Plan(ctx context.Context, proposal Proposal[V]) (_ Pla
 		return m.Operations.Plan(ctx, proposal)
 	}
 	checks.StalePlan.Errorf(&ps, nil, "The moved object has not been read",
-		"%s comes from hashicorp/aws, and only a refresh with known settings of the provider can tell how it is.", proposal.Memory.Held.Key).
-		Advise(remedy.PlanWithRefresh)
+		"%s comes from hashicorp/aws, and the provider must read it once. "+
+			"Plan with a refresh, and with the provider's settings known.", proposal.Memory.Held.Key)
 	return Planned[V]{Value: *proposal.State, Memory: proposal.Memory}, ps
 }

@@ -195,7 +195,7 @@ func TestOnGlueSQLFilesTakeOverAnIcebergTableThatAnEngineHasRenamed(t *testing.T
 	w.Apply()
 	w.AddSnapshot("db.a")
 	w.WriteFile("lake.sql", create+"ALTER TABLE db.a RENAME TO db.b;")
-	w.refusedWith(checks.ServerSupport, "takes the table over")
+	w.refusedWith(checks.ServerSupport, "adopts the table")
 
 	copied := w.Table("db.a")
 	copied.Name = "b"
@@ -217,7 +217,7 @@ func TestOnGlueADatabaseChangesInPlace(t *testing.T) {
 	lt.Want(w.World, "the database", w.Database("sales"), catalog.Database{Name: "sales", Location: w.Location("sales"), Parameters: map[string]string{}, Origin: origin})
 
 	database.Config.ManagedLocation = plan.Set(w.Location("managed"))
-	w.refusedWith(checks.ServerSupport, "managed_location: Glue has no place")
+	w.refusedWith(checks.ServerSupport, "managed_location: Glue cannot store")
 	database.Config.ManagedLocation, database.Config.Location = plan.Text{}, plan.Set("/sales")
 	w.refusedWith(checks.LocationForm, "location: ", "no scheme")
 }
@@ -262,7 +262,7 @@ func TestOnGlueATableNeedsALocationOfItsOwnOrItsDatabases(t *testing.T) {
 func TestOnGlueConstraintsFailThePlan(t *testing.T) {
 	w := onGlue(t)
 	w.declareSQL("CREATE TABLE db.t (a int NOT NULL) STORED AS PARQUET")
-	w.refusedWith(checks.ConstraintNotStored, "Glue has no place")
+	w.refusedWith(checks.ConstraintNotStored, "Glue cannot store")
 }
 
 func TestOnGlueADatabaseIsDroppedOnlyByForceAndOnlyIfItLooksEmpty(t *testing.T) {

@@ -77,7 +77,7 @@ func icebergTableExists(key catalog.Key, label string) problem.List {
 // warnOfLeftLock returns the error of a write, unless the write was made and only its lock is left.
 func warnOfLeftLock(ps *problem.List, err error) error {
 	if left, ok := errors.AsType[*writer.LockLeftError](err); ok {
-		checks.IcebergLockLeft.Warnf(ps, nil, "A lock may be left", "The change is made, but %v", left.Err)
+		checks.IcebergLockLeft.Warnf(ps, nil, "A lock may be left", "The change was made, but %v", left.Err)
 		return nil
 	}
 	return err
@@ -90,7 +90,7 @@ func staleIfOtherKind(key catalog.Key, err error) error {
 	}
 	var ps problem.List
 	checks.StalePlan.Errorf(&ps, nil, "The plan is stale",
-		"%s is no longer an Iceberg table, since another client has replaced it. It is left as it is. Plan again, with a refresh.", key)
+		"%s is no longer an Iceberg table, since another client has replaced it. The table is left as it is. Plan again, with a refresh.", key)
 	return ps.Err()
 }
 
@@ -115,7 +115,7 @@ func (t icebergTables) Refresh(ctx context.Context, prior Record[plan.IcebergTab
 	switch {
 	case memory.Moved && errors.Is(err, icetables.ErrNotIceberg):
 		checks.ObjectKind.Errorf(&ps, nil, "Not an Iceberg table",
-			"%v. A moved block converts no table: remove it, and keep this one a metastore_table.", err)
+			"%v. A moved block does not convert a table. Remove the moved block, and keep the table as a metastore_table.", err)
 		return &prior, ps
 	case isNoIcebergTable(err):
 		return nil, ps
@@ -128,8 +128,8 @@ func (t icebergTables) Refresh(ctx context.Context, prior Record[plan.IcebergTab
 
 	held := c.holdingIceberg(stored.Entry.Key(), stored)
 	if was := memory.Held.UUID; was != "" && was != held.UUID {
-		checks.MadeAnew.Warnf(&ps, nil, "Made anew by another client",
-			"%s is now another table, whose UUID is %s. This plan is for the new one.", key, held.UUID)
+		checks.MadeAnew.Warnf(&ps, nil, "Recreated by another client",
+			"%s is now another table, whose UUID is %s. This plan is for the new table.", key, held.UUID)
 	}
 	ps.Add(stored.Metadata.PastHazards(t.engines))
 	t.run.NoteRefresh(run.Refreshed{Key: held.Key, Origin: held.Origin, UUID: held.UUID})
@@ -203,7 +203,7 @@ func (s *Session) dropIceberg(ctx context.Context, c Connection, drop icetables.
 	ps.Failed("drop table "+drop.Table.String(), staleIfOtherKind(drop.Table, warnOfLeftLock(&ps, err)))
 	if file != "" && drop.Force {
 		// Terraform shows only the first of several warnings that have one summary.
-		checks.IcebergUnregistered.Warnf(&ps, nil, "The files of "+drop.Table.String()+" stay", "No file of it was deleted.").
+		checks.IcebergUnregistered.Warnf(&ps, nil, "The files of "+drop.Table.String()+" stay", "None of its files was deleted.").
 			Advise(remedy.RegisterFrom{Table: drop.Table.String(), File: file})
 	}
 	return ps
@@ -216,7 +216,7 @@ func (t icebergTables) Import(ctx context.Context, key catalog.Key) (_ *Record[p
 	}
 	stored, err := t.Iceberg(c.Writer).Read(ctx, key)
 	if errors.Is(err, icetables.ErrNotIceberg) {
-		checks.ObjectKind.Errorf(&ps, nil, "Not an Iceberg table", "%v. Manage it with metastore_table or metastore_view.", err)
+		checks.ObjectKind.Errorf(&ps, nil, "Not an Iceberg table", "%v. Manage the object with metastore_table or metastore_view.", err)
 		return nil, ps
 	}
 	if ps.Failed("import table "+key.String(), err) {

@@ -47,7 +47,7 @@ func (t icebergTables) Plan(ctx context.Context, proposal Proposal[plan.IcebergT
 	if proposal.Memory.Unfinished && p.Action == plan.Nothing {
 		planned.Value.ID = plan.Unknown[string]() // Terraform applies only what shows a difference.
 		checks.IcebergUnfinished.Warnf(&ps, nil, "A commit is to be finished",
-			"The last change to %s was made, but the metastore's copy of its columns is incomplete. This update completes it.", from)
+			"The last change to %s was made, but the metastore's copy of its columns is incomplete. This update completes the copy.", from)
 	}
 	ps.Add(checkMoveIsComplete(from, proposal.Memory))
 	if p.Action == plan.Update && !ps.Stops() {
@@ -65,7 +65,7 @@ func plannedIceberg(entryColumns []catalog.Column, table iceberg.Table) run.Plan
 func checkMoveIsComplete(key catalog.Key, memory Memory) (ps problem.List) {
 	if memory.Moved {
 		checks.IcebergMetadata.Errorf(&ps, nil, "The move needs a refresh",
-			"The state of a metastore_table lacks what the metadata of %s says. Plan with a refresh, and with the provider's settings known.", key)
+			"The state of a metastore_table does not hold the Iceberg metadata of %s. Plan with a refresh, and with the provider's settings known.", key)
 	}
 	return ps
 }

@@ -25,8 +25,7 @@ func (t icebergTables) checkRegistration(ctx context.Context, live LiveServer, p
 		// If the present metadata cannot be read, an older file is allowed: nothing else would repair the table.
 		if current, err := tables.Read(ctx, replaced); err == nil && current.IsAheadOf(file, m) {
 			checks.IcebergLostCommits.Errorf(ps, problem.Path{"register_from"}, "The replacement would lose commits",
-				"%s has changed since this file. To keep its commits, set:\n\n"+
-					"  register_from = %q", replaced, current.MetadataFile())
+				"%s has changed since this metadata file was written. To keep its commits, set:\n\n  register_from = %q", replaced, current.MetadataFile())
 		}
 	}
 	if !named || ps.Add(t.run.RegisterIceberg(cmp.Or(m.UUID, m.Location), key, replaced)) { // Format 1 did not need a UUID.

@@ -58,8 +58,9 @@ func (s *Session) WarnOfOtherViews(ctx context.Context, changed ...catalog.Key) 
 	if len(broken) > 0 {
 		// Terraform shows only the first of several warnings that have one summary.
 		checks.OtherViews.Warnf(&ps, nil, "The plan may break "+catalog.Sample(slices.Sorted(maps.Keys(broken))),
-			"These views of the metastore need something that this plan takes away:\n\n%s\n\n"+
-				"If they are another team's, have them changed first. If this plan goes on to change or drop them, all is well.", linesByID(broken))
+			"These views in the metastore need something that this plan takes away:\n\n%s\n\n"+
+				"If the views belong to another team, have that team change them first. "+
+				"If this plan also changes or drops the views, you need do nothing.", linesByID(broken))
 	}
 	return ps
 }
@@ -108,7 +109,7 @@ func (s *Session) readersOf(ctx context.Context, client *writer.Writer, needed [
 		databases = slices.DeleteFunc(databases, isElsewhere)
 		checks.OtherViews.Warnf(ps, nil, "Views of other databases were not checked",
 			"The plan would have to read %d entries to find all the views, so it has looked only in the databases that it changes. "+
-				"It may break a view elsewhere.", count)
+				"The changes may break a view elsewhere.", count)
 	}
 	indexes, err := readEach(client, databases, func(database string) (viewsBySource, error) {
 		return s.viewSurvey.readers.of(catalog.DatabaseKey(database)).get(func() (viewsBySource, error) {

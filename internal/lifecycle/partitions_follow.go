@@ -78,10 +78,11 @@ func checkColumnsOfPartitions(ctx context.Context, found inspectedTable, impact 
 
 // checkStatistics is for a rename on a server that leaves the statistics of partitions' columns under the old name.
 func checkStatistics(ctx context.Context, found inspectedTable, toFormerName bool, names []string, ps *problem.List) error {
-	const harm = "%s leaves those under the old name, and then fails to drop the partition or the table until it has that name again."
+	const harm = "%s leaves the statistics under the old name, and then fails to drop the partition or the table until the table has that name again."
 	if toFormerName {
 		checks.StatisticsStranded.Warnf(ps, problem.Path{"name"}, "A rename may strand statistics",
-			"%s goes back to a former name, which brings back the column statistics that its partitions had under that. They may have later ones. "+harm,
+			"%s goes back to a former name, which brings back the column statistics that its partitions had under that name. "+
+				"The partitions may also have later statistics. "+harm,
 			found.stored.ID(), found.live.Server)
 		return nil
 	}
@@ -92,13 +93,13 @@ func checkStatistics(ctx context.Context, found inspectedTable, toFormerName boo
 		}
 		if at := slices.IndexFunc(some, func(name string) bool { return partitions[name].HasColumnStatistics() }); at >= 0 {
 			checks.StatisticsStranded.Errorf(ps, problem.Path{"name"}, "A rename would strand statistics",
-				"The partition %s of %s has column statistics. "+harm+" Delete them first, as Trino's procedure system.drop_stats does, "+
-					"and compute them again after the rename.", some[at], found.stored.ID(), found.live.Server)
+				"The partition %s of %s has column statistics. "+harm+" Delete the statistics first, as Trino's procedure "+
+					"system.drop_stats does, and compute them again after the rename.", some[at], found.stored.ID(), found.live.Server)
 			return nil
 		}
 	}
 	checks.StatisticsStranded.Warnf(ps, problem.Path{"name"}, "A rename may strand statistics",
-		"No partition of %s says that it has column statistics, but one may still have some that are out of date. "+harm, found.stored.ID(), found.live.Server)
+		"No partition of %s says that it has column statistics, but a partition may still have statistics that are out of date. "+harm, found.stored.ID(), found.live.Server)
 	return nil
 }
 
@@ -139,11 +140,12 @@ func (t tables) checkLeftBehind(
 	findings := impact.Check(behind, handover.Inherited)
 	if unlisted != nil && len(findings) > 0 {
 		checks.SyncNotListed.Warnf(&findings, problem.Path{"location"}, "The new location cannot be listed",
-			"So no partition of %s can be relocated: %v.", key, unlisted)
+			"No partition of %s can be relocated: %v.", key, unlisted)
 	}
 	if carried && len(handover.Relied) > 0 && !waivers.Apply(findings).HasError() {
 		checks.PartitionsFollow.Warnf(&findings, nil, "Partitions follow their table",
-			"The partitions of %s inherit %q, as its metastore_partition_sync last said. So this update changes them too. No file is moved.",
+			"The partitions of %s inherit %q, as the table's metastore_partition_sync said in its last apply. "+
+				"So this update changes the partitions too. No file is moved.",
 			key, handover.Inherited)
 	}
 	ps.Add(findings)

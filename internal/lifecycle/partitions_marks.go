@@ -42,8 +42,9 @@ func (s *Session) OwnPartitions(ctx context.Context, table catalog.Key, marks ca
 func warnOfSpared(table catalog.Key, spared []string) (ps problem.List) {
 	if len(spared) > 0 {
 		checks.PartitionsListedElsewhere.Warnf(&ps, problem.Path{"partitions"}, "Partitions are left to another resource",
-			"Another resource has listed %s of %s since this one did, so this one only stops tracking that. If no resource lists it any more, "+
-				"list it here again in a later apply, and then take it out.", catalog.Sample(spared), table)
+			"Another resource has listed %s of %s since this resource did, so this resource only stops managing each such partition. "+
+				"To drop a partition that no resource lists any more, list it here again in a later apply, and then take it out.",
+			catalog.Sample(spared), table)
 	}
 	return ps
 }

@@ -48,8 +48,8 @@ func (p partitions) Plan(ctx context.Context, proposal Proposal[plan.Partitions]
 			return planned, ps
 		case to == from && p.droppedTables.of(from).Load():
 			// The plan could not see this coming: a tainted table whose name is unknown looks like any new one.
-			checks.StalePlan.Errorf(&ps, problem.Path{"table"}, "The partitions went with their table",
-				"This apply has dropped %s, which the plan of these partitions could not know. The next apply adds them again.", from)
+			checks.StalePlan.Errorf(&ps, problem.Path{"table"}, "The partitions were dropped with their table",
+				"This apply has dropped %s, which the plan of these partitions could not know. The next apply adds the partitions again.", from)
 			return planned, ps
 		case action == plan.Nothing:
 			return planned, ps
@@ -62,7 +62,8 @@ func (p partitions) Plan(ctx context.Context, proposal Proposal[plan.Partitions]
 			}
 			if !named {
 				checks.PartitionsTableUnknown.Warnf(&ps, problem.Path{"table"}, "The partitions' table is not known yet",
-					"If it proves to be another table than %s, and not its new name, the partitions are added to it and then dropped from %[1]s.", from)
+					"The table may prove to be neither %s nor a new name for that table. "+
+						"The partitions are then added to the new table, and dropped from %[1]s.", from)
 			}
 		default:
 			leaving = proposal.State.ChangeTo(plan.Partitions{}, memory.Unconfirmed)
@@ -95,7 +96,7 @@ func (p partitions) claimDrops(ctx context.Context, table catalog.Key, marks cat
 func warnOfLeaving(from, to catalog.Key, dropped []string, ps *problem.List) {
 	if len(dropped) > 0 {
 		checks.PartitionsChangeTable.Warnf(ps, problem.Path{"table"}, "Partitions are dropped from their old table",
-			"%s is another table than %s, not its new name. Once the partitions are added to it, %s will be dropped from %s.",
+			"%s is a different table from %s, and not a new name for it. Once the partitions are added to the new table, %s will be dropped from %s.",
 			to, from, catalog.Sample(dropped), from)
 	}
 }
@@ -170,7 +171,7 @@ func checkAdded(
 	}
 	if someLackLocation && live.LacksDefaultLocations && table.Location == "" && !isPlanned && len(plan.Unknowns(config)) == 0 {
 		checks.ServerSupport.Errorf(&ps, problem.Path{"partitions"}, "A partition would have no directory",
-			"%s has no location. Give it one, or give one to each new partition.", table.ID())
+			"%s has no location. Give a location to the table, or to each new partition.", table.ID())
 	}
 	ps.Failed("check the partitions of "+table.ID(), live.CheckIndexed(ctx, table, added))
 	return ps

@@ -24,7 +24,8 @@ func (t tables) checkProjectionSwitch(ctx context.Context, p plan.TablePlan, fou
 	were, are := found.stored.AsDeclared().Projecting(t.engines), after.Projecting(t.engines)
 	if stopping := were &^ are; stopping != engines.None && !found.hasPartitions && len(after.PartitionKeys) > 0 {
 		checks.ProjectionChange.Warnf(ps, problem.Path{"parameters"}, "No partition is left without projection",
-			"%s has no registered partitions, so it returns no rows in %s until it has.", after.ID(), stopping).Advise(remedy.RegisterPartitions)
+			"%s has no registered partitions, so it returns no rows in %s until you register its partitions.",
+			after.ID(), stopping).Advise(remedy.RegisterPartitions)
 	}
 	// A new location is for other files than those of the registered partitions.
 	if are&^were == engines.None || !found.hasPartitions || !catalog.SameLocation(after.Location, found.stored.Location) {

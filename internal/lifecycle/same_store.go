@@ -24,9 +24,10 @@ func (s *Session) CheckSameStore(ctx context.Context, held Held) (ps problem.Lis
 		return nil
 	}
 	if c, ok := s.Connect(ctx, &ps); ok && held.Catalog != c.Catalog {
-		checks.OtherCatalog.Errorf(&ps, nil, "The state is of another catalog",
-			"This resource holds objects of %s, and the provider now works in %s. Nothing was changed. Set the provider's settings and its AWS "+
-				"credentials back or, to manage the other catalog, run terraform state rm on this resource and then import or create it there.",
+		checks.OtherCatalog.Errorf(&ps, nil, "The state belongs to another catalog",
+			"This resource manages objects of %s, and the provider now works in %s. Nothing was changed. "+
+				"Set the provider's settings and its AWS credentials back. "+
+				"Or, to manage the other catalog, run terraform state rm on this resource and then import or create its objects there.",
 			describeCatalog(held.Catalog), describeCatalog(c.Catalog))
 	}
 	return ps

@@ -93,8 +93,8 @@ func (s *Session) StoredParameters(ctx context.Context, key catalog.Key) map[str
 func (s *Session) CheckSendsSecrets(ctx context.Context) (ps problem.List) {
 	if live, ok := s.ServerForPlan(ctx, new(problem.List)); ok && live.ExposesSecrets {
 		checks.SecretInClearText.Errorf(&ps, nil, "A secret would be sent in clear text",
-			"The apply would send a write-only value to the metastore over a connection that is not encrypted. In the provider, set tls = {} "+
-				`or kerberos.protection = "privacy" or, to accept that, tls = { mode = "disable" }.`)
+			"The apply would send a write-only value to the metastore over a connection that is not encrypted. "+
+				`In the provider, set tls = {} or kerberos.protection = "privacy". To accept clear text, set tls = { mode = "disable" }.`)
 	}
 	return ps
 }
@@ -127,8 +127,8 @@ func WarnOfRemovedSecrets[V any](key catalog.Key, prior Record[V], found *Record
 	}
 	if places := plan.RemovedSecrets(prior.Value, found.Value, prior.Memory.Owned); len(places) > 0 {
 		checks.SecretsRemoved.Warnf(&ps, nil, "Secrets leave the state",
-			"An import had put %s of %s into the state, and the next apply saves the state without that. "+
-				"Older copies of the state still hold it, so change the secret.", catalog.Sample(places), key)
+			"An import had put %s of %s into the state, and the next apply saves the state without the secret. "+
+				"Older copies of the state still hold the secret, so change the secret.", catalog.Sample(places), key)
 	}
 	return ps
 }

@@ -186,7 +186,7 @@ func (s *Session) ServerForPlan(ctx context.Context, ps *problem.List) (LiveServ
 		s.unreachable = errors.Is(s.liveErr, store.ErrUnreachable) || s.liveErr != nil && ctx.Err() != nil
 		if s.unreachable {
 			checks.PlanUnchecked.Warnf(ps, nil, "Plan not checked against the metastore",
-				"Apply will fail unless it can be reached by then: %v", s.liveErr)
+				"Apply will fail unless the metastore can be reached by then: %v", s.liveErr)
 		}
 	})
 	if s.unreachable || errors.Is(s.liveErr, ErrUnresolved) || ps.Failed("connect to the metastore", s.liveErr) {
@@ -237,9 +237,9 @@ func (c Connection) Holding(key catalog.Key, origin catalog.Origin) Held {
 // CheckCatalog refuses to take an object for its namesake in another catalog.
 func (c Connection) CheckCatalog(held Held) (ps problem.List) {
 	if held.Catalog != "" && held.Catalog != c.Catalog {
-		checks.OtherCatalog.Errorf(&ps, nil, "The state is of another catalog",
-			"This resource holds %s in the catalog %q, and the provider now works in %q. Set the provider's catalog back or, "+
-				"to manage the other one, run terraform state rm on this resource and import it again.", held.Key, held.Catalog, c.Catalog)
+		checks.OtherCatalog.Errorf(&ps, nil, "The state belongs to another catalog",
+			"This resource manages %s in the catalog %q, and the provider now works in %q. Set the provider's catalog back. "+
+				"Or, to manage the other catalog, run terraform state rm on this resource and import it again.", held.Key, held.Catalog, c.Catalog)
 	}
 	return ps
 }

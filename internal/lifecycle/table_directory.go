@@ -139,7 +139,7 @@ func (s *Session) indexesAround(ctx context.Context, live LiveServer, o run.Occu
 	others, err := search(ctx, live.Writer, o)
 	if err != nil && !s.survey.warned.Swap(true) {
 		checks.IcebergOthersUnchecked.Warnf(ps, nil, "Other databases not checked",
-			"Make sure that none of their tables has the directory of %s, or is that table under another name: %v", o.Table, err)
+			"Make sure that no table in another database has the directory of %s, or is the same table under another name: %v", o.Table, err)
 	}
 	return append(others, own)
 }

@@ -41,7 +41,7 @@ func (t tables) Plan(ctx context.Context, proposal Proposal[plan.Table]) (_ Plan
 	}
 	if proposal.Memory.Unfinished && p.Action != plan.Replace {
 		planned.Value.ID = plan.Unknown[string]() // Terraform applies only what shows a difference.
-		checks.PartitionsUnfinished.Warnf(&ps, nil, "A table's partitions are still to follow it",
+		checks.PartitionsUnfinished.Warnf(&ps, nil, "The partitions have yet to follow their table",
 			"An earlier apply gave %s new columns, and its partitions may not all have followed. This update gives the columns to every partition.", from)
 	}
 	switch {

@@ -49,8 +49,8 @@ func (t tables) beginReplacement(ctx context.Context, c Connection, key catalog.
 	}
 	if stored.ReadingDigest() != memory.Replacement.Reading && !memory.heldAs(key).Origin.Differs(stored.Origin) {
 		checks.StalePlan.Errorf(ps, nil, "The plan is stale",
-			"Another client has changed the columns, format or settings of %s since the plan, and the replacement would undo that unseen. "+
-				"The table is left as it is. Plan again.", key)
+			"Another client has changed the columns, format or settings of %s since the plan, "+
+				"and the replacement would undo a change that the plan did not show. The table is left as it is. Plan again.", key)
 		return false
 	}
 	t.predecessors.of(memory.Replacement.Successor).Store(&predecessor{stored, memory.Owned})
@@ -72,7 +72,8 @@ func (t tables) asSuccessor(ctx context.Context, c Connection, config, planned p
 	if refusal := plan.Waivers(planned).Apply(change.CheckReplacement(old.stored, server)).Err(); refusal != nil {
 		ps.Failed("create table "+key.String(), refusal)
 		checks.StalePlan.Errorf(ps, nil, "The old table is already dropped",
-			"The plan could not know what the other error says. Correct that before the next apply, which creates %s with nothing to check it against.", key)
+			"The cause of the other error was not known during the plan. "+
+				"Correct that error before the next apply, which creates %s without an old table to compare it with.", key)
 		return catalog.Table{}, false
 	}
 	return change.Successor(planned.Declared(), old.stored), true

@@ -153,7 +153,8 @@ func (s *Session) Before(ctx context.Context) ddl.Lookup {
 func (v views) toWrite(ctx context.Context, planned plan.Table, state *plan.Table) (_ plan.Table, ps problem.List) {
 	if !planned.Columns.IsSet() {
 		checks.StalePlan.Errorf(&ps, problem.Path{"columns"}, "The columns are still not known",
-			"The tables that the query reads could not be read, or have not been made yet. Have the view refer to their resources, or state its columns.")
+			"The tables that the query reads could not be read, or have not been created yet. "+
+				"Have the view refer to their resources, or state its columns.")
 	}
 	planned.Qualified = ddl.ReadView(planned.Declared(), v.formerly(ctx, state, &ps), v.engines).Qualified()
 	return planned, ps

@@ -115,7 +115,8 @@ func (s *Session) readSource(ctx context.Context, key catalog.Key, entry *catalo
 	}
 	if !slices.Equal(iceberg.TrustedColumns(entry.Columns), entry.Columns) {
 		checks.ViewUnchecked.Warnf(ps, nil, "A view's table is out of reach",
-			"Only the metadata of %s tells the types of its timestamps and variants, so a view must state or CAST those. It cannot be read: %v", key, err)
+			"Only the metadata of %s tells the types of its timestamps and variants, so a view must state or CAST such columns. "+
+				"The metadata cannot be read: %v", key, err)
 	}
 	return source, Present
 }

@@ -185,7 +185,7 @@ func (d DDL) Renames() map[string]string {
 func (d DDL) Validate() (ps problem.List) {
 	if d.Paths.IsSet() && len(d.Paths.Content) == 0 {
 		checks.ArgumentValue.Errorf(&ps, problem.Path{"paths"}, "No paths",
-			"List at least one file or folder. If this comes from fileset(), its pattern matches nothing.")
+			"List at least one file or folder. If the list comes from fileset(), its pattern matches nothing.")
 	}
 	if d.Database.IsSet() {
 		for _, p := range (catalog.Database{Name: d.Database.Content}).Validate() {
@@ -216,7 +216,7 @@ func (d DDL) Validate() (ps problem.List) {
 	}
 	if d.Databases.IsSet() && len(d.Databases.Content) == 0 {
 		checks.ArgumentValue.Errorf(&ps, problem.Path{"databases"}, "No databases",
-			"The files could declare nothing. List at least one database or, to allow all, leave the argument out.")
+			"The files could declare nothing. List at least one database. To allow all databases, leave the argument out.")
 	}
 	for i, name := range d.Databases.Content {
 		checkID(problem.Path{"databases", i}, name, databasePatternForm.MatchString, "An entry is the name of a database"+anyPart)
@@ -230,7 +230,7 @@ func (d DDL) Validate() (ps problem.List) {
 		checkNotEmpty(&ps, problem.Path{"trino_catalogs", i}, name)
 	}
 	if d.MaxDrop.Content < 0 {
-		checks.ArgumentValue.Errorf(&ps, problem.Path{"max_drop"}, "Invalid max_drop", "It is a number of objects, and cannot be %d.", d.MaxDrop.Content)
+		checks.ArgumentValue.Errorf(&ps, problem.Path{"max_drop"}, "Invalid max_drop", "max_drop is a number of objects, and cannot be %d.", d.MaxDrop.Content)
 	}
 	checkTwin(&ps, twinMap{name: "variables", plain: &d.Variables, values: &d.VariablesWO, version: &d.VariablesWOVersion, versionName: "variables_wo_version"})
 	checkNotEmpty(&ps, problem.Path{"applied_through"}, d.AppliedThrough)

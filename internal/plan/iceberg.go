@@ -160,7 +160,7 @@ func (t IcebergTable) AsConfiguration() (IcebergTable, problem.List) {
 		dropped = append(dropped, p.Path[0])
 		key, _ := t.Key()
 		checks.PartlyImported.Warnf(&warnings, nil, "Listed without its "+p.Path[:1].String(),
-			"%s cannot be declared as it is stored, so that part is not managed. %s", key, p.Detail).
+			"A part of %s cannot be declared as it is stored, so Terraform does not manage that part. %s", key, p.Detail).
 			Advise(p.Remedy)
 	}
 	return t, warnings
@@ -192,7 +192,7 @@ func (t IcebergTable) Validate() problem.List {
 	}
 	if t.FormatVersion == Set[int64](0) {
 		checks.IcebergFormatVersion.Errorf(&ps, problem.Path{"format_version"}, "Unknown format version",
-			"There are versions 1 to %d, and this is 0.", iceberg.MaxFormatVersion)
+			"The format version must be from 1 to %d, and cannot be 0.", iceberg.MaxFormatVersion)
 	}
 	checkNotEmpty(&ps, problem.Path{"location"}, t.Location)
 	checkNotEmpty(&ps, problem.Path{"owner"}, t.Owner)

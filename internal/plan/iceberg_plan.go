@@ -97,7 +97,7 @@ func (p IcebergPlan) CheckCreate() (ps problem.List) {
 		return nil
 	case p.config.Columns.IsNull():
 		checks.ColumnCount.Errorf(&ps, problem.Path{"columns"}, "No columns",
-			"A new table needs columns. To bring back one that has metadata, set register_from.")
+			"A new table needs columns. To restore a table that has metadata, set register_from.")
 	default:
 		ps = p.Proven(p.Planned.Declared().Validate())
 	}

@@ -76,7 +76,7 @@ func (s PartitionSync) Validate() problem.List {
 	}
 	if s.MaxDrop.Content < 0 {
 		checks.ArgumentValue.Errorf(&ps, problem.Path{"max_drop"}, "Invalid max_drop",
-			"It is a number of partitions, and cannot be %d.", s.MaxDrop.Content)
+			"max_drop is a number of partitions, and cannot be %d.", s.MaxDrop.Content)
 	}
 	checkWarnOnly(&ps, s.WarnOnly)
 	return append(ps, CheckNoNulls(s)...)
@@ -93,8 +93,9 @@ func (s PartitionSync) CheckDrops(table catalog.Key, gone, registered int, examp
 	limit := s.MaxDrop.Or(int64(DefaultDropLimit(registered)))
 	if limit.IsSet() && s.DropMissing.Content && int64(gone) > limit.Content {
 		checks.MaxDrop.Errorf(&ps, problem.Path{"max_drop"}, "Too many partitions to drop",
-			"%d of the %d partitions of %s have no directory (%s), and the limit is %d. Nothing is changed. Check that the files are "+
-				"meant to be gone, and that the provider reaches the right storage. To drop them, set max_drop = %[1]d.",
+			"%d of the %d partitions of %s have no directory (%s), and the limit is %d. Nothing is changed. "+
+				"Check that the files are meant to be gone, and that the provider reaches the right storage. "+
+				"To drop the partitions, set max_drop = %[1]d.",
 			gone, registered, table, examples, limit.Content)
 	}
 	return ps

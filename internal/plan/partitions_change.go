@@ -153,7 +153,7 @@ func (c PartitionsChange) Warnings() (ps problem.List) {
 	if c.forgotten > 0 {
 		checks.ImportedPartitions.Warnf(&ps, problem.Path{"partitions"}, "Imported partitions stay on the server",
 			"The plan shows partitions leaving the state (%d), but no apply has listed them since they were imported, "+
-				"or since their table was made anew. So Terraform only stops tracking them.", c.forgotten)
+				"or since their table was recreated. So Terraform only stops managing them.", c.forgotten)
 	}
 	return ps
 }

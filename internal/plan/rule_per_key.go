@@ -71,7 +71,7 @@ func (p perKey[R]) Release(state, planned *R, owned Ownership) (warnings problem
 	if len(imported) > 0 {
 		*recorded = TextMap(inState)
 		checks.ImportedKeys.Warnf(&warnings, problem.Path{p.name}, "Imported keys stay on the server",
-			"The plan shows %s leaving %s, but no apply has set them, so Terraform only stops tracking them.", strings.Join(imported, ", "), p.name)
+			"The plan shows %s leaving %s, but no apply has set them, so Terraform only stops managing them.", strings.Join(imported, ", "), p.name)
 	}
 	return warnings
 }

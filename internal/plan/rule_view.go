@@ -100,7 +100,7 @@ func (t Table) checkDialect(ps *problem.List) {
 func (p TablePlan) CheckKeepsDialect() (ps problem.List) {
 	if p.state.dialect() == catalog.TrinoDialect && p.config.Dialect.IsNull() && !p.owned.has("dialect") {
 		checks.ViewDialect.Errorf(&ps, problem.Path{"dialect"}, "The view is Trino's",
-			`%s is stored in Trino's form. Set dialect = "trino" to keep it so, or "hive" to rewrite it in Hive's.`, p.state.ID.Content)
+			`%s is stored in Trino's form. Set dialect = "trino" to keep that form, or "hive" to rewrite the view in Hive's form.`, p.state.ID.Content)
 	}
 	return ps
 }

@@ -24,7 +24,7 @@ func (t Table) checkRenamedColumns(ps *problem.List) {
 		to := t.RenamedColumns.Content[from]
 		if strings.TrimSpace(from) == "" || to.IsSet() && strings.TrimSpace(to.Content) == "" {
 			checks.MissingValue.Errorf(ps, problem.Path{"renamed_columns", problem.MapKey(from)}, "Empty value",
-				"An entry of renamed_columns needs a column's old name and its new one.")
+				"An entry of renamed_columns needs a column's old name and its new name.")
 		}
 	}
 }

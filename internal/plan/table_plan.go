@@ -110,8 +110,8 @@ func (p TablePlan) Warnings() problem.List {
 	unknown := Unknowns(p.config)
 	if at := (problem.Path{"partition_keys", problem.Every{}}); unknown.Hide(at.To("name")) || unknown.Hide(at.To("type")) {
 		checks.KeysUnknown.Warnf(&ps, at[:1], "Partition keys are not known yet",
-			"The plan takes them to be unchanged, since other keys would replace %s. If they prove different, "+
-				"the apply stops before it changes the table, and the next plan shows the replacement.", p.state.ID.Content)
+			"The plan assumes that the partition keys are unchanged, since other keys would replace %s. "+
+				"If the keys prove different, the apply stops before it changes the table, and the next plan shows the replacement.", p.state.ID.Content)
 	}
 	return ps
 }

@@ -58,7 +58,7 @@ func checkWaivers(ps *problem.List, list List[string], takesIDs bool) {
 		switch err := checks.Registry.CheckWaivable(name); {
 		case !entry.IsSet():
 		case err != nil:
-			checks.ArgumentValue.Errorf(ps, at, summary, "The entry cannot stand here: %v.", err)
+			checks.ArgumentValue.Errorf(ps, at, summary, "The entry is not valid here: %v.", err)
 		case hasID && !takesIDs:
 			checks.ArgumentValue.Errorf(ps, at, summary, "Only a metastore_ddl takes an id after a check's name. Write %q.", name)
 		case hasID && !objectPatternForm.MatchString(id):

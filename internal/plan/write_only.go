@@ -187,7 +187,7 @@ func checkTwin(ps *problem.List, m twinMap) {
 	for _, key := range Texts(keyList(*m.values)) {
 		if hasKey(m.plain.Content, key) {
 			checks.ArgumentValue.Errorf(ps, problem.Path{m.name, problem.MapKey(key)}, "Key in two maps",
-				"%.200q is in both %s and %s. Keep it in one.", key, m.name, name)
+				"%.200q is in both %s and %s. Keep the key in only one of the two.", key, m.name, name)
 		}
 	}
 }

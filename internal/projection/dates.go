@@ -76,7 +76,7 @@ func (k keyReview) readFormat() (dateFormat, bool) {
 	parameter := k.parameter("format")
 	format, err := parseDateFormat(text)
 	if err != nil {
-		k.refuse(both, parameter, "every query fails, since %.100q is no pattern of Java's DateTimeFormatter: %v", text, err)
+		k.refuse(both, parameter, "every query fails, since %.100q is not a pattern of Java's DateTimeFormatter: %v", text, err)
 		return format, false
 	}
 	if mistake := format.mistake(); mistake != "" {
@@ -115,7 +115,8 @@ func (k keyReview) readBound(text string, format dateFormat, now time.Time) (tim
 	}
 	moment, fits := format.parse(strings.TrimSpace(text))
 	if !fits {
-		k.refuse(both, parameter, "every query fails, since %.50q is no date in the key's format. Write it as %q, or in capitals as NOW or NOW-30DAYS",
+		k.refuse(both, parameter, "every query fails, since %.50q is not a date in the key's format. "+
+			"Write it as %q, or in capitals as NOW or NOW-30DAYS",
 			text, format.example())
 	} else if _, fitsAsWritten := format.parse(text); !fitsAsWritten {
 		k.refuse(engines.Athena, parameter, "white space is part of a date, so %.50q is not in the key's format. Remove it", text)
@@ -128,13 +129,14 @@ func (k keyReview) checkInterval(format dateFormat) {
 	parameter, precision := k.parameter("interval.unit"), format.precision()
 	// Athena has defaults for days and months, and Trino only for days.
 	if precision != day && precision != month && !format.opaque && !k.has("interval") {
-		k.refuse(engines.Athena, k.parameter("interval"), `only a format that ends at the day or the month has a default interval. Set this, as to "1"`)
+		k.refuse(engines.Athena, k.parameter("interval"), "only a format that ends at the day or the month has a default interval. "+
+			`Set this parameter, for example to "1"`)
 	}
 	if !k.has("interval.unit") {
 		switch {
 		case format.opaque || precision == month || precision == day && format.has('d'):
 		case precision == day:
-			k.refuse(engines.Trino, parameter, `only a format that ends at the day of the month has a default unit. Set this to "DAYS"`)
+			k.refuse(engines.Trino, parameter, `only a format that ends at the day of the month has a default unit. Set this parameter to "DAYS"`)
 		default:
 			k.required("interval.unit", `"HOURS"`)
 		}
@@ -144,7 +146,7 @@ func (k keyReview) checkInterval(format dateFormat) {
 	unit, known := units[name]
 	switch {
 	case !known:
-		k.refuse(both, parameter, "%.50q is no unit, so every query fails. Write YEARS, MONTHS, WEEKS, DAYS, HOURS, MINUTES or SECONDS", name)
+		k.refuse(both, parameter, "%.50q is not a unit, so every query fails. Write YEARS, MONTHS, WEEKS, DAYS, HOURS, MINUTES or SECONDS", name)
 		return
 	case unit > day || unit < time.Second:
 		k.refuse(engines.Trino, parameter, "every query fails on the unit %s. The units there are DAYS, HOURS, MINUTES and SECONDS", name)

@@ -41,7 +41,7 @@ func (k keyReview) has(property string) bool {
 func (k keyReview) required(property, example string) (string, bool) {
 	value, given := k.Parameters[k.parameter(property)]
 	if !given {
-		k.refuse(both, k.parameter(property), "every query fails without this parameter. Set it, as to %s", example)
+		k.refuse(both, k.parameter(property), "every query fails without this parameter. Set it, for example to %s", example)
 	}
 	return value, given
 }
@@ -63,7 +63,7 @@ func (k keyReview) count(property string) (int, bool) {
 	text := k.word(property)
 	count, err := strconv.ParseInt(text, 10, 32)
 	if err != nil || count < 1 {
-		k.refuse(both, k.parameter(property), "this is a whole number from 1 up, unlike %.50q. Write one", text)
+		k.refuse(both, k.parameter(property), "the value must be a whole number from 1 up, unlike %.50q. Write such a number", text)
 		return 0, false
 	}
 	return int(count), true
@@ -98,12 +98,12 @@ func (k keyReview) read() series {
 	}
 	kind := strings.ToLower(k.word("type"))
 	if propertiesOf[kind] == nil {
-		k.refuse(both, k.parameter("type"), "%.50q is no type of projection, so every query fails. Write %s", kind, types)
+		k.refuse(both, k.parameter("type"), "%.50q is not a type of projection, so every query fails. Write %s", kind, types)
 		return nil
 	}
 	for _, property := range allProperties {
 		if k.has(property) && !slices.Contains(propertiesOf[kind], property) {
-			k.doubt(k.parameter(property), "a projection of type %s does not use this. Remove it", kind)
+			k.doubt(k.parameter(property), "a projection of type %s does not use this parameter. Remove it", kind)
 		}
 	}
 	switch kind {
@@ -152,7 +152,7 @@ func (k keyReview) readEnum() series {
 			k.refuse(engines.Athena, parameter, "white space is part of a value, so %.50q does not find the rows of %.50q. Remove it", written, value)
 		}
 		if !k.holds(value) {
-			k.refuse(engines.Athena, parameter, "%.50q is no value of %q, which is of type %s. Correct the one or the other", value, k.name, k.keyType)
+			k.refuse(engines.Athena, parameter, "%.50q is not a value of %q, which is of type %s. Correct the value or the type", value, k.name, k.keyType)
 		}
 		values = append(values, value)
 	}
@@ -214,7 +214,7 @@ func (k keyReview) readIntegers() series {
 		var err error
 		switch *bound, err = strconv.ParseInt(text, 10, 64); {
 		case err != nil:
-			k.refuse(both, parameter, "%.50q is no whole number of 64 bits, so every query fails. Write the range as \"0,23\"", text)
+			k.refuse(both, parameter, `%.50q is not a whole number of 64 bits, so every query fails. Write the range as "0,23"`, text)
 			return nil
 		case k.keyType.Kind.IsInteger() && !k.holds(text):
 			k.refuse(both, parameter, "%s does not fit %q, which is of type %s. Narrow the range, or widen the type", text, k.name, k.keyType)

@@ -24,7 +24,7 @@ func (t Table) Hazards(listed engines.Listed) problem.List {
 	}
 	r := t.review(readers)
 	if len(t.Keys) == 0 {
-		r.refuse(both, EnabledKey, "the table has no partition keys to project. Give it some, or remove the parameter")
+		r.refuse(both, EnabledKey, "the table has no partition keys to project. Give the table partition keys, or remove the parameter")
 		return r.problems
 	}
 	r.checkOtherKeys()
@@ -113,12 +113,13 @@ func (r *review) checkOtherKeys() {
 		case known[parameter] || !isAboutProjection(parameter):
 		case known[lower]:
 			_, twice := r.Parameters[lower]
-			r.refuse(both, parameter, "the parameter is looked up in lower case, so this one has no effect. Write %s", lower).Warning = twice
+			r.refuse(both, parameter, "the parameter is looked up in lower case, so this spelling has no effect. Write %s", lower).Warning = twice
 		case slices.Contains(names, name):
 			r.doubt(parameter, "a key has no such property, so this has no effect. The properties are %s", strings.Join(allProperties, ", "))
 		default:
 			// Athena's guide demands that the key exists. Trino passes over the parameter.
-			r.refuse(both, parameter, "only a partition key can be projected, and %.200q is none. Name one of %.500s, or remove the parameter",
+			r.refuse(both, parameter, "only a partition key can be projected, and %.200q is not a partition key. "+
+				"Name one of %.500s, or remove the parameter",
 				name, strings.Join(names, ", ")).Warning = !r.readers.Has(engines.Athena)
 		}
 	}
@@ -140,7 +141,7 @@ func (r *review) checkTemplate() {
 		// One that only has capitals has been reported, unless the right one is there too.
 		lower := strings.ToLower(other)
 		if positionOf(r.Keys, other) < 0 && (positionOf(r.Keys, lower) < 0 || slices.Contains(found, lower)) {
-			r.refuse(both, TemplateKey, "nothing fills in %.200s, which is no partition key. Write its value in its place", other)
+			r.refuse(both, TemplateKey, "nothing fills in %.200s, which is not a partition key. Write its value in its place", other)
 		}
 	}
 	switch scheme, path, _ := strings.Cut(template, ":"); {

@@ -45,8 +45,8 @@ var thriftOnly = []struct {
 }{
 	{path.Root("uris"), "To work in both, declare the provider twice, with an alias."},
 	{path.Root("catalog"), "Another account's catalog is chosen with glue.catalog_id."},
-	{path.Root("retries"), "Calls to Glue go by aws.max_retries."},
-	{path.Root("tls"), "Calls to Glue go by aws.custom_ca_bundle."},
+	{path.Root("retries"), "Calls to Glue follow aws.max_retries."},
+	{path.Root("tls"), "Calls to Glue follow aws.custom_ca_bundle."},
 	{path.Root("timeout"), ""},
 	{path.Root("max_connections"), ""},
 	{path.Root("transport"), ""},
@@ -72,7 +72,7 @@ func (withoutThrift) ValidateObject(ctx context.Context, req validator.ObjectReq
 		resp.Diagnostics.Append(req.Config.GetAttribute(ctx, other.setting, &value)...)
 		if value != nil && !value.IsNull() && !value.IsUnknown() {
 			resp.Diagnostics.AddAttributeError(other.setting, "Not a setting of Glue",
-				fmt.Sprintf("%s is for a Hive Metastore, and glue takes the place of that. Remove one of the two. %s", other.setting, other.instead))
+				fmt.Sprintf("%s is for a Hive Metastore, and glue takes the place of a Hive Metastore. Remove one of the two. %s", other.setting, other.instead))
 		}
 	}
 }

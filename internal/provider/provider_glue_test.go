@@ -80,7 +80,7 @@ func TestATaintedResourceStaysTiedToItsCatalog(t *testing.T) {
 		g.terraform = applied.Fork(2)
 		g.terraform.Taint(address)
 		// A saved plan meets other credentials, and then one meets a role that may not write.
-		for _, c := range []struct{ key, want string }{{"444455556666", "The state is of another catalog"}, {gluetest.Key, "denied"}} {
+		for _, c := range []struct{ key, want string }{{"444455556666", "The state belongs to another catalog"}, {gluetest.Key, "denied"}} {
 			plan, said := g.plan(standin.Options{}, everyResource)
 			g.succeeds(said)
 			t.Setenv("AWS_ACCESS_KEY_ID", c.key)
@@ -108,7 +108,7 @@ func TestAStateThatNamesNoCatalogIsNotUsedInGlue(t *testing.T) {
 		TypeName: "metastore_database", RawState: &tfprotov6.RawState{JSON: []byte(`{"id": "sales", "name": "sales"}`)},
 	}))
 	read := providertest.Must(server.ReadResource(t.Context(), &tfprotov6.ReadResourceRequest{TypeName: "metastore_database", CurrentState: upgraded.UpgradedState}))
-	if said := detailsOf(read.Diagnostics); !strings.Contains(said, "holds objects of a Hive Metastore") {
+	if said := detailsOf(read.Diagnostics); !strings.Contains(said, "manages objects of a Hive Metastore") {
 		t.Errorf("the refresh of a state of 0.1.0 said %q", said)
 	}
 }

@@ -7,46 +7,46 @@ import (
 
 const (
 	renameInSQL  = "keep the old name in the CREATE TABLE, and add an ALTER TABLE ... RENAME COLUMN"
-	allowDrop    = "To drop it, set allow_unsafe_column_changes = true"
-	allowDropSQL = "To drop it, list the table in allow_unsafe_column_changes"
-	takePlace    = "If one is to take the other's place, drop that one first, in an apply of its own."
+	allowDrop    = "To drop the column, set allow_unsafe_column_changes = true"
+	allowDropSQL = "To drop the column, list the table in allow_unsafe_column_changes"
+	takePlace    = "If one table is to take the other's place, drop the old table first, in a separate apply."
 )
 
 // The remedies for Iceberg tables.
 var (
 	AllowColumnDrop = worded(
-		allowDrop+"; if it has a new name, say so in renamed_columns.",
-		allowDropSQL+"; if it has a new name, "+renameInSQL+".")
+		allowDrop+". If the column has a new name, say so in renamed_columns.",
+		allowDropSQL+". If the column has a new name, "+renameInSQL+".")
 	DeclareRenames = worded(
-		"If one has a new name, say so in renamed_columns.",
-		"If one has a new name, "+renameInSQL+".")
+		"If a column has a new name, say so in renamed_columns.",
+		"If a column has a new name, "+renameInSQL+".")
 	AddAsOptional = worded(
-		"Add it as optional or, if it is an old column under a new name, say so in renamed_columns.",
-		"Add it without NOT NULL or, if it is an old column under a new name, "+renameInSQL+".")
+		"Add the column as optional. If it is an old column under a new name, say so in renamed_columns.",
+		"Add the column without NOT NULL. If it is an old column under a new name, "+renameInSQL+".")
 	LeaveOptional = worded(
-		"Leave it optional.",
+		"Leave the column optional.",
 		"Leave NOT NULL out.")
 	RemoveRename = worded(
-		"If they are to stay, remove the entry.",
-		"If they are to stay, remove the RENAME COLUMN, and give the column its present name in the CREATE TABLE.")
+		"If the values are to stay where they are, remove the entry from renamed_columns.",
+		"If the values are to stay where they are, remove the RENAME COLUMN, and give the column its present name in the CREATE TABLE.")
 	CorrectRename = worded(
-		"Correct the entry or, if the drop is meant, make it in an apply of its own.",
-		"Correct the RENAME COLUMN or, if the drop is meant, make it in an apply of its own.")
+		"Correct the entry in renamed_columns. If you mean to drop the column, do so in a separate apply.",
+		"Correct the RENAME COLUMN. If you mean to drop the column, do so in a separate apply.")
 	SortWithout = worded(
-		"Set sort_by without it.",
-		"Add a WRITE ORDERED BY without it.")
+		"Set sort_by without the column.",
+		"Add a WRITE ORDERED BY without the column.")
 	IdentifyWithout = worded(
-		"Set identifier_columns without it.",
-		"Add a SET IDENTIFIER FIELDS without it.")
+		"Set identifier_columns without the column.",
+		"Add a SET IDENTIFIER FIELDS without the column.")
 	DeclareOrder = worded(
 		"Set sort_by or identifier_columns instead.",
 		"Add a WRITE ORDERED BY or a SET IDENTIFIER FIELDS instead.")
 	SeparateDirectories = worded(
-		"Give each a location of its own. To rename a table, change its name in place. "+takePlace,
-		"Give each a LOCATION of its own. To rename a table, add an ALTER TABLE ... RENAME TO. "+takePlace)
+		"Give each table a location of its own. To rename a table, change its name in place. "+takePlace,
+		"Give each table a LOCATION of its own. To rename a table, add an ALTER TABLE ... RENAME TO. "+takePlace)
 	UseEmptyDirectory = worded(
 		"For a table without those rows, set location to an empty directory, or first move the files away.",
-		"For a table without those rows, give it an empty directory as its LOCATION, or first move the files away.")
+		"For a table without those rows, give the table an empty directory as its LOCATION, or first move the files away.")
 )
 
 // RenameColumn says that a column has a new name, and is not dropped.
@@ -56,12 +56,12 @@ type RenameColumn struct {
 
 // InAttributes implements [problem.Remedy].
 func (r RenameColumn) InAttributes() string {
-	return fmt.Sprintf("To rename it, add %q = %q to renamed_columns. %s.", r.From, r.To, allowDrop)
+	return fmt.Sprintf("To rename the column, add %q = %q to renamed_columns. %s.", r.From, r.To, allowDrop)
 }
 
 // InSQL implements [problem.Remedy].
 func (r RenameColumn) InSQL() string {
-	return "To rename it, " + renameInSQL + ". " + allowDropSQL + "."
+	return "To rename the column, " + renameInSQL + ". " + allowDropSQL + "."
 }
 
 // SetFormatVersion gives an Iceberg table a version of the format.
@@ -101,12 +101,12 @@ type RegisterFrom struct {
 
 // InAttributes implements [problem.Remedy].
 func (r RegisterFrom) InAttributes() string {
-	return fmt.Sprintf("To have the table back, declare it as a metastore_iceberg_table with:\n\n  register_from = %q", r.File)
+	return fmt.Sprintf("To restore the table, declare it as a metastore_iceberg_table with:\n\n  register_from = %q", r.File)
 }
 
 // InSQL implements [problem.Remedy].
 func (r RegisterFrom) InSQL() string {
-	return "To have the table back, put this in a file:\n\n  " + RegisterCall(r.Table, r.File)
+	return "To restore the table, put this statement in a SQL file:\n\n  " + RegisterCall(r.Table, r.File)
 }
 
 // RegisterCall returns the statement that registers a table from a metadata file.
@@ -120,7 +120,7 @@ type RegisterLater struct {
 	Table, File string
 }
 
-const failedCommitsToo = "A commit that failed leaves such a file too. The one that a destroy prints is the true last one."
+const failedCommitsToo = "A failed commit can leave a later metadata file too. The file that a destroy prints is always the table's true last file."
 
 // InAttributes implements [problem.Remedy].
 func (r RegisterLater) InAttributes() string {
@@ -139,12 +139,13 @@ type RegisterInstead struct {
 
 // InAttributes implements [problem.Remedy].
 func (r RegisterInstead) InAttributes() string {
-	return fmt.Sprintf("If that table is gone from its metastore, have it back with:\n\n  register_from = %q", r.File)
+	return fmt.Sprintf("If that table is gone from its metastore, restore it with:\n\n  register_from = %q", r.File)
 }
 
 // InSQL implements [problem.Remedy].
 func (r RegisterInstead) InSQL() string {
-	return fmt.Sprintf("If that table is gone from its metastore, have it back by listing %q in register_existing, or with this in a file:\n\n  %s",
+	return fmt.Sprintf("If that table is gone from its metastore, restore it by listing %q in register_existing, "+
+		"or with this statement in a SQL file:\n\n  %s",
 		r.Table, RegisterCall(r.Table, r.File))
 }
 
@@ -155,9 +156,9 @@ type MoveToIceberg struct {
 
 // InAttributes implements [problem.Remedy].
 func (r MoveToIceberg) InAttributes() string {
-	return fmt.Sprintf("Declare it as a metastore_iceberg_table, with the parameters as its properties, and carry the state over:\n\n"+
+	return fmt.Sprintf("Declare the table as a metastore_iceberg_table, with the parameters as its properties, and carry the state over:\n\n"+
 		"  moved {\n    from = metastore_table.%s\n    to   = metastore_iceberg_table.%[1]s\n  }", r.Label)
 }
 
 // InSQL implements [problem.Remedy].
-func (r MoveToIceberg) InSQL() string { return "Write its statement with USING iceberg." }
+func (r MoveToIceberg) InSQL() string { return "Write the table's statement with USING iceberg." }

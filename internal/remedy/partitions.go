@@ -8,20 +8,22 @@ import (
 // The remedies for partitions that do not follow their table.
 var (
 	Cascade = worded(
-		"Set cascade = true, or leave it out, to give them the new columns.",
-		"End the ALTER with CASCADE, in place of any RESTRICT, or set cascade = true, to give them the new columns.")
+		"Set cascade = true, or leave it out, to give the partitions the new columns.",
+		"End the ALTER with CASCADE, in place of any RESTRICT, or set cascade = true, to give the partitions the new columns.")
 	CascadeInstead = worded(
-		"That is so only because the partitions keep their old columns. "+Cascade.InAttributes(),
-		"That is so only because the partitions keep their old columns. "+Cascade.InSQL())
+		"This problem arises only because the partitions keep their old columns. "+Cascade.InAttributes(),
+		"This problem arises only because the partitions keep their old columns. "+Cascade.InSQL())
 	KeepPartitionColumns = worded(
-		`Set cascade = false on the table, and leave "columns" out of the inherit of its sync.`,
-		`End the ALTER with RESTRICT, and leave "columns" out of the inherit of the table's sync.`)
-	CopyPartitions = alike("The table's sync relocates a partition only to a directory of its name that holds its files. " +
-		"Make a whole copy of each in the new location, as the provider sees it, or drop those partitions, and plan again.")
-	BringPartitionsIn = alike("The table's sync gives the new format only to a partition that had the table's old one, and that ends up " +
-		`in the table's location. Write their files there in the new format, with "location" in the sync's inherit, or drop those partitions.`)
-	RelocateInFormat = alike("That is the format in which the sync would leave the partition that it relocates there. " +
-		`Write the files in the table's format, and have "format" in inherit; or copy them as they are, and leave it out.`)
+		`Set cascade = false on the table, and leave "columns" out of the inherit of its partition sync.`,
+		`End the ALTER with RESTRICT, and leave "columns" out of the inherit of the table's partition sync.`)
+	CopyPartitions = alike("The table's partition sync relocates a partition only if the new location has a directory with the partition's " +
+		"name and its files. Copy each partition's whole directory to the new location, where the provider can see it, " +
+		"or drop those partitions. Then plan again.")
+	BringPartitionsIn = alike("The table's partition sync gives a partition the new format only if the partition had the table's old " +
+		"format, and ends up in the table's location. Write the partitions' files there in the new format, " +
+		`and add "location" to the partition sync's inherit. Or drop those partitions.`)
+	RelocateInFormat = alike("The partition sync would relocate a partition to this directory, and leave the partition in that format. " +
+		`Either write the files in the table's format and have "format" in inherit, or copy the files as they are and leave "format" out.`)
 	RegisterAnew = alike("Declare a new table over the files that have the new bucketing, and have a metastore_partition_sync register its partitions.")
 )
 
@@ -32,9 +34,11 @@ type Inherit struct {
 
 // InAttributes implements [problem.Remedy].
 func (r Inherit) InAttributes() string {
-	return fmt.Sprintf(`To have them follow, add a metastore_partition_sync of the table with inherit = ["%s"], apply that, and then make this change. `+
-		"Terraform plans a table before its sync, so the table knows only of one that an apply has created or changed since release 0.3.0. "+
-		"If this configuration has such a sync already, name this check in warn_only for one apply: the sync's own plan then shows what it carries.",
+	return fmt.Sprintf(`To have the partitions follow the table, add a metastore_partition_sync for the table with inherit = ["%s"]. `+
+		"Apply the partition sync first, and then make this change. "+
+		"Terraform plans a table before its partition sync, so the table knows only of a partition sync that an apply has created or "+
+		"changed since release 0.3.0. If this configuration already has such a resource, name this check in warn_only for one apply. "+
+		"The partition sync's own plan then shows which partitions it changes.",
 		strings.Join(r.Traits, `", "`))
 }
 
@@ -48,7 +52,8 @@ type OwnFormat struct {
 
 // InAttributes implements [problem.Remedy].
 func (r OwnFormat) InAttributes() string {
-	return "That is the format of the partition " + r.Partition + ", and not the table's. Write its files again in the table's format, or drop it."
+	return "The format in question is that of the partition " + r.Partition + ", and not the table's. Write the partition's files again in the table's " +
+		"format, or drop the partition."
 }
 
 // InSQL implements [problem.Remedy].

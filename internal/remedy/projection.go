@@ -4,6 +4,6 @@ package remedy
 var (
 	IgnoreProjection = alike(`Or have Trino read the registered partitions: set the parameter trino.partition_projection.ignore to "true".`)
 	WritePlaceholder = worded(
-		"In a string of Terraform's, write it with two dollar signs, as $${key}.",
-		"Give no variable the name of a partition key, since its value would take the placeholder's place.")
+		"In a Terraform string, write the placeholder with two dollar signs, as $${key}.",
+		"Do not name a variable after a partition key, since the variable's value would replace the placeholder.")
 )

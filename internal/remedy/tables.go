@@ -8,16 +8,18 @@ import (
 // The remedies for a table's columns, format and files.
 var (
 	AllowNewColumns = worded(
-		"If none was written with the old columns, set allow_unsafe_column_changes.",
-		"If none was written with the old columns, list the table in allow_unsafe_column_changes.")
+		"If no data file was written with the old columns, set allow_unsafe_column_changes.",
+		"If no data file was written with the old columns, list the table in allow_unsafe_column_changes.")
 	AllowNewLayout = worded(
-		"Give the table a new location too, and write the files again there. Or, if the files suit the change, set allow_unsafe_column_changes. "+
-			`Either way, partitions follow only through a metastore_partition_sync with "format" and "location" in its inherit.`,
-		"Give the table a new LOCATION too, and write the files again there. Or, if the files suit the change, list the table in allow_unsafe_column_changes. "+
-			`Either way, partitions follow only through a metastore_partition_sync with "format" and "location" in its inherit.`)
+		"Give the table a new location too, and write the files again there. "+
+			"Or, if the files suit the change, set allow_unsafe_column_changes. "+
+			`Either way, partitions follow only through a metastore_partition_sync that has "format" and "location" in its inherit.`,
+		"Give the table a new LOCATION too, and write the files again there. "+
+			"Or, if the files suit the change, list the table in allow_unsafe_column_changes. "+
+			`Either way, partitions follow only through a metastore_partition_sync that has "format" and "location" in its inherit.`)
 	BareName = worded(
 		"Write the bare name, which needs no quoting here.",
-		"Choose a name without one.")
+		"Choose a name without back-quotes.")
 	SingleBackslash = worded(
 		`The backslash is a character of its own here: write a real tab as "\t" and a control character as "\u0001", with one backslash.`,
 		`The backslash is a character of its own here: write a real tab as '\t' and a control character as '\001', with one backslash.`)
@@ -25,8 +27,8 @@ var (
 		"Set separatorChar.",
 		"Set 'separatorChar' in SERDEPROPERTIES.")
 	TextForNesting = worded(
-		`Use format = "text", which can, or a string column.`,
-		"Write STORED AS TEXTFILE without the serde, which can, or use a string column.")
+		`Use format = "text", which can hold such a type, or use a string column.`,
+		"Write STORED AS TEXTFILE without the serde, since a text table can hold such a type. Or use a string column.")
 	SetAvroSchema = worded(
 		`Set "avro.schema.literal" in parameters to the files' schema.`,
 		"Set 'avro.schema.literal' in TBLPROPERTIES to the files' schema.")
@@ -34,7 +36,7 @@ var (
 		"Check the keys and their order, or list each partition with its location in a metastore_partitions.",
 		"Check the keys and their order, or give each partition an ALTER TABLE ... ADD PARTITION with its LOCATION.")
 	TrinoDialect = worded(
-		`dialect = "trino" sets the one that Trino needs.`,
+		`Set dialect = "trino", and the provider sets the parameters that Trino needs.`,
 		"Declare a view in Trino's form as a metastore_view.")
 	WarnOfFiles = alike(`To go on regardless, set check_files = "warn" in the provider's storage.`)
 )
@@ -105,7 +107,7 @@ type UseType struct {
 func (r UseType) InAttributes() string { return fmt.Sprintf("Write type = %.2000q.", r.Type) }
 
 // InSQL implements [problem.Remedy].
-func (r UseType) InSQL() string { return fmt.Sprintf("Give it the type %.2000s.", r.Type) }
+func (r UseType) InSQL() string { return fmt.Sprintf("Give the column the type %.2000s.", r.Type) }
 
 // Relocate has a sync move a partition to its copy in the table's new location.
 type Relocate struct {
@@ -114,8 +116,8 @@ type Relocate struct {
 
 // InAttributes implements [problem.Remedy].
 func (r Relocate) InAttributes() string {
-	return "That is a partition's old directory. It does not matter if a metastore_partition_sync " +
-		`with "location" in its inherit moves the partition to its copy in ` + r.Location + "."
+	return "The directory in question is a partition's old location. " +
+		`You can ignore the finding if a metastore_partition_sync with "location" in its inherit moves the partition to its copy in ` + r.Location + "."
 }
 
 // InSQL implements [problem.Remedy]. A sync is a resource of its own beside SQL files too.

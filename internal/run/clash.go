@@ -67,8 +67,8 @@ func (o Occupant) mayShare() bool {
 
 // Problems puts a clash into words.
 func (c Clash) Problems() (ps problem.List) {
-	const harm = "Spark's and Trino's remove_orphan_files deletes every file in an Iceberg table's directory that is not that table's, " +
-		"and overwriting a table in one of Hive's formats deletes all that lies in its own."
+	const harm = "Spark's and Trino's remove_orphan_files deletes every file in an Iceberg table's directory that does not belong to that " +
+		"table. Overwriting a table in one of Hive's formats deletes everything in that table's directory."
 	switch {
 	case c.Gravity == NoClash:
 		return nil
@@ -76,7 +76,7 @@ func (c Clash) Problems() (ps problem.List) {
 		return catalog.SharedDirectory(c.newcomer.Table, c.other.Table, c.own.String())
 	case c.newcomer.Arrival == AlreadyThere:
 		checks.IcebergSharedDirectory.Warnf(&ps, nil, "An Iceberg table shares its directory",
-			"%s has files in %s, and %s in %s. "+harm+" Do neither until the rows of one are copied to a table elsewhere.",
+			"%s has files in %s, and %s in %s. "+harm+" Do neither until the rows of one table are copied to a table elsewhere.",
 			c.newcomer.Table, c.own, c.other.Table, c.theirs)
 		return ps
 	}

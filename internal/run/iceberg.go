@@ -51,7 +51,7 @@ func (i *identity) check() problem.List {
 // RegisteredTwice refuses a second name for an Iceberg table.
 func RegisteredTwice(newcomer, other catalog.Key) (ps problem.List) {
 	checks.IcebergRegisteredTwice.Errorf(&ps, nil, "The table is registered already",
-		"%s would be registered from metadata of %s. Under two names, each would delete "+
-			"the other's files as its snapshots expire. Rename that one instead, or copy its rows with an engine.", newcomer, other)
+		"%s would be registered from metadata of %s. Under two names, each table would delete the other's files as its snapshots expire. "+
+			"Rename the existing table instead, or copy its rows with an engine.", newcomer, other)
 	return ps
 }

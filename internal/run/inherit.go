@@ -78,9 +78,10 @@ func (r *Run) HandedOver(table catalog.Key) *Handover {
 func (c *inheritClaims) clash(table catalog.Key) (ps problem.List) {
 	for _, trait := range c.givenUp {
 		if c.handover != nil && slices.Contains(c.handover.Relied, trait) {
-			checks.SyncConflict.Errorf(&ps, nil, "The sync is needed for the table's change",
-				"This plan gives %s a new %s, while its metastore_partition_sync goes away or stops inheriting that. So its partitions would "+
-					"stay behind. Keep the sync as it is for this apply, and change it in the next.", table, trait)
+			checks.SyncConflict.Errorf(&ps, nil, "The partition sync is needed for the table's change",
+				"This plan gives %s a new %s, while its metastore_partition_sync is removed or stops inheriting that setting. "+
+					"So the partitions would not follow the table. Keep the partition sync as it is for this apply, and change it in the next.",
+				table, trait)
 			break
 		}
 	}

@@ -95,8 +95,9 @@ func (c *partitionClaims) list(table catalog.Key, names []string) problem.List {
 	// An apply does not show the provider a resource that has no change, so only the plan can protect what that one lists.
 	if atRisk := among(repeated, c.unsure); len(atRisk) > 0 {
 		checks.DropsUnknown.Errorf(&ps, problem.Path{"partitions"}, "The plan cannot say what is dropped",
-			"Two resources list %s of %s, and one of them may drop that, since its table or its partitions are not known until apply. "+
-				"First apply what those depend on, with -target.", catalog.Sample(atRisk), table)
+			"Two resources list %s of %s, and one of them may drop each such partition, "+
+				"since the resource's table or partitions are not known until apply. "+
+				"First apply the resources from which the unknown values come, with -target.", catalog.Sample(atRisk), table)
 	} else if len(repeated) > 0 {
 		checks.PartitionsListedTwice.Warnf(&ps, problem.Path{"partitions"}, "Partitions listed twice",
 			"Two resources list %s of %s, so each may undo the other's changes.", catalog.Sample(repeated), table)
@@ -129,8 +130,9 @@ func (v *possibleClash) note(flag *bool) (ps problem.List) {
 	*flag = true
 	if !warned && v.someUnknown && v.someDropped {
 		checks.PartitionsMayMove.Warnf(&ps, nil, "Partitions may be moving between resources",
-			"This plan drops partitions, and lists others that are not known until apply. If they prove to be the same ones, "+
-				"they may be made anew without their statistics. To be sure, apply what they depend on first, with -target.")
+			"This plan drops partitions, and lists other partitions that are not known until apply. "+
+				"If they prove to be the same partitions, they may be recreated without their statistics. "+
+				"To be sure, first apply the resources from which the unknown values come, with -target.")
 	}
 	return ps
 }
@@ -170,7 +172,7 @@ func among(names []string, set map[string]bool) (found []string) {
 func partitionsMoved(table catalog.Key, names []string) (ps problem.List) {
 	if len(names) > 0 {
 		checks.DropsDeclared.Errorf(&ps, nil, "One resource drops partitions that another lists",
-			"This plan takes %s of %s out of one resource, which drops them with their statistics, while another lists them.",
+			"This plan takes %s of %s out of one resource, which drops them with their statistics, while another resource lists them.",
 			catalog.Sample(names), table).Advise(remedy.Moved).Offer(remedy.RegroupPartitions)
 	}
 	return ps

@@ -51,19 +51,20 @@ func clashOneWay(key catalog.Key, a, b Role) (ps problem.List) {
 	switch {
 	case a == Drops && b.isAny(Keeps, Creates, Leaves):
 		checks.DropsDeclared.Errorf(&ps, nil, "One resource drops what another declares",
-			"This plan destroys the resource that holds %s, while another resource declares it.", key).
+			"This plan destroys the resource that manages %s, while another resource declares it.", key).
 			Advise(remedy.Moved).Offer(remedy.LetGo)
 	case a.isAny(Creates, Arrives) && b.isAny(Keeps, Creates, Arrives), a.isAny(Leaves, Replaces) && b == Keeps, a == Leaves && b == Leaves:
 		checks.DeclaredTwice.Errorf(&ps, nil, "Declared twice",
-			"Two resources stand for %s; letter case does not tell names apart.", key).Advise(remedy.DeclareOnce)
+			"Two resources declare %s. Letter case does not tell names apart.", key).Advise(remedy.DeclareOnce)
 	case a == Keeps && b == Keeps:
 		checks.ManagedTwice.Warnf(&ps, nil, "Managed twice",
-			"Two resources hold %s, so each may undo the other's changes. Let go of one with a removed block that has destroy = false "+
-				"or, in a metastore_ddl, remove the statement and list it in forget.", key)
+			"Two resources manage %s, so each may undo the other's changes. "+
+				"Stop managing the object in one of them, with a removed block that has destroy = false. "+
+				"In a metastore_ddl, remove the statement and list the object in forget instead.", key)
 	case a == Leaves && b == Creates:
 		checks.NameReused.Errorf(&ps, nil, "A name is given up and used again",
-			"One resource gives up the name %s while another creates it, and Terraform may run them in either order. "+
-				"Apply the new name first, and add the other resource in a second apply.", key)
+			"One resource gives up the name %s while another resource creates an object of that name, "+
+				"and Terraform may run them in either order. Apply the rename first, and add the other resource in a second apply.", key)
 	case a == ReliesOn && isDatabase && b.isAny(Drops, Leaves):
 		checks.ParentDropped.Errorf(&ps, nil, "A table's database goes away",
 			"This plan drops the database %s, while a table, view or function is still declared in it.", key).
@@ -71,7 +72,8 @@ func clashOneWay(key catalog.Key, a, b Role) (ps problem.List) {
 	case a == ReliesOn && !isDatabase && b.isAny(Drops, Leaves, Replaces):
 		checks.ParentDropped.Errorf(&ps, nil, "The partitions' table goes away",
 			"This plan drops, renames or replaces %s, while another resource still declares partitions of it by that name. "+
-				"Remove that resource too, or have its database and table refer to the table's resource, so that they follow it.", key)
+				"Remove that resource too, or have its database and table refer to the table's resource, "+
+				"so that the partitions follow the table.", key)
 	}
 	return ps
 }

@@ -36,7 +36,7 @@ func (r *Run) LocatePartitions(table catalog.Key, locations map[string]string) p
 	ps := claims.clashWithSync(table, locations)
 	if len(disputed) > 0 {
 		checks.DeclaredTwice.Errorf(&ps, problem.Path{"partitions"}, "Partitions listed at two locations",
-			"Two resources give %s of %s different locations, so each apply would move them back. List each partition once.",
+			"Two resources give %s of %s different locations, so each apply would move the partitions back. List each partition once.",
 			catalog.Sample(slices.Sorted(slices.Values(disputed))), table)
 	}
 	return ps
@@ -82,9 +82,10 @@ func (r *Run) KeepPartitionsOut(table catalog.Key, names []string) problem.List 
 
 func (c *partitionClaims) keptOutOfSync(table catalog.Key) (ps problem.List) {
 	if c.wanted != nil && slices.ContainsFunc(c.keptOut, c.wanted) {
-		checks.SyncConflict.Errorf(&ps, nil, "One sync registers what another drops",
-			"SQL files drop %s of %s, and a metastore_partition_sync registers that again by its directory, so each apply would undo the last. "+
-				"Remove the directories, the DROP PARTITION, or that resource.", catalog.Sample(c.keptOut), table)
+		checks.SyncConflict.Errorf(&ps, nil, "One partition sync registers what another drops",
+			"SQL files drop %s of %s, and a metastore_partition_sync registers each such partition again from its directory, "+
+				"so each apply would undo the last. Remove the directories, the DROP PARTITION, or the metastore_partition_sync.",
+			catalog.Sample(c.keptOut), table)
 	}
 	return ps
 }
@@ -97,8 +98,8 @@ func (c *partitionClaims) droppedUnderSync(table catalog.Key, dropped []string) 
 	if names := slices.DeleteFunc(slices.Sorted(slices.Values(dropped)), func(name string) bool { return !c.wanted(name) }); len(names) > 0 {
 		checks.SyncedPartitionsDropped.Warnf(&ps, nil, "Partitions of a synced table are dropped",
 			"This plan takes %s of %s out of the resource that lists them, which drops them with their parameters and statistics. "+
-				"The table's sync registers again each that has a directory, but perhaps only in the next apply, "+
-				"and until then readers miss its rows.", catalog.Sample(names), table).Offer(remedy.HandToSync)
+				"The table's partition sync registers each partition that has a directory again, but perhaps only in the next apply. "+
+				"Until then, readers miss the rows of those partitions.", catalog.Sample(names), table).Offer(remedy.HandToSync)
 	}
 	return ps
 }
@@ -130,15 +131,15 @@ func (c *partitionClaims) clashWithSync(table catalog.Key, located map[string]st
 		}
 	}
 	if len(touched) > 0 {
-		checks.SyncConflict.Errorf(&ps, nil, "A sync would change listed partitions",
-			"A resource lists %s of %s, but the table's sync was planned before it, and would drop or "+
-				"register them by their directories.",
+		checks.SyncConflict.Errorf(&ps, nil, "A partition sync would change listed partitions",
+			"A resource lists %s of %s, but the table's partition sync was planned before that resource, "+
+				"and would drop or register those partitions according to their directories.",
 			catalog.Sample(touched), table).Advise(remedy.SyncAfterList)
 	}
 	if len(moved) > 0 {
 		checks.SyncConflict.Errorf(&ps, nil, "Two locations for one partition",
-			"A resource gives %s of %s a location, while the table's sync would move them to the directories "+
-				`of those names in the table's location.`, catalog.Sample(moved), table).Advise(remedy.OneLocation)
+			"A resource gives %s of %s a location, while the table's partition sync would move those partitions to the directories of "+
+				"those names in the table's location.", catalog.Sample(moved), table).Advise(remedy.OneLocation)
 	}
 	return ps
 }

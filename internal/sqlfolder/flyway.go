@@ -141,7 +141,7 @@ func (f flyway) runs(file ddl.File) bool {
 		return false
 	default:
 		f.report(file.Path, checks.MigrationCondition.Errorf(new(problem.List), nil, "A migration has a condition",
-			"whether Flyway runs this depends on shouldExecute in its .conf file, which is not worked out here; write true or false there"))
+			"whether Flyway runs this depends on shouldExecute in its .conf file, which the provider does not evaluate; write true or false there"))
 	}
 	return true
 }
@@ -229,7 +229,8 @@ func (a *arrangement) read(options ddl.Options) (*ddl.Declarations, ddl.Findings
 	}
 	history, historyFindings := ddl.Read(a.startingAt(start), options)
 	if id := differingObject(fresh, history); id != "" {
-		a.doubt(latest.Path, "the migrations up to this baseline leave %s otherwise than it does; make the two agree, or remove those migrations", id)
+		a.doubt(latest.Path, "the migrations up to this baseline leave %s with another definition than the baseline does; "+
+			"make the two agree, or remove those migrations", id)
 	} else if !historyFindings.HasBindingError() {
 		return history, historyFindings
 	}

@@ -108,7 +108,7 @@ func (a *arrangement) checkSuccessor(tool ddl.Tool, before, path string) {
 	}
 }
 
-const sameVersion = "%s has the same version; give one of the two another or, if they belong to different projects, give each a resource"
+const sameVersion = "%s has the same version; give one of the two another version or, if they belong to different projects, give each a resource"
 
 // sortInPlace sorts the files at some places among those places. The others keep theirs, which is in doubt if a file passes them.
 func (a *arrangement) sortInPlace(places []int, compare func(x, y ddl.File) int) {

@@ -105,7 +105,7 @@ func (r *reader) add(path string) ([]string, error) {
 func resolve(path string) (string, fs.FileInfo, error) {
 	info, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) && strings.ContainsAny(path, "*?[") {
-		err = fmt.Errorf("%w; a path is no pattern, so name a folder or use fileset()", err)
+		err = fmt.Errorf("%w; a path is not a pattern, so name a folder or use fileset()", err)
 	}
 	if err != nil {
 		return "", nil, err

@@ -61,7 +61,7 @@ func TestAPathWithoutStatementsIsAnError(t *testing.T) {
 		t.Fatal(err)
 	}
 	for path, want := range map[string]string{
-		"missing": "no such file", "*.sql": "a path is no pattern", "empty.sql": "empty.sql holds no statement", "docs": "docs holds no .sql",
+		"missing": "no such file", "*.sql": "a path is not a pattern", "empty.sql": "empty.sql holds no statement", "docs": "docs holds no .sql",
 		"jobs": "jobs holds no statement", "broken": "broken/tables", "huge.sql": "limit of 256 MiB",
 	} {
 		_, _, err := Read([]string{"good.sql", path}, ddl.Options{})

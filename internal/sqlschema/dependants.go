@@ -72,7 +72,7 @@ func (s *session) checkDependants(ctx context.Context, p *planner) error {
 	}
 	slices.Sort(lines)
 	return &RefusalError{Summary: "Other objects depend on what would change", Detail: "The server drops or retypes nothing that another object uses:\n\n" +
-		strings.Join(slices.Compact(lines), "\n") + "\n\nKeep the definitions of these objects, drop them, and make them again after the apply."}
+		strings.Join(slices.Compact(lines), "\n") + "\n\nKeep the definitions of these objects, drop them, and create them again after the apply."}
 }
 
 func (s *session) queryDependants(ctx context.Context, query string, args ...any) ([]dependant, error) {

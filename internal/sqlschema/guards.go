@@ -80,7 +80,8 @@ func (p *planner) guardForeignKey(d difference) {
 	}
 	p.guards = append(p.guards, guard{
 		rows: template(rows),
-		problem: fmt.Sprintf("Some rows of %s refer to rows that %s does not have (%s). Recover those from a backup, or delete these.",
+		problem: fmt.Sprintf("Some rows of %s refer to rows that %s does not have (%s). "+
+			"Recover the missing rows from a backup, or delete the rows that refer to them.",
 			d.table.Name, f.RefTable, d.name()),
 	})
 }

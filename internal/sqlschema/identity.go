@@ -97,10 +97,9 @@ func (s *session) identify(ctx context.Context, found *inspection) (Identity, er
 func OtherDatabaseError(recorded, found string) *RefusalError {
 	return &RefusalError{Summary: "This is another database", Detail: fmt.Sprintf(
 		"The provider's sql settings lead to a database that the state was not made for, so nothing was changed.\n\n"+
-			"  Recorded: %s\n  Found:    %s\n\n"+
-			"Check those settings, the METASTORE_SQL_ variables, the AWS profile and the workspace. If the move is meant, as to a "+
-			"restored snapshot, remove the resource from the state with `terraform state rm`, and apply with the version that the "+
-			"database holds. That adopts it and changes nothing.", recorded, found)}
+			"  Recorded: %s\n  Found:    %s\n\nCheck those settings, the METASTORE_SQL_ variables, the AWS profile and the workspace. "+
+			"If the move is meant, as to a restored snapshot, remove the resource from the state with `terraform state rm`, "+
+			"and apply with the version that the database holds. That apply adopts the schema and changes nothing.", recorded, found)}
 }
 
 // refuseIdentity is strict, since a refresh has just recorded the database unless this is a saved plan's apply.
@@ -110,8 +109,9 @@ func refuseIdentity(found Identity, recorded *Identity) *RefusalError {
 		return OtherDatabaseError(recorded.String(), found.String())
 	case SameOrCopy:
 		return &RefusalError{Summary: "The database has moved since it was last read", Detail: fmt.Sprintf(
-			"It was at %s, and now another server process answers at %s. That may be a standby that took over, or a copy such as a "+
-				"restored snapshot, so nothing was changed. If this is the database that you mean, make a new plan, with a refresh.",
+			"The database was at %s, and now another server process answers at %s. "+
+				"The new server may be a standby after a failover, or a copy such as a restored snapshot, so nothing was changed. "+
+				"If this is the database that you mean, make a new plan, with a refresh.",
 			recorded.Endpoint, found.Endpoint)}
 	}
 	return nil

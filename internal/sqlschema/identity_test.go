@@ -78,7 +78,7 @@ func TestAccAPlanIsForOneDatabase(t *testing.T) {
 
 		standby := successor()
 		elsewhere := fixtureNamed(t, standby, namesake.Name)
-		elsewhere.wantRefusal(upgrade, string(elsewhere.on("may be a standby that took over, or a copy", "another database")))
+		elsewhere.wantRefusal(upgrade, string(elsewhere.on("may be a standby after a failover, or a copy", "another database")))
 		behindEndpoint(standby).mustApply(upgrade)
 		elsewhere.wantFindings("3.1.0")
 		direct.wantFindings("2.3.0")

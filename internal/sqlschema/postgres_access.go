@@ -24,11 +24,12 @@ func (d postgresDialect) checkAccess(_ context.Context, s *session, p *planner) 
 	case len(notOwned) > 0:
 		return missingPrivileges(fmt.Sprintf("Only its owner may alter a table, and %s does not own %s. %s", user, abbreviate(notOwned), actAsOwner))
 	case p.givesTables && p.usual.NotOwned:
-		return missingPrivileges(fmt.Sprintf("Hive's tables belong to %s, and so must the new ones, which %s may not give to it. %s",
+		return missingPrivileges(fmt.Sprintf("Hive's tables belong to %s, and so must the new tables, but %s may not give tables to that role. %s",
 			d.quote(p.usual.Owner), user, actAsOwner))
 	case p.givesTables && !p.usual.MayGiveToOwner:
-		return missingPrivileges(fmt.Sprintf("Hive's tables belong to %[1]s, and so must the new ones. For that it must be allowed to create tables, "+
-			"and %[2]s to act as it. Have an administrator run, in this database:\n\n  GRANT CREATE ON SCHEMA %[3]s TO %[1]s;\n  GRANT %[1]s TO %[2]s;",
+		return missingPrivileges(fmt.Sprintf("Hive's tables belong to %[1]s, and so must the new tables. "+
+			"So that role must be allowed to create tables, and %[2]s must be allowed to act as that role. "+
+			"Have an administrator run, in this database:\n\n  GRANT CREATE ON SCHEMA %[3]s TO %[1]s;\n  GRANT %[1]s TO %[2]s;",
 			d.quote(p.usual.Owner), user, schema))
 	case len(notWritable) > 0:
 		return missingPrivileges(fmt.Sprintf("%s may not change the rows of %s. Connect as their owner, or have it run:\n\n"+

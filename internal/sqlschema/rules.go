@@ -49,8 +49,8 @@ func refuseChange(version string, request Request) *RefusalError {
 		return refuseVersion("A schema cannot be downgraded", "The database holds schema %s, which is newer than %s. "+
 			"Set version = %[1]q, or restore the database from a backup made before the upgrade.", version, request.Version)
 	case request.Managed == "":
-		return refuseVersion("The database holds an older schema", "It is at %s, and a schema is never upgraded on first contact. "+
-			"Apply with version = %[1]q to adopt it, and then change version to %q.", version, request.Version)
+		return refuseVersion("The database holds an older schema", "The schema is at version %s, and a schema is never upgraded on first "+
+			"contact. Apply with version = %[1]q to adopt it, and then change version to %q.", version, request.Version)
 	}
 	return nil
 }

@@ -72,7 +72,7 @@ func (s *session) explainConnectError(err error) error {
 			"at https://truststore.pki.rds.amazonaws.com/global/global-bundle.pem, and in GovCloud the one "+
 			"at https://truststore.pki.us-gov-west-1.rds.amazonaws.com/global/global-bundle.pem", err)
 	case wrongName:
-		return fmt.Errorf("%w\n\nSet host to a name in the certificate. To go through a tunnel or an alias, put that in tunnel_address", err)
+		return fmt.Errorf("%w\n\nSet host to a name in the certificate. To go through a tunnel or an alias, put its address in tunnel_address", err)
 	case errors.Is(err, context.DeadlineExceeded):
 		return fmt.Errorf("%w: no %s server answered within connect_timeout (%s)", ErrUnreachable, s.db.Engine, s.db.ConnectTimeout)
 	case failedOnNetwork && networkErr.Op == "dial":
@@ -134,7 +134,7 @@ func (s *session) run(ctx context.Context, statements []string) error {
 			err = s.db.afterStatement(statement)
 		}
 		if err != nil && s.dialect.classify(err) == lockTimedOut {
-			err = fmt.Errorf("%w (another session held the table for longer than lock_timeout; stop the metastore or raise that)", err)
+			err = fmt.Errorf("%w (another session held the table for longer than lock_timeout; stop the metastore or raise lock_timeout)", err)
 		}
 		if err != nil {
 			return fmt.Errorf("%w\n\nThe statement was: %s", err, statement)
@@ -176,7 +176,7 @@ func (db Database) openLocked(ctx context.Context) (*session, error) {
 	if err != nil {
 		return nil, fmt.Errorf("locking %s: %w", db, err)
 	}
-	return nil, fmt.Errorf("another plan or apply has held %s for longer than lock_timeout (%s); wait for it or raise that", db, db.LockTimeout)
+	return nil, fmt.Errorf("another plan or apply has held %s for longer than lock_timeout (%s); wait for it or raise lock_timeout", db, db.LockTimeout)
 }
 
 // lockKey ignores case, as some servers do in names.

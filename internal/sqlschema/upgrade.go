@@ -130,8 +130,8 @@ func (p *planner) upgrade(u upgrade) error {
 	}
 	if len(lost) > 0 {
 		return &RefusalError{Setting: "restore", Summary: "The schema is missing tables or columns", Detail: fmt.Sprintf(
-			"It cannot be upgraded without them. Recover them from a backup or, to have them made again with no data, "+
-				"leave them out of ignore_drift and set:\n\n  restore = %s", hclList(lost))}
+			"The schema cannot be upgraded without the missing tables and columns. Recover them from a backup. "+
+				"Or, to have them created again with no data, leave them out of ignore_drift and set:\n\n  restore = %s", hclList(lost))}
 	}
 
 	p.guards = append(p.guards, u.guards...)

@@ -154,7 +154,7 @@ func TestALockThatIsLeftIsReported(t *testing.T) {
 	if _, left := errors.AsType[*writer.LockLeftError](err); !left || !errors.Is(err, store.ErrUnreachable) {
 		t.Errorf("got the error %v, want one about a lock that is left", err)
 	}
-	f.says(err, "the change is made")
+	f.says(err, "the change was made")
 
 	f.store.EndLocks()
 	f.store.Inject("PutTable", memory.Refuse)

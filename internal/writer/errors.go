@@ -37,7 +37,7 @@ type LockLeftError struct {
 	Err error
 }
 
-func (e *LockLeftError) Error() string { return "the change is made, but " + e.Err.Error() }
+func (e *LockLeftError) Error() string { return "the change was made, but " + e.Err.Error() }
 
 func (e *LockLeftError) Unwrap() error { return e.Err }
 

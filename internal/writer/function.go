@@ -101,7 +101,7 @@ func (w *Writer) remakeFunction(ctx context.Context, old store.Function, wanted 
 	}
 	restored, errRestore := w.createFunction(ctx, old)
 	if errRestore != nil {
-		lost := fmt.Errorf("%s was dropped to change its resources, and could not be made again: %w", old.Key(), err)
+		lost := fmt.Errorf("%s was dropped to change its resources, and could not be created again: %w", old.Key(), err)
 		return old.Function, &UnconfirmedError{Err: lost}
 	}
 	return restored, err

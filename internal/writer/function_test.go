@@ -83,6 +83,6 @@ func TestAFunctionIsMadeAgainForNewResources(t *testing.T) {
 	t.Run("and its loss is reported", func(t *testing.T) {
 		f := start(t)
 		f.store.Inject("AddFunction", memory.Refuse, memory.Unreachable)
-		f.unconfirmed(updateMask(withNewJars)(f), "sales.mask was dropped", "could not be made again")
+		f.unconfirmed(updateMask(withNewJars)(f), "sales.mask was dropped", "could not be created again")
 	})
 }

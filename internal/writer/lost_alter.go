@@ -57,8 +57,9 @@ func (watch alterWatch) lostAlter(ctx context.Context, change catalog.TableChang
 	}
 	var ps problem.List
 	checks.LostAlter.Errorf(&ps, nil, "Another client's change was overwritten",
-		"The update of %s is made. But another client altered the table in the same moment, and the update undid that in: %s.%s "+
-			"Make that change again. Event %d of the metastore's notification log has the table as the other client left it.",
+		"The update of %s was made. But another client altered the table in the same moment, "+
+			"and the update undid that client's change to: %s.%s Make the other client's change again. "+
+			"Event %d of the metastore's notification log has the table as the other client left it.",
 		got.ID(), strings.Join(lost, ", "), lostColumns(meant, got), alters[ours-1].Position)
 	return &UnconfirmedError{Err: ps.Err()} // The state must follow a rename all the same.
 }

@@ -51,8 +51,8 @@ func TestAnUpdateFailsIfTheLogShowsThatItUndidAnother(t *testing.T) {
 		lost  string
 	}{
 		"alone":                 {},
-		"a column before":       {loggingStore{before: addColumn}, "undid that in: columns. The table no longer has tip double. Make that change again. Event 1 "},
-		"an owner before":       {loggingStore{before: func(t *catalog.StoredTable) { t.Owner = "ada" }}, "undid that in: owner. Make"},
+		"a column before":       {loggingStore{before: addColumn}, "undid that client's change to: columns. The table no longer has tip double. Make the other client's change again. Event 1 "},
+		"an owner before":       {loggingStore{before: func(t *catalog.StoredTable) { t.Owner = "ada" }}, "undid that client's change to: owner. Make"},
 		"a column after":        {store: loggingStore{after: addColumn}},
 		"statistics before":     {store: loggingStore{before: func(t *catalog.StoredTable) { *t = withParameter(*t, "numRows", "7") }}},
 		"the owned part before": {store: loggingStore{before: func(t *catalog.StoredTable) { t.Comment = "theirs" }}},

@@ -58,7 +58,7 @@ func (w *Writer) dropLeftovers(ctx context.Context, fresh catalog.StoredTable) e
 		return w.reviseBatch(ctx, store.Table{StoredTable: fresh}, names, nil, revise.neverRefusing)
 	})
 	if err != nil {
-		return unconfirmed(err, "%s is created, but may show the partitions of an earlier table of its name until the server has removed those", fresh.ID())
+		return unconfirmed(err, "%s is created, but may show the partitions of an earlier table of its name until the server has removed them", fresh.ID())
 	}
 	return nil
 }

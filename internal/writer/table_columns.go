@@ -22,7 +22,7 @@ func (w *Writer) CheckConstraints(ctx context.Context, change catalog.TableChang
 	}
 	if _, refusals := change.CarryConstraints(current, atRisk, server); !ps.Add(refusals) {
 		checks.ConstraintsReset.Warnf(&ps, problem.Path{"columns"}, "Constraints are set again",
-			"%s cannot keep constraints through this change, so the apply drops these and adds them back:%s", server, listed(atRisk))
+			"%s cannot keep constraints through this change, so the apply drops these constraints and adds them back:%s", server, listed(atRisk))
 	}
 	return ps
 }

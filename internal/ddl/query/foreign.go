@@ -12,7 +12,7 @@ import (
 // A query of Trino's may read as one of Hive's with another meaning: a quoted name becomes a string, and a subscript is one off.
 
 // dialectAdvice ends the message about each sign of such a query.
-const dialectAdvice = `set dialect = "trino" if the query is theirs`
+const dialectAdvice = `set dialect = "trino" if the query is written for Trino or Athena`
 
 // trinoSigns are sequences of tokens that only Trino's dialect has.
 var trinoSigns = map[string]string{

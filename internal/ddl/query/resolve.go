@@ -221,7 +221,7 @@ func (r *resolver) star(i item, s *scope) rows {
 		relation := s.relation(i.path)
 		if relation == nil {
 			if r.standard && len(i.path) == 1 {
-				r.refuse(r.rules.Engines(), i.offset, "%s is no table of this query; for the fields of a row, write table.%[1]s.*", i.path[0])
+				r.refuse(r.rules.Engines(), i.offset, "%s is not a table of this query; for the fields of a row, write table.%[1]s.*", i.path[0])
 			}
 			defer s.excuseReads(len(s.reads)) // Each field may be a key of its own.
 			return r.without(i, s, r.fields(r.typeOf(&expr{form: reference, offset: i.offset, path: i.path}, s), i.offset))

@@ -65,7 +65,7 @@ func (p *parser) limits(counts *[]*expr) {
 
 func (p *parser) namedQuery() {
 	if p.sees("recursive") && p.peekAt(1).key != "as" {
-		p.failAt(p.peek().offset, "a recursive query is not read, and neither Hive nor Spark 3 can run one")
+		p.failAt(p.peek().offset, "a recursive query is not supported, and neither Hive nor Spark 3 can run one")
 	}
 	named := &namedQuery{name: p.name()}
 	if p.sees("(") && !p.seesQuery() {

@@ -76,7 +76,7 @@ func (p trinoParser) number() string {
 	value, err := strconv.ParseFloat(digits, 64)
 	switch {
 	case err != nil:
-		p.failAt(t.offset, "%.50s is no number that Trino can hold", t.written)
+		p.failAt(t.offset, "%.50s is not a number that Trino can hold", t.written)
 	case strings.Contains(digits, "e"):
 		mantissa, exponent, _ := strings.Cut(strconv.FormatFloat(value, 'E', -1, 64), "E")
 		power, _ := strconv.Atoi(exponent)

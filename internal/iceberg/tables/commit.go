@@ -63,8 +63,8 @@ func planChange(c iceberg.Change, current Stored, server catalog.Server, guards 
 	ps.Add(append(current.Entry.CheckWritable(), server.CheckRename(current.Entry.Key(), c.After.Key(), remedy.RenameInEngine)...))
 	if renames && !server.LacksRenames && current.Entry.RenameMovesFiles() {
 		checks.ProtectedTable.Errorf(&ps, problem.Path{"name"}, "Protected table",
-			"%s is managed, or was made as a managed table, so the server would move its "+
-				"directory with its name, away from the paths in its metadata. Keep the name.", current.Entry.ID())
+			"%s is managed, or was created as a managed table, so the server would move its directory with its name, "+
+				"away from the paths in its metadata. Keep the name.", current.Entry.ID())
 	}
 	standing := c.Before.CheckEntry(server).Of(toleratedInEntry...)
 	ps = append(ps, CheckFor(c.After, server).Tolerating(standing)...)
@@ -102,15 +102,15 @@ func checkGuards(table catalog.Key, current, next iceberg.Metadata, server catal
 				"Remove the property, or use %s with direct SQL on.", iceberg.LockProperty, table, server.Successors.ComparesAndSets)
 	case current.IsLockless() || guards.Lock:
 	case mode != "":
-		checks.IcebergCommit.Errorf(&ps, nil, unsafeCommit, "%s has %s = true, and %s. See its log.", table, iceberg.LockProperty, noLocks)
+		checks.IcebergCommit.Errorf(&ps, nil, unsafeCommit, "%s has %s = true, and %s. See the server's log.", table, iceberg.LockProperty, noLocks)
 	case !guards.CompareAndSet:
 		checks.IcebergCommit.Errorf(&ps, nil, unsafeCommit,
 			"A change to %s could undo an engine's commit: there is no working compare-and-set on this %s, and %s. "+
-				"Add them, or use %s.", table, server, noLocks, server.Successors.ComparesAndSets)
+				"Add the transaction tables, or use %s.", table, server, noLocks, server.Successors.ComparesAndSets)
 	case !next.IsLockless():
 		checks.IcebergCommit.Errorf(&ps, nil, unsafeCommit,
-			"Engines lock %s by default, and %s. Add them or, if every engine commits without a lock, "+
-				`say so with the property %q = "false".`, table, noLocks, iceberg.LockProperty)
+			"Engines lock %s by default, and %s. Add the transaction tables. "+
+				`Or, if every engine commits without a lock, say so with the property %q = "false".`, table, noLocks, iceberg.LockProperty)
 	}
 	return ps
 }
@@ -132,7 +132,7 @@ func checkUnencrypted(m iceberg.Metadata, table catalog.Key) (ps problem.List) {
 	if m.IsEncrypted() {
 		checks.ProtectedTable.Errorf(&ps, nil, "Protected table",
 			"%s is encrypted, and engines check its metadata against a hash that only Iceberg's own library can make. "+
-				"Change it through an engine.", table)
+				"Change the table through an engine.", table)
 	}
 	return ps
 }

@@ -73,7 +73,7 @@ func TestAccOneFolderHoldsBothKinds(t *testing.T) {
 	other := p.Workspace()
 	other.Write("events.sql", strings.Replace(printed, spark.catalog+".", "", 1))
 	other.Write("main.tf", p.Config(`resource "metastore_ddl" "lake" { paths = ["`+other.Dir+`/events.sql"] }`))
-	other.Succeeds("plan", "Objects are taken over")
+	other.Succeeds("plan", "Objects are adopted")
 
 	exported := providertest.NewWorkspace(t, providertest.Factories)
 	var config, messages strings.Builder

@@ -43,7 +43,7 @@ func (ts Tables) FindLast(ctx context.Context, table catalog.Key, location strin
 	}
 	// The snapshots of a copy lie with the original, which is not for this search to look at.
 	if d == nil && isOneDirectory(location, last.tableLocation) && ts.isMissing(ctx, last.manifestList) {
-		d = &doubt{reason: fmt.Sprintf("The newest names the manifest list %s, which is gone, as after a commit that failed.", last.manifestList)}
+		d = &doubt{reason: fmt.Sprintf("The newest file names the manifest list %s, which is gone, as after a commit that failed.", last.manifestList)}
 		if last.predecessor() != "" {
 			d.candidates = []*commitFile{{listedFile: listedFile{location: last.predecessor()}}}
 		}

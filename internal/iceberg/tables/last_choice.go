@@ -37,7 +37,8 @@ func (s *search) choose() (*commitFile, *doubt) {
 		}
 	}
 	if s.isCutShort {
-		d.reason = cmp.Or(d.reason, fmt.Sprintf("More than %d of them have the number of another, or none that comes next.", mostSearchReads))
+		d.reason = cmp.Or(d.reason, fmt.Sprintf("More than %d of the files share their number with another file, "+
+			"or have no file with the next number.", mostSearchReads))
 	}
 	if d.reason != "" {
 		return nil, &d
@@ -54,7 +55,7 @@ func (s *search) whyRival(newest, other *commitFile) string {
 		if isOwn(other) && !other.hasSnapshots { // A create that failed has left it.
 			return ""
 		}
-		return "They are of two tables."
+		return "The files belong to two different tables."
 	}
 	siblings := slices.DeleteFunc(slices.Clone(s.files), func(f *commitFile) bool { return f.version() != other.version() || !f.isOfTable(newest) })
 	hasOtherBase := func(f *commitFile) bool { return path.Base(f.predecessor()) != path.Base(other.predecessor()) }
@@ -95,7 +96,8 @@ func (d *doubt) refusal(table catalog.Key, location string) (ps problem.List) {
 		calls = []string{"  " + remedy.RegisterCall(table.String(), strings.TrimSuffix(location, "/")+"/metadata/<name>.metadata.json")}
 	}
 	checks.IcebergUnsureMetadata.Errorf(&ps, problem.Path{"location"}, "The last metadata file is in doubt",
-		"The metadata files of %s do not show from which of them %s is to be registered. %s Find out which is right, and name it in a file:\n\n%s",
+		"The metadata files of %s do not show from which of them %s is to be registered. "+
+			"%s Find out which metadata file is right, and put its statement in a SQL file:\n\n%s",
 		location, table, d.reason, strings.Join(calls, "\n"))
 	return ps
 }

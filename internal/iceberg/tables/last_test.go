@@ -238,13 +238,13 @@ func TestADoubtAboutTheLastMetadataFileNamesTheCandidates(t *testing.T) {
 			base := b.withoutCatalog(3)
 			return []commit{b.named(base, "v4.metadata.json"), b.commits(base, 2)}
 		}},
-		"a later table with fewer commits": {"two tables", func(b *bucket) []commit {
+		"a later table with fewer commits": {"two different tables", func(b *bucket) []commit {
 			return []commit{b.commits(shortLog(a), 9), b.commits(other, 2)}
 		}},
-		"a later table with more commits": {"two tables", func(b *bucket) []commit {
+		"a later table with more commits": {"two different tables", func(b *bucket) []commit {
 			return []commit{b.commits(a, 2), b.commits(shortLog(other), 9)}
 		}},
-		"a table made anew and empty": {"two tables", func(b *bucket) []commit {
+		"a table made anew and empty": {"two different tables", func(b *bucket) []commit {
 			return []commit{b.commits(a, 3), b.byProvider(unused(other))}
 		}},
 		"a last file that is cut short": {"is damaged", func(b *bucket) []commit {

@@ -59,7 +59,7 @@ func (ts Tables) requirePlace(ctx context.Context, p placement) error {
 	ps, err := ts.inspectPlace(ctx, p)
 	if err != nil {
 		checks.IcebergOtherMetadata.Errorf(&ps, p.attribute(), "The location cannot be listed",
-			"Nothing shows that the directory of %s holds no other table's metadata: %v.", p.table, err)
+			"The provider cannot confirm that the directory of %s is free of other tables' metadata: %v.", p.table, err)
 	}
 	return ts.refusal(ps)
 }
@@ -97,13 +97,13 @@ func (ts Tables) inspectPlace(ctx context.Context, p placement) (ps problem.List
 func (ts Tables) checkOtherMetadata(ctx context.Context, p placement, h history, newest string, m iceberg.Metadata) (ps problem.List) {
 	if h.isLeftBy(ctx, ts.Files, p.table) {
 		checks.IcebergOtherMetadata.Warnf(&ps, p.attribute(), "The location holds unused metadata",
-			"%s is of an earlier %s that never had rows, as a failed create or a destroy leaves it. "+
-				"If another metastore has that table, give this one a directory of its own.", newest, p.table)
+			"%s belongs to an earlier %s that never had rows, and was probably left by a failed create or a destroy. "+
+				"If another metastore has that table, give this table a directory of its own.", newest, p.table)
 		return ps
 	}
 	refusal := checks.IcebergOtherMetadata.Errorf(&ps, p.attribute(), "The location holds other metadata",
-		"%s would go in the directory of an Iceberg table whose newest metadata file is %s. It would have none of that table's rows, "+
-			"and Spark's or Trino's remove_orphan_files would delete them.", p.table, newest)
+		"%s would go in the directory of an Iceberg table whose newest metadata file is %s. "+
+			"The new table would have none of that table's rows, and Spark's or Trino's remove_orphan_files would delete them.", p.table, newest)
 	if p.current.Location == "" {
 		refusal.Advise(remedy.RegisterInstead{Table: p.table.String(), File: newest})
 	}

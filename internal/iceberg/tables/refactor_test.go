@@ -62,7 +62,7 @@ func TestAccMovedFromATable(t *testing.T) {
 	p.Want("the property that engines see", p.read("t").Metadata.Properties["team"], "")
 
 	w.Write("main.tf", p.Config(table("t", ""), moved("plain"), block("plain", "plain")))
-	w.Fails("plan", "A moved block converts no table")
+	w.Fails("plan", "A moved block does not convert a table")
 	w.Write("main.tf", p.Config(table("plain", `parameters = { team = "maps" }`), moved("t"), block("t", "t", oneColumn, `properties = { tier = "gold" }`, waived)))
 	w.Fails("plan -refresh=false", "The move needs a refresh")
 	w.Succeeds("plan", "has moved to metastore_iceberg_table.t", "0 to add, 0 to change, 0 to destroy")
@@ -117,7 +117,7 @@ func TestAccRefactorsLoseNoTable(t *testing.T) {
 		w.Write("main.tf", p.Config(blocks...))
 		w.Fails(command, message)
 	}
-	refused("plan -replace=metastore_iceberg_table.a", "To replace it, set force_destroy = true", block("a", "a", oneColumn))
+	refused("plan -replace=metastore_iceberg_table.a", "To replace the table, set force_destroy = true", block("a", "a", oneColumn))
 	refused("plan", "moved block", block("readdressed", "a", oneColumn))
 	refused("plan", "Declared twice", block("a", "a", oneColumn), block("b", "b", oneColumn), "resource \"metastore_table\" \"b\" {\n database = \"$DB\"\n name = \"B\"\n format = \"orc\"\n}")
 	refused("plan", "A name is given up and used again", block("a", "b", oneColumn), block("again", "a", oneColumn))
@@ -137,14 +137,14 @@ func TestAccRefactorsLoseNoTable(t *testing.T) {
 		p.DropTable(name)
 		spark.run("CREATE TABLE $DB." + name + " (id int) USING iceberg")
 	}
-	w.Fails("apply saved", p.DB+".b was made anew", p.DB+".c was made anew")
+	w.Fails("apply saved", p.DB+".b was recreated", p.DB+".c was recreated")
 	p.Want("the comment", p.read("c").Describe().Comment, "")
 
 	// Both an empty table in its directory and an earlier file are refused, with the file that has the row.
 	refused("plan", last, block("c", "c", oneColumn), block("back", "a", oneColumn))
 	refused("plan", last, block("c", "c", oneColumn), block("back", "back", fmt.Sprintf("register_from = %q", first.MetadataFile())))
 	w.Write("main.tf", p.Config(block("c", "c", oneColumn), block("back", "back", fmt.Sprintf("register_from = %q", last))))
-	w.Succeeds("apply -auto-approve", "Made anew by another client", "1 added, 0 changed, 1 destroyed")
+	w.Succeeds("apply -auto-approve", "Recreated by another client", "1 added, 0 changed, 1 destroyed")
 	spark.wantRows("SELECT * FROM $DB.back", "1")
 	providertest.WantNoDrift(w)
 }

@@ -51,7 +51,7 @@ func (ts Tables) checkIsLast(ctx context.Context, r iceberg.Registration, m iceb
 		found, err := listHistory(ctx, ts.Files, directory)
 		if err != nil && ps == nil { // Reading the file does not take the right to list.
 			checks.IcebergLaterMetadata.Warnf(&ps, at, "Later metadata not looked for",
-				"Make sure that the table has had no commit since this file. The provider failed in %v.", err)
+				"Make sure that the table has had no commit since this metadata file was written. The provider failed in %v.", err)
 		}
 		h = append(h, found...)
 	}
@@ -73,12 +73,13 @@ func (ts Tables) checkIsLast(ctx context.Context, r iceberg.Registration, m iceb
 		case isLater && !ts.isMissing(ctx, other.ManifestList()): // A commit that fails deletes that, and may leave its metadata.
 			ps = nil
 			checks.IcebergLaterMetadata.Errorf(&ps, at, "There is later metadata",
-				"The same table has had commits since this file, and every engine would miss their rows.").
+				"The table has had commits since this metadata file was written, and every engine would miss the rows of those commits.").
 				Advise(remedy.RegisterLater{Table: table.String(), File: candidate.location})
 			return ps
 		case (isLater || isHigher && !isSameTable) && ps == nil:
 			checks.IcebergLaterMetadata.Warnf(&ps, at, "There may be later metadata",
-				"%s has a higher number than this file, but cannot be read, lacks its manifests or is of another table. Make sure that no commit is left out.", candidate.location)
+				"%s has a higher number than this file, but cannot be read, lacks its manifests or belongs to another table. "+
+					"Make sure that no commit is left out.", candidate.location)
 		}
 	}
 	return ps

@@ -33,7 +33,7 @@ func (s *Surroundings) check(ctx context.Context, files storage.Reader, table ca
 		// Other checks report a store that is out of reach, and rights to a table's directory give none to those around it.
 		if err != nil && inReach && !errors.Is(err, fs.ErrPermission) {
 			checks.IcebergLocationUnchecked.Warnf(&ps, nil, "The directories around the location were not checked",
-				"Make sure that %s, where %s would have files, is no Iceberg table's directory. The provider failed in %v.", location, table, err)
+				"Make sure that %s, where %s would have files, is not the directory of an Iceberg table. The provider failed in %v.", location, table, err)
 			break
 		}
 		inReach = inReach || err == nil
@@ -44,13 +44,15 @@ func (s *Surroundings) check(ctx context.Context, files storage.Reader, table ca
 		newest, m, err := h.newest(ctx, files)
 		if err != nil && !errors.Is(err, ErrNotMetadata) && !errors.Is(err, fs.ErrNotExist) {
 			checks.IcebergLocationUnchecked.Warnf(&ps, nil, "The location may belong to an Iceberg table",
-				"Make sure that %s, where %s would have files, is no Iceberg table's directory. It has such a table's metadata, and the provider failed in %v.",
+				"Make sure that %s, where %s would have files, is not the directory of an Iceberg table. "+
+					"The directory has such a table's metadata, and the provider failed in %v.",
 				location, table, err)
 		}
 		if m.Directories().Contain(directory) && (uuid == "" || m.UUID != uuid) && !h.isLeftBy(ctx, files, table) {
 			checks.IcebergSharedDirectory.Errorf(&ps, nil, "The location belongs to an Iceberg table",
 				"%s would have files in %s, and %s is the directory of an Iceberg table whose newest metadata file is %s. "+
-					"Spark's or Trino's remove_orphan_files on that table would delete them, and neither table would have the other's rows.",
+					"Spark's or Trino's remove_orphan_files on that table would delete those files, "+
+					"and neither table would have the other's rows.",
 				table, directory, location, newest).Advise(remedy.UseEmptyDirectory)
 			break
 		}

@@ -82,9 +82,9 @@ func TestAccRefusalsLeaveNothingBehind(t *testing.T) {
 		wantError(t, err, want)
 	}
 	_, err := s.Update(ctx, iceberg.Change{Before: table, After: s.table("t", "a bigint"), UUID: "another"})
-	wantError(t, err, "made anew")
+	wantError(t, err, "was recreated")
 	_, err = s.Drop(ctx, Drop{Table: table.Key(), UUID: "another", Force: true})
-	wantError(t, err, "made anew")
+	wantError(t, err, "was recreated")
 	wantEqual(t, "metadata files", len(metadataFiles(t, stored)), 1)
 
 	unreachable := with(table, func(t *iceberg.Table) { t.Location = "gs://bucket/t" })

@@ -202,7 +202,7 @@ func checkSyncable(table catalog.StoredTable) problem.List {
 	ps := table.CheckPartitionable()
 	if len(ps) == 0 && len(table.PartitionKeys) == 0 {
 		checks.NotPartitioned.Errorf(&ps, atTable, "Table is not partitioned",
-			"%s has no partition keys, so engines read all its files without a sync.", table.ID())
+			"%s has no partition keys, so engines read all its files without a partition sync.", table.ID())
 	}
 	return ps
 }
@@ -332,7 +332,7 @@ func (c *comparison) findings(drops []string) (findings []string) {
 	}
 	add("register", c.unregistered)
 	vanished, unwanted := c.byCause(drops)
-	add("drop, for want of a directory", vanished)
+	add("drop, since their directories are gone", vanished)
 	add("drop, as a DROP PARTITION says", unwanted)
 	add("point at their directory, since their location is gone", c.stale)
 	for _, trait := range catalog.Traits {
@@ -346,31 +346,33 @@ func (c *comparison) warnings() problem.List {
 	ps := c.survey.Warnings(atTable)
 	if c.survey.Location != "" && c.table.AsDeclared().IsOnlyProjected(c.engines) {
 		ps = nil // A projection's directories need not be named after the keys.
-		checks.PartitionsProjected.Warnf(&ps, atTable, "The sync changes no rows",
-			"The partitions of %s are projected, so the registered ones are ignored in %s. Remove the sync, unless another engine reads the table.",
+		checks.PartitionsProjected.Warnf(&ps, atTable, "The partition sync changes no rows",
+			"The partitions of %s are projected, so the registered partitions are ignored in %s. "+
+				"Remove the partition sync, unless another engine reads the table.",
 			c.table.ID(), c.engines.Set())
 	}
 	switch id, at := c.table.ID(), (problem.Path{"drop_missing"}); {
 	case len(c.survey.Partitions) == 0 && len(c.unchecked) > 0:
 		checks.SyncFindsNothing.Warnf(&ps, at, "No partition is dropped",
-			"%s has no partition's directory at all, which is more often a wrong location, endpoint or mount than a loss of everything. "+
-				"So the %d partitions of %s stay.", c.survey.Location, len(c.unchecked), id)
+			"%s has no directory of any partition. The cause is more often a wrong location, "+
+				"endpoint or mount than a loss of all the data. So the %d partitions of %s stay.", c.survey.Location, len(c.unchecked), id)
 	case len(c.unchecked) > 0:
 		checks.SyncUnchecked.Warnf(&ps, at, "Partitions not checked",
-			"The provider cannot list the locations of %s of %s, so they stay.", examplesOf(c.unchecked), id)
+			"The provider cannot list the locations of %s of %s, so those partitions stay.", examplesOf(c.unchecked), id)
 	case c.survey.Missing && c.registered > 0:
 		checks.SyncDirectoryMissing.Warnf(&ps, atTable, "The table's directory is missing",
 			"There is no directory at %s, as seen from where Terraform runs, so nothing can be registered for %s.", c.survey.Location, id)
 	}
 	if len(c.unindexable) > 0 {
 		checks.SyncOddDirectories.Warnf(&ps, atTable, "Directories that a partition index forbids",
-			"A partition index of %s takes only values of each key's type, and NULL is none for a number or a date. So %s are not registered, "+
-				"and no engine reads their rows. Delete the index, or write the rows under another value.", c.table.ID(), examplesOf(c.unindexable))
+			"A partition index of %s takes only values of each key's type, and NULL is not a value of a number or a date. "+
+				"So %s are not registered, and no engine reads their rows. Delete the index, or write the rows under another value.",
+			c.table.ID(), examplesOf(c.unindexable))
 	}
 	c.warnOfLocations(&ps)
 	if len(c.misread) > 0 {
 		checks.SyncKeepsFormat.Warnf(&ps, problem.Path{"inherit"}, "Relocated partitions keep another format",
-			`%s of %s move to %s, but keep a format other than the table's. If the files there are in the table's, add "format" to inherit.`,
+			`%s of %s move to %s, but keep a format other than the table's. If the files there are in the table's format, add "format" to inherit.`,
 			examplesOf(c.misread), c.table.ID(), c.survey.Location)
 	}
 	return ps

@@ -140,7 +140,7 @@ func asNotSynced(failure problem.List) (ps problem.List) {
 			ps = append(ps, p)
 		} else {
 			checks.TableNotSynced.Errorf(&ps, nil, "Cannot sync the partitions",
-				"%s Mend that, or take out the statement or the entry of sync_partitions that asks for the sync.", p.Detail)
+				"%s Correct the cause, or take out the statement or the entry of sync_partitions that asks for the partition sync.", p.Detail)
 		}
 	}
 	return ps

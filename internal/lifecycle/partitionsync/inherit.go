@@ -63,8 +63,9 @@ func (s partitionSync) checkInheriting(ctx context.Context, c *comparison) (ps p
 	at := problem.Path{"inherit"}
 	if len(c.reformatted) > 0 {
 		checks.MisreadFiles.Errorf(&ps, at, "Inheriting would misread partitions",
-			`%s of %s have a format or serde parameters of their own. With the table's, %s would fail on their files or give wrong values, `+
-				`and the old settings would be lost. Take "format" out of inherit, or first write their files again in the table's format.`,
+			"%s of %s have a format or serde parameters of their own. "+
+				"With the table's format, %s would fail on their files or give wrong values, and the old settings would be lost. "+
+				`Take "format" out of inherit, or first write their files again in the table's format.`,
 			examplesOf(slices.Sorted(slices.Values(c.reformatted))), c.table.ID(), s.Engines().Set())
 	}
 	ps.Nest(at, c.retyped)

@@ -164,13 +164,14 @@ func (c *comparison) warnOfLocations(ps *problem.List) {
 	if len(c.shared) > 0 {
 		checks.SyncDirectoryShared.Warnf(ps, atTable, "Two partitions have one directory",
 			"These directories of %s are registered under their own names too, so their rows count twice: %s. "+
-				"Drop one partition of each pair; the sync does not register it again.", id, examplesOf(c.shared))
+				"Drop one partition of each pair; the partition sync does not register the dropped partition again.", id, examplesOf(c.shared))
 	}
 	if len(c.lost) > 0 {
 		checks.SyncLocationGone.Warnf(ps, problem.Path{"inherit"}, "Partitions point at directories that are gone",
-			`Partitions of %s, such as %s, have locations that no longer exist, so engines miss their rows or fail. `+
-				`%s has directories of their names. If those hold their files, set the partitions' locations to them. `+
-				`With "location" in inherit, the sync does so for those that lie outside the table's partition directories.`,
+			"Partitions of %s, such as %s, have locations that no longer exist, so engines miss their rows or fail. "+
+				"%s has directories with the partitions' names. If those directories hold the files, "+
+				`set the partitions' locations to them. With "location" in inherit, `+
+				"the partition sync does so for the partitions that lie outside the table's partition directories.",
 			id, examplesOf(c.lost), c.survey.Location)
 	}
 }

@@ -61,7 +61,8 @@ func (s partitionSync) Plan(ctx context.Context, proposal lifecycle.Proposal[pla
 		refused := c != nil && ps.Add(c.failure(tableChanges))
 		if !refused && refreshed != nil && len(refreshed.gone) > 0 && plan.Maybe(config.DropMissing) {
 			checks.SyncMayDrop.Warnf(&ps, problem.Path{"drop_missing"}, "Partitions may be dropped",
-				"%s of %s have no directory. The apply drops them if that is still so.", examplesOf(refreshed.gone), refreshed.table.ID())
+				"%s of %s have no directory. The apply drops those partitions if their directories are still missing.",
+				examplesOf(refreshed.gone), refreshed.table.ID())
 		}
 	}
 	if proposal.State != nil {
@@ -126,7 +127,7 @@ func (c *comparison) failure(tableChanges bool) (ps problem.List) {
 	incomplete := slices.Contains([]string{"", "hdfs"}, catalog.LocationScheme(location)) && errors.Is(c.err, storage.ErrUnsupported)
 	if tableChanges && (incomplete || errors.Is(c.err, storage.ErrNoBucket)) {
 		checks.SyncNotListed.Warnf(&ps, atTable, "Directories not listed yet",
-			"The plan cannot show what the sync of %s will do: %v.", c.table.ID(), c.err)
+			"The plan cannot show what the partition sync of %s will do: %v.", c.table.ID(), c.err)
 	} else {
 		checks.SyncFailed.Errorf(&ps, atTable, "Cannot compare the partitions with their directories",
 			"The partitions of %s are left as they are: %v.", c.table.ID(), c.err)
@@ -143,17 +144,19 @@ func (s partitionSync) announce(c *comparison, key catalog.Key, config plan.Part
 	now, later := c.drops(seen)
 	ps.Add(s.Run().PlacePartitions(key, c.placement()))
 	if findings := c.findings(now); !inDrift && len(findings) > 0 {
-		checks.SyncPreview.Warnf(ps, atTable, "Partitions will be synced", "By the directories in %s, the partitions of %s have:\n- %s",
+		checks.SyncPreview.Warnf(ps, atTable, "Partitions will be synced", "A comparison of the directories in %s with the partitions "+
+			"of %s gives:\n- %s",
 			c.survey.Location, key, strings.Join(findings, "\n- "))
 	}
 	if len(later) > 0 {
 		checks.SyncDropsLater.Warnf(ps, problem.Path{"drop_missing"}, "Partitions are dropped by the next apply",
-			"%s of %s are to be dropped. An apply drops only what a refresh of this resource has recorded, so they wait for the next plan.",
+			"%s of %s are to be dropped. An apply drops only what a refresh of this resource has recorded, "+
+				"so those partitions wait for the next plan.",
 			examplesOf(later), key)
 	}
 	if len(c.stranded) > 0 && (!inDrift || len(c.behind[catalog.TraitLocation]) > 0) {
 		checks.SyncNotRelocated.Warnf(ps, problem.Path{"inherit"}, "Partitions stay where they are",
-			"%s has no files for %s of %s, so they are not relocated. Copy their files there, and a later apply will.",
+			"%s has no files for %s of %s, so those partitions are not relocated. Copy their files there, and a later apply will relocate them.",
 			c.survey.Location, examplesOf(c.stranded), key)
 	}
 }

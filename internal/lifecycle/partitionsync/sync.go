@@ -164,8 +164,8 @@ func (c *comparison) write(ctx context.Context, client *writer.Writer, drops []s
 		}
 	}
 	if err := client.RevisePartitions(ctx, c.table, padded, c.added, func(int) {}); err != nil {
-		return fmt.Errorf("only %s are left, which end in a space. A metastore on MySQL or Derby cannot tell such a name from "+
-			"the one without; if both directories exist, merge them. The cause: %w", examplesOf(padded), err)
+		return fmt.Errorf("only %s are left, which end in a space. A metastore on MySQL or Derby cannot tell such a name from the name "+
+			"without the space. If both directories exist, merge them. The cause: %w", examplesOf(padded), err)
 	}
 	return nil
 }
@@ -209,7 +209,7 @@ func (s partitionSync) Import(ctx context.Context, key catalog.Key) (_ *lifecycl
 		return nil, ps
 	}
 	table, err := conn.Table(ctx, key.Database, key.Table)
-	if ps.Failed("import the sync of "+key.String(), err) || ps.Add(checkSyncable(table)) {
+	if ps.Failed("import the partition sync of "+key.String(), err) || ps.Add(checkSyncable(table)) {
 		return nil, ps
 	}
 	return &lifecycle.Record[plan.PartitionSync]{Value: plan.PartitionSync{}.On(key).WithDrift(), Memory: lifecycle.Memory{Held: conn.Holding(key, table.Origin)}}, ps

@@ -22,8 +22,8 @@ func (r resource) Create(ctx context.Context, _, planned plan.DDL) (*lifecycle.R
 		return &reached, ps
 	}
 	if made := slices.Sorted(maps.Keys(reached.Value.Objects.Content)); len(made) > 0 {
-		checks.PartlyCreated.Warnf(&ps, nil, "What was made stays",
-			"The metastore has %s, which the next apply takes over. Until then, that is not in the state.", catalog.Sample(made))
+		checks.PartlyCreated.Warnf(&ps, nil, "Created objects stay in the metastore",
+			"The metastore now has %s. The next apply adopts each such object, and until then the state does not record it.", catalog.Sample(made))
 	}
 	return nil, ps
 }
@@ -49,8 +49,9 @@ func (r resource) Update(ctx context.Context, prior lifecycle.Record[plan.DDL], 
 	changes := a.lastChanges()
 	if !planned.LastChanges.Content.Allows(changes.Content) {
 		checks.StalePlan.Errorf(&ps, nil, "The plan is stale",
-			"The files, or the metastore, no longer give the drops, renames, takeovers and registrations that the plan "+
-				"showed in last_changes. Nothing was changed. Plan again.")
+			"The files or the metastore have changed since the plan. "+
+				"They no longer lead to the drops, renames, adoptions and registrations that the plan showed in last_changes. "+
+				"Nothing was changed. Plan again.")
 		return prior, ps
 	}
 	planned.LastChanges = changes

@@ -26,8 +26,9 @@ func (d *draft) checkBrake(folders map[string]lifecycle.FolderNotes) {
 	if limit := d.arguments.MaxDrop; limit.IsSet() && int64(len(unasked)) > limit.Content {
 		var ps problem.List
 		checks.MaxDrop.Errorf(&ps, problem.Path{"max_drop"}, "Too many objects to drop",
-			"The files no longer declare %s, and no DROP statement asks for that. This plan would drop %d such objects, and the limit is %d. "+
-				"Check that no file is missing. To drop them, add a DROP for each, or set max_drop = %[2]d for one apply; to keep them, list them in forget.",
+			"The files no longer declare %s, and no DROP statement asks for the drop. "+
+				"This plan would drop %d such objects, and the limit is %d. Check that no file is missing. "+
+				"To drop the objects, add a DROP for each, or set max_drop = %[2]d for one apply. To keep the objects, list them in forget.",
 			catalog.Sample(unasked), len(unasked), limit.Content)
 		d.report.add(ps)
 	}
@@ -50,13 +51,14 @@ func (d *draft) checkBrake(folders map[string]lifecycle.FolderNotes) {
 			d.refuseMishap(idsByMishap[mishap], mishap+", so this plan would "+harm, advice)
 		}
 	}
-	refuseEach(dropped, "drop ", "Bring the statements back or, if they are meant to be gone, add a DROP for each object.")
+	refuseEach(dropped, "drop ", "Bring the statements back. Or, if they are meant to be gone, add a DROP for each object.")
 	refuseEach(reverted, "undo what the lost statements did to ",
-		"Bring them back or, if they are meant to be gone, first write their outcome into the other files, and apply that.")
-	refuseEach(revived, "undo the DROP of ", "Bring the statements back or, if they are meant to be gone, remove the CREATE of each object too.")
+		"Bring the statements back. Or, if they are meant to be gone, first write their outcome into the other files, and apply those files.")
+	refuseEach(revived, "undo the DROP of ", "Bring the statements back. Or, if they are meant to be gone, remove the CREATE of each object too.")
 	if kept := d.perhapsKeptByRollback(files, unasked); len(kept) > 0 {
 		d.refuseMishap(kept,
-			"An earlier release also ran the parts of the files that their migration tool does not. Without those, this plan would drop ",
+			"An earlier release of the provider also ran the parts of the files that their migration tool skips, such as rollbacks. "+
+				"Without those parts, this plan would drop ",
 			"To keep an object, declare it in a new migration, or list it in forget.")
 	}
 }
@@ -155,7 +157,7 @@ func (s fileSurvey) noteFolders(file string) {
 func (s fileSurvey) mishapOfDrop(id string) string {
 	home := s.recorded[id].home
 	if home.Path == "" {
-		return "The state is of an earlier release, which did not record each object's file"
+		return "The state comes from an earlier release of the provider, which did not record each object's file"
 	}
 	return s.mishapOf(home, true)
 }

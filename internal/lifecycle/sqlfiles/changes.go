@@ -87,20 +87,21 @@ func (d *draft) checkForget() {
 		case plan.IsPattern(id) && slices.ContainsFunc(idsOf(d.held.sorted()), func(held string) bool { return problem.MatchesID(id, held) }):
 		case dropped[namesake]:
 			checks.ForgetEntry.Errorf(&ps, problem.Path{"forget", i}, "Cannot forget",
-				"This resource holds no %s, and this plan would drop %s. A function's id ends in (), and no other does. To keep it, write %[2]q; "+
-					"to drop it, take the entry out. A destroy goes by the entries that were last applied.", id, namesake)
+				"This resource manages no %s, and this plan would drop %s. A function's id ends in (), and no other id does. "+
+					"To keep the object, write %[2]q. To drop the object, take the entry out of forget. "+
+					"A destroy uses the entries that were last applied.", id, namesake)
 		default:
 			idle = append(idle, id)
 		}
 	}
 	if len(idle) > 0 {
 		checks.ForgetIdle.Warnf(&ps, problem.Path{"forget"}, "Nothing to forget",
-			"This resource holds no %s, while this plan drops %s. Correct the entry or, if it has done its work, take it out.",
+			"This resource manages no %s, while this plan drops %s. Correct the entry of forget, or take the entry out if it has done its work.",
 			catalog.Sample(idle), catalog.Sample(idsOf(d.drops)))
 	}
 	if len(uncovered) > 0 {
 		checks.ForgetContents.Warnf(&ps, problem.Path{"forget"}, "A database is forgotten without its contents",
-			"A database's id does not cover what is in it, so this plan drops %s. To keep that too, list each id, or %q.",
+			"A database's id does not cover the objects in the database, so this plan drops %s. To keep those objects too, list each id, or %q.",
 			catalog.Sample(uncovered), ddl.DatabaseOf(uncovered[0])+".*")
 	}
 	d.report.add(ps)

@@ -112,12 +112,12 @@ func (d *draft) checkNewConstraint(
 	switch {
 	case !live.StoresConstraint(c.Kind):
 		checks.ConstraintNotStored.Errorf(&ps, nil, "Constraints are not stored",
-			"%s has no place for %s, so no engine would know of it. Take it out of the statement.", live.Server, c.Kind)
+			"%s cannot store %s, so no engine would know of the constraint. Take the constraint out of the statement.", live.Server, c.Kind)
 	case c.IsAmong(stored):
 		return nil
 	case !live.CanAdd(catalog.BoundConstraint{Constraint: c, Table: table}):
 		checks.ConstraintNotStored.Errorf(&ps, nil, "Constraints are not stored",
-			"%s cannot add a foreign key from a table to itself, so no engine would know of it. Take it out of the statement.", live.Server)
+			"%s cannot add a foreign key from a table to itself, so no engine would know of the key. Take the key out of the statement.", live.Server)
 	case rival >= 0:
 		checks.AlreadyExists.Errorf(&ps, nil, differsSummary,
 			"The table has another %s in this place, %s, which the files have never declared.",

@@ -55,8 +55,9 @@ func (d *draft) checkDirectoryOfDisplaced(ctx context.Context, step *objectStep)
 		return nil
 	}
 	if location := d.locationReader(ctx)(step.displaced); strings.EqualFold(path.Base(location), step.key().Table) {
-		checks.SharedDirectory.Errorf(&ps, nil, "A new table would get the files of a dropped one",
-			"%s has no location, so it would get %s. The table that began as %s, and is dropped, leaves its files there. Give %[1]s a location.",
+		checks.SharedDirectory.Errorf(&ps, nil, "A new table would get the files of a dropped table",
+			"%s has no location, so it would get %s. That directory has the files of a dropped table, which was first named %s. "+
+				"Give %[1]s a location.",
 			step.id, location, ended.Names()[0])
 	}
 	return ps

@@ -32,8 +32,9 @@ func (d *draft) refuseToDropVisitor(m *member, life *lineage.Life) {
 	}
 	var ps problem.List
 	checks.AlreadyExists.Errorf(&ps, nil, "A table to drop is not in the state",
-		"This statement drops what the metastore has as %s, but no apply has recorded that, as happens when one is killed. "+
-			"Drop it in an engine, or first apply the files as they were before this statement. To keep it, list it in forget.", m.id).
+		"This statement drops the table that the metastore has as %s, but no apply has recorded that table, "+
+			"as happens when an apply is killed. Drop the table in an engine, or first apply the files as they were before this statement. "+
+			"To keep the table, list it in forget.", m.id).
 		Offer(remedy.ImportDatabases)
 	d.report.at(d.sql.History.Position(life.Ended()), m.id, ps...)
 }

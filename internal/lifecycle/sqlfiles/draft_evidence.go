@@ -31,7 +31,7 @@ func (d *draft) readAppliedThrough() {
 	if err != nil {
 		var ps problem.List
 		checks.ArgumentValue.Errorf(&ps, problem.Path{"applied_through"}, "Invalid applied_through",
-			"It must name one file, but %v. Once an apply has succeeded with the argument, take it out.", err)
+			"applied_through must name one file, but %v. Once an apply has succeeded with the argument, take the argument out.", err)
 		d.report.add(ps)
 	}
 	d.through = &through
@@ -102,20 +102,20 @@ func (d *draft) hasLastColumnsOf(m *member, life *lineage.Life) bool {
 func (d *draft) reportDoubt(doubt lineage.Doubt, about ...string) {
 	var ps problem.List
 	statement, subject := d.sql.History.Position(doubt.Since), catalog.Sample(about)
-	const untold = "Nothing records whether this statement has been run on %s, and that looks the same either way. "
+	const untold = "Nothing records whether this statement has been run on %s, and the metastore would look the same either way. "
 	const tell = "set applied_through to the last file that has been run on this metastore, or to a line of it, as in %q."
 	example := filepath.Base(statement.File) + ":" + strconv.Itoa(statement.Line)
 	switch {
 	case doubt.Steady:
 		checks.LineageUnknown.Warnf(&ps, nil, "A statement is taken to have been run",
-			untold+"If it has not, or to end this warning, "+tell, subject, example)
+			untold+"If the statement has not been run, or to end this warning, "+tell, subject, example)
 	case doubt.Since != 0:
 		checks.LineageUnknown.Errorf(&ps, nil, "The plan cannot tell what has been run", untold+"For one apply, "+tell, subject, example)
 	default:
 		checks.LineageUnknown.Errorf(&ps, nil, "The files have lost part of their history",
-			"Statements that have been run on %s are no longer in the files, and the plan cannot tell what that means. "+
-				"To revert a migration, bring it back, and add another that undoes it. If the history is squashed, "+
-				"set applied_through, for one apply, to the last file that describes the metastore as it is.", subject)
+			"Statements that have been run on %s are no longer in the files, and the plan cannot tell what you intend. "+
+				"To revert a migration, bring it back, and add another migration that undoes it. "+
+				"If you have squashed the history, set applied_through, for one apply, to the last file that describes the metastore as it is.", subject)
 	}
 	d.report.at(statement, about[0], ps...)
 }

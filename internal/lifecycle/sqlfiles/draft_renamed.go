@@ -78,7 +78,8 @@ func (d *draft) isYetToMove(m *member, present, next *lineage.Life) bool {
 	}
 	var ps problem.List
 	checks.LineageUnknown.Errorf(&ps, problem.Path{"renamed", problem.MapKey(m.id)}, "The plan cannot tell whether an entry has been applied",
-		"%s is imported, and is no more like %s than like itself. If it has been renamed already, take the entry out. "+
+		"%s was imported, and the plan cannot tell whether it has yet to be renamed to %s. "+
+			"If the rename has already happened, take the entry out of renamed. "+
 			"If not, first apply the files as they were without the entry, with -refresh=false.", m.id, next.Name())
 	d.report.add(ps)
 	return false
@@ -88,9 +89,9 @@ func (d *draft) isYetToMove(m *member, present, next *lineage.Life) bool {
 func (d *draft) refuseEntry(m *member, to string) {
 	reason := "the files do not declare the new name"
 	if o := d.sql.Object(to); o != nil && o.Kind != m.Kind {
-		reason = "the files declare that as another kind of object"
+		reason = "the files declare the new name as another kind of object"
 	} else if o != nil {
-		reason = "this resource has another object of that name; remove that one first, in an apply of its own"
+		reason = "this resource has another object of that name; remove that object first, in a separate apply"
 	}
 	var ps problem.List
 	checks.RenamedEntry.Errorf(&ps, problem.Path{"renamed"}, "Cannot rename",

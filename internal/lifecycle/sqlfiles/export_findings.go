@@ -18,28 +18,30 @@ type exportFinding string
 // What a rebuild from the files would not bring back.
 const (
 	objectsLeftOut        exportFinding = "The objects that are left out: %s."
-	needsOthers           exportFinding = "What %s reads or refers to outside the files. That must exist first."
+	needsOthers           exportFinding = "The objects outside the files that %s reads or refers to. They must exist first."
 	secretsLeftOut        exportFinding = "The secrets of %s. Give them in variables_wo."
 	partitionsNotExported exportFinding = "The partitions of %s, so those tables would have no rows. Export with -partitions."
 	partitionsLeftOut     exportFinding = "The partitions that no statement can add: %s."
 	partitionsUnknown     exportFinding = "The rows that Spark finds in %s by listing directories. Add an MSCK REPAIR TABLE for each."
-	partitionsBehind      exportFinding = "The shorter column lists of the older partitions of %s. They would get their table's, so a value that their files hold for a later column would no longer read as NULL."
-	partitionColumns      exportFinding = "The malformed columns of some partitions of %s. They would get those of their table."
-	partitionParameters   exportFinding = "The parameters and the secrets of single partitions of %s."
-	partitionIndexes      exportFinding = "The partition indexes of %s."
-	sparksCopy            exportFinding = "The letter case of the columns of %s, and the defaults that Spark gives the rows whose files lack a column."
-	skewDirectories       exportFinding = "The directories of the skewed values of %s."
-	managedTables         exportFinding = "That %s is managed, or purges its files. Every table would be external, so dropping one would leave its files."
-	formerColumns         exportFinding = "The record of the former columns of %s, by which a plan keeps a new column from showing their values."
-	statistics            exportFinding = "The statistics of %s. ANALYZE TABLE computes them again."
-	owners                exportFinding = "The owners of %s. The provider's user would own them."
-	defaultSettings       exportFinding = "The location, the owner and the properties of the database %s, which each metastore makes itself."
+	partitionsBehind      exportFinding = "The shorter column lists of the older partitions of %s. " +
+		"Those partitions would get their table's columns, so a value that their files hold for a later column would no longer read as NULL."
+	partitionColumns    exportFinding = "The malformed columns of some partitions of %s. Those partitions would get their table's columns."
+	partitionParameters exportFinding = "The parameters and the secrets of single partitions of %s."
+	partitionIndexes    exportFinding = "The partition indexes of %s."
+	sparksCopy          exportFinding = "The letter case of the columns of %s, and the defaults that Spark gives the rows whose files lack a column."
+	skewDirectories     exportFinding = "The directories of the skewed values of %s."
+	managedTables       exportFinding = "The setting by which %s is managed, or purges its files. " +
+		"Every table would be external, so dropping a table would leave its files."
+	formerColumns   exportFinding = "The record of the former columns of %s, by which a plan keeps a new column from showing their values."
+	statistics      exportFinding = "The statistics of %s. ANALYZE TABLE computes them again."
+	owners          exportFinding = "The owners of %s. The provider's user would own them."
+	defaultSettings exportFinding = "The location, the owner and the properties of the database %s, which each metastore creates itself."
 )
 
 // How the files were written.
 const (
 	allPartitionsListed exportFinding = "Every partition is listed, with no MSCK REPAIR TABLE, for %s."
-	unusedVariables     exportFinding = "No file uses the variable %s, since its value stands nowhere."
+	unusedVariables     exportFinding = "No file uses the variable %s, since its value occurs nowhere."
 	sharedLocations     exportFinding = "A location of %s holds no variable, so every environment would have the same files there."
 )
 

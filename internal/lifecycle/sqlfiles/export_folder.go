@@ -165,8 +165,9 @@ func (e Exporter) prove(objects []*ddl.Object, files []ddl.File, found *exportFi
 	}
 	if len(differing) > 0 {
 		checks.ArgumentValue.Errorf(&ps, nil, "The variables would change some objects",
-			"With the variables filled in, the files would not give %s as the metastore has that. It may hold text that is spelt as one of "+
-				"the variables' names, or a value in another spelling. Choose other names or values.", catalog.Sample(differing))
+			"With the variables filled in, the files would not give %s as the metastore has it. "+
+				"Such an object may hold text that is spelt as one of the variables' names, or a value in another spelling. "+
+				"Choose other names or values.", catalog.Sample(differing))
 	}
 	return ps
 }

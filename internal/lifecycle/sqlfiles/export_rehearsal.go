@@ -86,8 +86,9 @@ func (e Exporter) misregistered(ctx context.Context, client *writer.Writer, d *d
 		// A job may have committed since the plan, or dropped the table.
 		stored, err := e.Session.Iceberg(client).Read(ctx, step.key())
 		if !errors.Is(err, store.ErrNotFound) && !report.failed("read "+step.id, err) && !stored.GoesOnFrom(step.registerFrom.Content) {
-			notes[i] = fmt.Sprintf("The files of %s do not show which metadata file is its last. If no job writes to it before the rebuild, add this to its file:\n  %s\n"+
-				"  If a commit has failed since, the plan finds later metadata. Then put \"%[3]s:%[1]s\" in warn_only for the rebuild.",
+			notes[i] = fmt.Sprintf("The files of %s do not show which metadata file is its last. "+
+				"If no job writes to the table before the rebuild, add this statement to the table's SQL file:\n  %s\n  If a commit has "+
+				`failed since, the plan finds later metadata. Then put "%[3]s:%[1]s" in warn_only for the rebuild.`,
 				step.id, remedy.RegisterCall(step.id, stored.MetadataFile()), checks.IcebergLaterMetadata.Name)
 		}
 	})

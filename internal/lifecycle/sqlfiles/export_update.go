@@ -91,7 +91,7 @@ func (u *update) read(config plan.DDL) bool {
 		return false
 	}
 	if info, err := os.Stat(u.folder); err != nil || !info.IsDir() {
-		checks.SQLFiles.Errorf(&ps, nil, "No such folder", "%s is not a folder. To write a new one, leave out -update.", u.folder)
+		checks.SQLFiles.Errorf(&ps, nil, "No such folder", "%s is not a folder. To write a new folder, leave out -update.", u.folder)
 		return !u.report.add(ps)
 	}
 	u.options.SkipUnsupported, u.options.NotesStatements = true, true
@@ -147,8 +147,9 @@ func (u *update) findTargets(ctx context.Context, ids []string) bool {
 	all = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(all))), func(id string) bool { return !covers(id) })
 	for _, id := range ids {
 		if !slices.ContainsFunc(all, func(other string) bool { return problem.MatchesID(id, other) }) {
-			checks.ArgumentValue.Errorf(&ps, nil, "No such object", "Neither the metastore nor the files have %s. If an earlier update has removed it, leave it out. "+
-				"An id is such as sales, sales.trips or sales.mask(), with the values of any variables filled in.", id)
+			checks.ArgumentValue.Errorf(&ps, nil, "No such object", "Neither the metastore nor the files have %s. "+
+				"If an earlier update has removed the object, leave its id out. "+
+				"An id looks like sales, sales.trips or sales.mask(), with the values of any variables filled in.", id)
 		}
 	}
 	u.report.add(ps)
@@ -187,7 +188,7 @@ func (u *update) addTarget(ctx context.Context, id string, stored *ddl.Object) {
 		u.report.add(ps)
 		u.targets = append(u.targets, t)
 	case u.sql.IsUnread(id):
-		u.Notes = append(u.Notes, id+" is declared only by a CALL, which takes it as it is.")
+		u.Notes = append(u.Notes, id+" is declared only by a CALL, which takes the table as its metadata has it.")
 	default:
 		t.wanted = u.accepted(ctx, t.declared, stored)
 		t.changesPartitions = u.acceptPartitions(ctx, t, stored)
@@ -222,7 +223,7 @@ func (u *update) addFile(t *target) {
 	}
 	u.newFiles = append(u.newFiles, ddl.FileChange{Path: path, After: u.sql.NewFile(t.wanted, u.wording(), u.options.Dialect)})
 	u.targets = append(u.targets, t)
-	u.Notes = append(u.Notes, fmt.Sprintf("Added %s in %s. The next apply takes it over.", t.id, path))
+	u.Notes = append(u.Notes, fmt.Sprintf("Added %s in %s. The next apply adopts it.", t.id, path))
 }
 
 func (u *update) wording() ddl.Wording { return ddl.NewWording(u.Variables) }

@@ -121,8 +121,8 @@ func (u *update) tryHarder(t *target) {
 		for _, place := range places {
 			texts = append(texts, place.String())
 		}
-		checks.SQLFiles.Errorf(&ps, nil, "The object is spread over migrations", "%s is the outcome of the statements at %s, which other metastores may still need as they are. "+
-			"Add a migration that leads to its new text.", t.id, catalog.Sample(texts))
+		checks.SQLFiles.Errorf(&ps, nil, "The object is spread over migrations", "%s is the outcome of the statements at %s, "+
+			"which other metastores may still need as they are. Add a migration that leads to the object's new statement.", t.id, catalog.Sample(texts))
 		u.refuse(t, ps)
 		return
 	}
@@ -175,8 +175,9 @@ func (u *update) conclude() {
 	}
 	if len(harmed) > 0 {
 		var ps problem.List
-		checks.SQLFiles.Errorf(&ps, nil, "Other objects would change", "The new statements would also change %s, as LIKE or the dialect of a file can. "+
-			"Name that too, or give it a file and a statement of its own.", catalog.Sample(harmed))
+		checks.SQLFiles.Errorf(&ps, nil, "Other objects would change", "The new statements would also change %s, "+
+			"as LIKE or the dialect of a file can. Name each such object in the command too, or give it a file and a statement of its own.",
+			catalog.Sample(harmed))
 		u.report.add(ps)
 	}
 }
@@ -191,11 +192,13 @@ func (u *update) describe(t *target, after *ddl.Declarations) string {
 		sentences = append(sentences, "Its statement is now in Hive's grammar, which Athena can run and Trino cannot.")
 	}
 	if !saysAllOf(u.fitted(t.declared), t.wanted) || len(t.wanted.Partitions) > len(t.declared.Partitions) {
-		sentences = append(sentences, "The next plan shows whatever the files now say for the first time, and its apply takes that over.")
+		sentences = append(sentences, "The next plan shows whatever the files now say for the first time, and from its apply on, "+
+			"Terraform manages those values.")
 	}
 	lost, kept := u.sql.Placeholders(t.declared), after.Placeholders(after.Object(t.id))
 	if maps.DeleteFunc(lost, func(placeholder string, count int) bool { return kept[placeholder] >= count }); len(lost) > 0 {
-		sentences = append(sentences, fmt.Sprintf("It no longer uses %s in some place, so every environment gets this one's text there.",
+		sentences = append(sentences, fmt.Sprintf("The statement no longer uses %s in some place, "+
+			"so every environment gets this environment's text there.",
 			catalog.Sample(slices.Sorted(maps.Keys(lost)))))
 	}
 	return strings.Join(sentences, " ")

@@ -182,7 +182,7 @@ func TestAnUpdateTakesOutWhatHasGone(t *testing.T) {
 	found.Passes(checks.LeftOut)
 	tm.wantFiles(before)
 
-	wantParts(t, tm.update("DB.`T`", "db.old", "db.v"), "Removed db.old from", "It no longer uses ${env}")
+	wantParts(t, tm.update("DB.`T`", "db.old", "db.v"), "Removed db.old from", "The statement no longer uses ${env}")
 	tm.wantFiles(map[string]string{
 		"1.sql": "CREATE EXTERNAL TABLE t (\n  a int,\n  -- soon gone\n  c int\n)\nSTORED AS PARQUET\nTBLPROPERTIES ('l' = 'w');\n-- The old one.\n" + keep + ";\n",
 	})
@@ -195,7 +195,7 @@ func TestAnUpdateKeepsAnEmptyVariableAndNamesOneThatItLoses(t *testing.T) {
 	tm.WriteFile("sql/2.sql", table("${none}t${none}")+" TBLPROPERTIES ('k' = '${env}', 'l' = '${env}');\nALTER TABLE ${none}t${none} SET OWNER USER etl")
 	tm.Apply()
 	tm.AlterTable("db.t", func(table *catalog.StoredTable) { table.Parameters["l"], table.Owner = "other", "ops" })
-	wantParts(t, tm.update("db.t"), "It no longer uses ${env} in some place")
+	wantParts(t, tm.update("db.t"), "The statement no longer uses ${env} in some place")
 	wantParts(t, tm.files()["2.sql"], "ALTER TABLE ${none}t${none} SET OWNER USER `ops`", "'k' = '${env}', 'l' = 'other'")
 }
 

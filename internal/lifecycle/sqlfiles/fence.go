@@ -32,7 +32,7 @@ func (d *draft) checkFence() {
 		}
 		var ps problem.List
 		checks.OutsideDatabases.Errorf(&ps, nil, "A statement is outside the databases",
-			"This statement writes to %s, but the files are kept to %s.", id, listed).Advise(remedy.KeepToDatabases)
+			"This statement writes to %s, but the files may write only to %s.", id, listed).Advise(remedy.KeepToDatabases)
 		if refused := d.report.at(d.sql.FirstStatementOn(id), id, ps...); refused && d.sql.Object(id) != nil {
 			d.sql.Withhold(id) // No other check is to advise taking it over.
 		}
@@ -41,7 +41,8 @@ func (d *draft) checkFence() {
 		if d.held[from] != nil && d.isOutside(from) {
 			var ps problem.List
 			checks.OutsideDatabases.Errorf(&ps, nil, "A rename is outside the databases",
-				"An entry of renamed would take %s out of its database, but the files are kept to %s. Take the entry out, or list %s in databases for one apply.",
+				"An entry of renamed would take %s out of its database, but the files may write only to %s. "+
+					"Take the entry out, or list %s in databases for one apply.",
 				from, listed, ddl.DatabaseOf(from))
 			d.report.at(ddl.Position{}, from, ps...)
 		}

@@ -89,8 +89,8 @@ func (d *draft) checkIdleCall(ctx context.Context, step *objectStep) (ps problem
 		return nil
 	}
 	step.hasIdleCall = true
-	const idle = "The metastore has %s already, and that is not the table of %s. To register that one, first drop or rename this one; no file is deleted. " +
-		"Otherwise remove the statement."
+	const idle = "The metastore already has %s, which is not the table that %s describes. " +
+		"To register the described table, first drop or rename the existing table, which deletes no file. Otherwise remove the statement."
 	if step.held == nil {
 		checks.IcebergRegistration.Errorf(&ps, ddl.RegistrationPath, "Another table has the name", idle, key, call.Source())
 	} else {

@@ -107,9 +107,10 @@ func (d *draft) checkIsNotDropped(step *objectStep, m iceberg.Metadata) (ps prob
 		return nil
 	}
 	if m.HasSnapshots() {
-		checks.IcebergUnsureMetadata.Errorf(&ps, problem.Path{"location"}, "The metadata may be of a dropped table",
-			"%s would get the rows at %s, which may be those of the %s that %s drops. For an empty table, give it an empty directory "+
-				"as its LOCATION. If it is to have those rows, add this after its statement:\n\n  %s",
+		checks.IcebergUnsureMetadata.Errorf(&ps, problem.Path{"location"}, "The metadata may belong to a dropped table",
+			"%s would get the rows at %s, which may be the rows of the %s that %s drops. "+
+				"For an empty table, give the table an empty directory as its LOCATION. "+
+				"If the table is to have those rows, add this after its statement:\n\n  %s",
 			step.id, m.Location, dropped.Name(), history.Position(dropped.Ended()), remedy.RegisterCall(step.id, step.registerFrom.Content))
 	}
 	step.registerFrom = plan.Text{}
@@ -133,7 +134,8 @@ func (d *draft) findLastFile(ctx context.Context, tables icetables.Tables, step 
 			"%s has no metadata of an Iceberg table, from which %s could be registered. Correct the table_location.", call.Location, step.id)
 	} else if len(step.searched) > 0 {
 		checks.IcebergRegistered.Warnf(&ps, problem.Path{"location"}, "Iceberg tables are created empty",
-			"%s is in register_existing, but no metadata was found at %s. If it is to have rows, correct its location.", step.id, catalog.Sample(step.searched))
+			"%s is in register_existing, but no metadata was found at %s. If the table is to have rows, correct its location.",
+			step.id, catalog.Sample(step.searched))
 	}
 	return plan.Text{}, ps
 }

@@ -42,7 +42,7 @@ func (d *draft) startFrom(step *objectStep, m iceberg.Metadata) (ps problem.List
 			step.id, step.registerFrom.Content, step.differenceFrom(found, declared))
 	case changes:
 		checks.IcebergRegistered.Warnf(&ps, nil, "Registered tables are changed",
-			"The metadata of %s %s. The table is made as the files have it, in a new metadata file that no other metastore will know of.",
+			"The metadata of %s %s. The table is created as the SQL files declare it, in a new metadata file that no other metastore will know of.",
 			step.id, step.differenceFrom(found, declared))
 	}
 	return ps
@@ -69,9 +69,10 @@ func (s *objectStep) checkIsNoCopy(m iceberg.Metadata) (ps problem.List) {
 		return stated.Is(own)
 	})
 	if !isPlaced {
-		checks.IcebergRegistration.Errorf(&ps, problem.Path{"location"}, "The metadata is of a table elsewhere",
-			"%s is metadata of a table at %s, where %s would read and delete files. If that is the table, give it that location in a CREATE TABLE. "+
-				"If its directory was copied, first rewrite the paths in it, as Spark's rewrite_table_path does.", file, own, s.id)
+		checks.IcebergRegistration.Errorf(&ps, problem.Path{"location"}, "The metadata belongs to a table elsewhere",
+			"%s is metadata of a table at %s, where %s would read and delete files. "+
+				"If you mean the table at that location, give the location in a CREATE TABLE. "+
+				"If the table's directory was copied, first rewrite the paths in its metadata, as Spark's rewrite_table_path does.", file, own, s.id)
 	}
 	return ps
 }

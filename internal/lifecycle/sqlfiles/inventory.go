@@ -160,7 +160,7 @@ func (s *inventory) list(ctx context.Context, databases []string) (keys []catalo
 		if err != nil {
 			return nil, err
 		} else if stored.ReadOnly != "" {
-			s.leaveOut(database.Database, "it is "+stored.ReadOnly+", so it and all in it belong to another catalog")
+			s.leaveOut(database.Database, "it is "+stored.ReadOnly+", so the database and all its objects belong to another catalog")
 			continue
 		}
 		contents, err := s.Contents(ctx, name)

@@ -99,7 +99,7 @@ func TestAWrongChangeOfAFieldIsReported(t *testing.T) {
 		"ADD COLUMN s.a int":          "already has the field s.a",
 		"ADD COLUMN s.c int AFTER z":  `no field "z"`,
 		"DROP COLUMN s.a.x":           "s.a is of the type int",
-		"DROP COLUMN s.b.element":     "s.b is no struct",
+		"DROP COLUMN s.b.element":     "s.b is not a struct",
 		"DROP COLUMNS (s.a, s.b)":     "no field left",
 		"ALTER COLUMN s.x.y TYPE int": `s has no field "x"`,
 	} {

@@ -195,8 +195,9 @@ func warnOfOtherMetastore(held, found members) (ps problem.List) {
 	}
 	if madeAnew > 1 {
 		checks.MadeAnew.Warnf(&ps, nil, "This may be another metastore",
-			"None of the %d tables and views that were found is the one that the state recorded. Unless they were all made anew, "+
-				"the provider points at another metastore than this state is for. Check that before you apply.", madeAnew)
+			"None of the %d tables and views that were found is the object that the state recorded. "+
+				"Unless they were all recreated, the provider points at a different metastore from the one that this state belongs to. "+
+				"Check the provider's settings before you apply.", madeAnew)
 	}
 	return ps
 }

@@ -80,6 +80,6 @@ func difference(stored, written string) string {
 
 func otherKind(id, kind string) (ps problem.List) {
 	checks.ObjectKind.Errorf(&ps, nil, "An object of another kind has the name",
-		"The metastore has %s as a %s, which is not this resource's to drop. Drop or rename that, or choose another name.", id, kind)
+		"The metastore has %s as a %s, which this resource does not manage. Drop or rename that object, or choose another name.", id, kind)
 	return ps
 }

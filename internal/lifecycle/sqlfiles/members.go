@@ -117,7 +117,7 @@ func (m *member) recall() (_ *heldObject, ps problem.List) {
 	o, err := ddl.ParseStatement(m.statement)
 	if err != nil {
 		checks.UnreadableState.Errorf(&ps, nil, "Unreadable state", "The recorded statement of %s is damaged: %v\n\n"+
-			"Run terraform state rm on this resource. The next apply takes over what matches the files.", m.id, err)
+			"Run terraform state rm on this resource. The next apply adopts the objects that match the files.", m.id, err)
 		return nil, ps
 	}
 	return &heldObject{Value: o, Memory: m.memory()}, nil

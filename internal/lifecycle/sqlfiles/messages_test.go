@@ -17,7 +17,7 @@ func TestAMissingFolderGetsAdviceThatFits(t *testing.T) {
 	f := declareFolder(lt.NewWorld(t), "sql", keep)
 	f.Must(os.RemoveAll(f.Path("sql")))
 	first := f.Plan()
-	first.Says(checks.SQLFiles, "make the folder")
+	first.Says(checks.SQLFiles, "create the folder")
 	lt.Want(f.World, "whether it speaks of a destroy", strings.Contains(first.Text(checks.SQLFiles), "destroy"), false)
 
 	f.write(keep)

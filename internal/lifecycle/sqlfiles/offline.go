@@ -83,7 +83,7 @@ func certainFindings(offline *lifecycle.Session, arguments plan.DDL) (_ []report
 	}
 	lifecycle.KeepForPlan(offline, d.reading.subject, d.reading)
 	if !d.hasUnknownValues() {
-		return d.report.distinctLines(), "A plan refuses this, unless the metastore already has the object like that."
+		return d.report.distinctLines(), "A plan refuses this, unless the metastore already has the object as the files declare it."
 	}
 	certain := newReporter(arguments)
 	certain.inFiles(slices.DeleteFunc(slices.Clone(d.reading.findings), func(f ddl.Finding) bool { return !f.HoldsForAnyValues }))
@@ -123,7 +123,8 @@ func (d *draft) warnOfUndeclaredSources() {
 		if len(outside) > 0 {
 			var ps problem.List
 			checks.ViewUnchecked.Warnf(&ps, nil, "A view uses what the files do not declare",
-				"%s uses %s. Only a plan can check its query, and fails unless the metastore has that.", step.id, catalog.Sample(outside))
+				"%s uses %s. Only a plan can check its query, and the plan fails unless the metastore has each such object.",
+				step.id, catalog.Sample(outside))
 			d.report.about(step.declared, ps)
 		}
 	}

@@ -83,7 +83,8 @@ func (d *draft) checkPartitionFormats(ctx context.Context, step *objectStep) (ps
 	if len(withColumns) > 0 && !beginsWith(step.declared.Table.Columns, step.prior.Value.Table.Columns) {
 		checks.PartitionsUnreadable.Errorf(&ps, problem.Path{"columns"}, "A change of columns would miss some partitions",
 			"The files give %s of %s columns of their own, which this change would not reach, so Hive and Trino may misread them. "+
-				"To give them the table's, remove their REPLACE COLUMNS, or end the table's ALTER with CASCADE.", catalog.Sample(withColumns), step.id)
+				"To give those partitions the table's columns, remove their REPLACE COLUMNS, or end the table's ALTER with CASCADE.",
+			catalog.Sample(withColumns), step.id)
 	}
 	if len(changed) > 0 {
 		ps.Add(d.checkReformatted(ctx, step, changed))
@@ -117,8 +118,9 @@ func (d *draft) checkReformatted(ctx context.Context, step *objectStep, names []
 	}))
 	if slices.Sort(reformatted); len(reformatted) > 0 {
 		checks.MisreadFiles.Errorf(&ps, problem.Path{"partitions", problem.MapKey(reformatted[0])}, "Partitions would be read in another way",
-			"The files give %s of %s another format or other columns than they have. Unless their data files have been written again in that way, "+
-				"%s would fail on those or give wrong values. To keep the partitions as they are, run metastore export -update for the table.",
+			"The files give %s of %s another format or other columns than they have. "+
+				"Unless their data files have been written again in that way, %s would fail on the files or give wrong values. "+
+				"To keep the partitions as they are, run metastore export -update for the table.",
 			catalog.Sample(reformatted), step.id, d.Engines().Set())
 	}
 	return ps

@@ -35,7 +35,8 @@ func (r resource) planObjects(ctx context.Context, proposal lifecycle.Proposal[p
 		drift = proposal.State.Drift
 	} else if proposal.Memory.IsReplacement() {
 		checks.ReplaceAll.Errorf(&ps, nil, "The resource is not replaced as a whole",
-			"That would drop every object in it. Plan without -replace or replace_triggered_by: any plan repairs what differs from the files.")
+			"Replacing the resource would drop every object in it. "+
+				"Plan without -replace or replace_triggered_by, since any plan repairs what differs from the files.")
 		return planned, ps
 	}
 	r.NoteDeclared()
@@ -105,7 +106,8 @@ func (r resource) serverOnDemand(ctx context.Context, report *reporter) func() *
 func cannotSayWhatIsDropped(held members, at problem.Path, subject string) (ps problem.List) {
 	if len(held) > 0 {
 		checks.DropsUnknown.Errorf(&ps, at, "The plan cannot say what is dropped",
-			"An apply drops only what its plan showed, and %s not known until apply. First apply what that depends on, with -target.", subject)
+			"An apply drops only what its plan showed, and %s not known until apply. "+
+				"First apply the resources from which the unknown values come, with -target.", subject)
 	}
 	return ps
 }
@@ -148,18 +150,20 @@ func (d *draft) explain() {
 		}
 	}
 	say(checks.ObjectsDropped, sorted(changes.dropped), "Objects are dropped",
-		"The files no longer declare %s, so this plan drops that from the metastore. No data file is deleted.")
+		"The files no longer declare %s, so this plan drops each such object from the metastore. No data file is deleted.")
 	say(checks.ObjectsReplaced, sorted(changes.replaced), "Objects are replaced",
 		"This plan drops %s from the metastore, and puts another object in its place. No data file is deleted.")
 	say(checks.ObjectsRenamed, renamed, "Objects are renamed",
-		"This plan renames %s, in place. The diff goes by names, and so does not show that.")
+		"This plan renames %s, in place. The diff compares objects by name, and so does not show a rename.")
 	say(checks.ColumnsRenamed, columns, "Columns are renamed",
-		"This plan renames %s, and each keeps its values. The diff goes by names, and so does not show that.")
+		"This plan renames %s, and each column keeps its values. The diff compares columns by name, and so does not show a rename.")
 	say(checks.LineageRenewed, renewed, "The history of some tables has changed",
-		"Statements that were run on %s have left the files, as in a squash. This plan records that, and changes nothing else of them.")
-	say(checks.ObjectsTakenOver, sorted(changes.takenOver), "Objects are taken over",
-		"The metastore already has %s, as the files have it. From this apply on, that is this resource's to change and to drop. "+
-			"If it belongs to another team, remove its statement before you apply; the argument databases keeps the files out of other teams' databases.")
+		"Statements that were run on %s have left the files, as in a squash. "+
+			"This plan records the new history, and changes nothing else in those tables.")
+	say(checks.ObjectsTakenOver, sorted(changes.takenOver), "Objects are adopted",
+		"The metastore already has %s, as the files have it. From this apply on, this resource can change and drop each such object. "+
+			"If an object belongs to another team, remove its statement before you apply. "+
+			"The argument databases keeps the files out of other teams' databases.")
 	d.report.add(append(ps, warnOfForgotten(d.forgotten, d.forget)...))
 }
 
@@ -167,8 +171,9 @@ func warnOfForgotten(forgotten []*member, forget plan.IDSet) (ps problem.List) {
 	unasked := slices.DeleteFunc(idsOf(forgotten), func(id string) bool { return forget.Has(id).Content })
 	if len(unasked) > 0 {
 		checks.ObjectsStay.Warnf(&ps, nil, "Objects stay in the metastore",
-			"The plan shows %s leaving the state, and Terraform only stops tracking that. It never drops the default database, "+
-				"an object outside databases, an object whose statement is skipped, or an imported one that no apply has found in the files.", catalog.Sample(unasked))
+			"The plan shows %s leaving the state, and Terraform only stops managing each such object. "+
+				"The provider never drops the default database, an object outside databases, an object whose statement is skipped, "+
+				"or an imported object that no apply has found in the files.", catalog.Sample(unasked))
 	}
 	return ps
 }

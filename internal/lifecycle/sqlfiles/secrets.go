@@ -80,7 +80,7 @@ func (d *draft) checkTakesOver(ctx context.Context, step *objectStep, attribute,
 	wanted := filledIn((*parameterMaps(step.declared)[attribute])[key], d.arguments.VariablesWO)
 	if stored, exists := d.storedParameters(ctx, step)[attribute][key]; exists && !hasWriteOnly(wanted) && !catalog.SameText(stored, wanted) {
 		checks.AlreadyExists.Errorf(&ps, problem.Path{attribute, problem.MapKey(key)}, differsSummary,
-			"%s exists, and has another value of %.200q than variables_wo gives it.", step.id, key).Advise(remedy.ImportDatabases)
+			"%s exists, and its value of %.200q differs from the value that variables_wo gives.", step.id, key).Advise(remedy.ImportDatabases)
 	}
 	return ps
 }

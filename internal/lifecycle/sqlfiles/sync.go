@@ -170,7 +170,8 @@ func (d *draft) checkSyncPartitions() {
 	if len(idle) > 0 {
 		var ps problem.List
 		checks.SyncIdle.Warnf(&ps, problem.Path{"sync_partitions"}, "Nothing to sync",
-			"The files leave no table with partition keys that matches %s. An entry goes by a table's present id, and an Iceberg table needs no sync.",
+			"The files declare no table with partition keys that matches %s. "+
+				"An entry must use a table's present id, and an Iceberg table needs no partition sync.",
 			catalog.Sample(idle))
 		d.report.add(ps)
 	}

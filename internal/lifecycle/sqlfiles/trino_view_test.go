@@ -204,5 +204,5 @@ func TestWhatTrinoCouldNotRunOrOnlyItKnowsIsRefused(t *testing.T) {
 	f.write(fares, "CREATE VIEW v AS SELECT CAST(geohash(u.id) AS varchar) g, status FROM postgres.public.users u, t")
 	f.Apply()
 	f.WriteFile("sql/0.sql", "-- dialect: hive\nCREATE VIEW hives AS SELECT status FROM v")
-	f.wantError(t, "no engine can query a Hive view over one")
+	f.wantError(t, "no engine can query a Hive view over such a view")
 }

@@ -122,8 +122,9 @@ func (r resource) warnOfUndeclared(ctx context.Context, d *draft, state *plan.DD
 		}
 		// Terraform shows only the first of several warnings that have one summary.
 		checks.UndeclaredObjects.Warnf(&ps, problem.Path{"databases"}, "Undeclared objects in "+catalog.Sample(plan.Texts(d.arguments.Databases)),
-			"The metastore has objects that the files do not declare (%s in all): %s. No plan changes or drops them, and the attribute undeclared lists them.\n\n"+
-				"To take one into the files, run metastore export -update FOLDER ID.", count, catalog.Sample(ids))
+			"The metastore has objects that the files do not declare (%s in all): %s. "+
+				"No plan changes or drops them, and the attribute undeclared lists them.\n\n"+
+				"To add such an object to the files, run metastore export -update FOLDER ID.", count, catalog.Sample(ids))
 	}
 	return ps
 }

@@ -28,9 +28,9 @@ func TestAPlanThatWouldBreakAViewOfItsFiles(t *testing.T) {
 	f.write(function("f"), query)
 	wantRefusal(f.Plan(), checks.InvalidSQL, "this plan drops or renames db.t")
 	f.write(columns("a int"), function("f"), query)
-	wantRefusal(f.Plan(), checks.InvalidSQL, "it is this plan's change")
+	wantRefusal(f.Plan(), checks.InvalidSQL, "this plan changes an object")
 	f.write(columns("a int, b double"), function("f"), query)
-	wantRefusal(f.Plan(), checks.ViewQuery, "it is this plan's change")
+	wantRefusal(f.Plan(), checks.ViewQuery, "this plan changes an object")
 	f.write(columns("a int, b int"), query)
 	wantRefusal(f.Plan(), checks.ViewQuery, "the function db.f")
 }

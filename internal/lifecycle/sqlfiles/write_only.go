@@ -155,7 +155,7 @@ func checkWriteOnlyPlaces(declared *ddl.Object, writeOnly plan.Map[string]) (ps 
 	}
 	if misplaced := writeOnlyPattern.FindString(rest.Statement()); misplaced != "" {
 		checks.ArgumentValue.Errorf(&ps, nil, "Misplaced write-only variable",
-			"%s has %s in a place that plans and the state must hold. A variable of variables_wo can stand only in the value of a property.",
+			"%s has %s in a place that plans and the state must hold. A variable of variables_wo can be used only in the value of a property.",
 			declared.ID(), variableOf(misplaced))
 	}
 	return ps

@@ -71,7 +71,7 @@ func (i Identity) requested(ctx context.Context, session *lifecycle.Session, req
 	}
 	if len(names) != len(i) || slices.Contains(names, "") {
 		checks.ArgumentValue.Errorf(&ps, nil, "Invalid import id",
-			"The id has the form %s, unlike %q. A catalog is not part of it: set that in the provider.",
+			"The id has the form %s, unlike %q. A catalog is not part of it: set the catalog in the provider.",
 			strings.Join(i, "."), strings.Join(names, "."))
 		return catalog.Key{}, ps
 	}
@@ -80,7 +80,8 @@ func (i Identity) requested(ctx context.Context, session *lifecycle.Session, req
 
 func checkCatalog(ctx context.Context, session *lifecycle.Session, wanted string, ps *problem.List) {
 	if c, ok := session.Connect(ctx, ps); ok && wanted != "" && !catalog.SameName(wanted, c.Catalog) {
-		checks.OtherCatalog.Errorf(ps, nil, "The identity is of another catalog",
-			"It names the catalog %q, and this provider works in %q. Import it through a provider whose catalog is %[1]q.", wanted, c.Catalog)
+		checks.OtherCatalog.Errorf(ps, nil, "The identity belongs to another catalog",
+			"The identity names the catalog %q, and this provider works in %q. Import the object through a provider whose catalog is %[1]q.",
+			wanted, c.Catalog)
 	}
 }

@@ -79,7 +79,7 @@ func readAWSState(typeName string, stored []byte) (_ lifecycle.Memory, ps proble
 			"The state of the %s lacks its name, region or catalog. Take it out of the state with a removed block, and import the object.", typeName)
 	case len(source.TargetDatabase)+len(source.FederatedDatabase)+len(source.TargetTable)+len(source.ViewDefinition) > 0:
 		checks.ObjectKind.Errorf(&ps, nil, "The object stays with hashicorp/aws",
-			"%s is a resource link, a federated database or a view of Lake Formation, which this provider never writes. Keep it an %s.", key, typeName)
+			"%s is a resource link, a federated database or a view of Lake Formation, which this provider never writes. Keep it as an %s.", key, typeName)
 	}
 	return lifecycle.MovedFromAWS(source.Region, source.CatalogID, key), ps
 }

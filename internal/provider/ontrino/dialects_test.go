@@ -61,7 +61,7 @@ resource "metastore_ddl" "twins" {
   paths = [%q]
   %s
 }`, l.Hive.URI(), listed, w.Dir, arguments))
-	w.Succeeds(apply, "Objects are taken over")
+	w.Succeeds(apply, "Objects are adopted")
 	w.Succeeds("plan -detailed-exitcode")
 }
 

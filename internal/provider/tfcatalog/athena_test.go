@@ -108,7 +108,7 @@ func TestRegisteringPartitionsThatNoEngineReadsWarns(t *testing.T) {
 	byPattern := onlyAthena + strings.Replace(r.sql("null", create), "}", "sync_partitions = [\"*\"]\n}", 1)
 	r.isSilent(byPattern)
 	r.applies(byPattern)
-	r.applies(onlyAthena+r.sql("null", create, "MSCK REPAIR TABLE d.t"), "The sync changes no rows")
+	r.applies(onlyAthena+r.sql("null", create, "MSCK REPAIR TABLE d.t"), "The partition sync changes no rows")
 	r.applies(onlyAthena+r.sql("null", create, "ALTER TABLE d.t ADD PARTITION (hour = 8) LOCATION 'file:$DIR/elsewhere'"), "Warning: Partitions are not projected")
 }
 

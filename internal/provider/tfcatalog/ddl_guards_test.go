@@ -75,7 +75,7 @@ func TestAccDDLGuardsForgetAndIsDestroyedWithoutItsFiles(t *testing.T) {
 	s.refuses("Cannot forget", `write "$DB.shout()"`, `write "$DB.trips"`)
 	s.file("a.sql", sqlZones)
 	s.configure(`forget = ["$DB", "$DB.shout()", "$DB.trps"]`)
-	s.Succeeds("plan", s.expanded([]string{"This resource holds no $DB.trps", "does not cover what is in it, so this plan drops $DB.trips."})...)
+	s.Succeeds("plan", s.expanded([]string{"This resource manages no $DB.trps", "does not cover the objects in the database, so this plan drops $DB.trips."})...)
 
 	s.configure("")
 	s.Must(os.RemoveAll(filepath.Join(s.Dir, "sql")))
@@ -91,9 +91,9 @@ func TestAccDDLSaysHowTwoResourcesShareADatabase(t *testing.T) {
 	s.applies("1 added")
 	s.configure("", s.secondFolder("", database, table))
 	s.applies("1 added")
-	s.Succeeds("plan", "Managed twice", "remove the statement and list it in forget")
+	s.Succeeds("plan", "Managed twice", "remove the statement and list the object in forget")
 	s.configure("")
-	s.refuses("(and apply that, before the resource itself is removed)")
+	s.refuses("apply that change before you remove the resource itself")
 
 	s.configure("", s.secondFolder(`forget = ["$DB"]`, table))
 	s.applies("1 changed")

@@ -37,7 +37,7 @@ func TestAccDDLIsNeverDroppedAsAWholeByAccident(t *testing.T) {
 	})
 	s.file("a.sql", sqlDatabase, sqlTrips, sqlZones, sqlFares, "ALTER TABLE trips ADD PARTITION (day = 'monday')")
 	s.Write("main.tf", fmt.Sprintf("provider \"metastore\" {\n uris = [%q]\n retries = 0\n max_connections = 1\n}\n", faulty.URI())+s.Expand(s.ddlBlock("")))
-	s.Fails("apply -auto-approve", "a.sql:2:23: ", "What was made stays")
+	s.Fails("apply -auto-approve", "a.sql:2:23: ", "Created objects stay")
 	s.wantTables("trips")
 	mark(s.Lab, "trips")
 
@@ -161,7 +161,7 @@ func TestAccDDLTakesOverFromResources(t *testing.T) {
 	s.Write("main.tf", versions+s.Config(s.ddlBlock(""),
 		"removed {\n from = metastore_table.this\n lifecycle { destroy = false }\n}",
 		"removed {\n from = metastore_database.db\n lifecycle { destroy = false }\n}"))
-	s.applies("Objects are taken over", "1 added, 0 changed, 0 destroyed")
+	s.applies("Objects are adopted", "1 added, 0 changed, 0 destroyed")
 	wantMarked(s.Lab, "trips", "zones", "logs")
 	s.WantParameters("trips", map[string]string{"tier": "gold"})
 	s.wantEmptyPlan()

@@ -146,7 +146,7 @@ func TestAccDDLChangesAViewThatSparkMade(t *testing.T) {
 	s.CreateDatabase()
 	s.Spark(table, view, all, "INSERT INTO $DB.t VALUES (1, 2)")
 	s.file("a.sql", table, view, all)
-	s.applies("Objects are taken over")
+	s.applies("Objects are adopted")
 	s.wantEmptyPlan()
 
 	s.file("a.sql", table, "ALTER TABLE t ADD COLUMNS (d string)", all, "CREATE VIEW v (y, x COMMENT 'ours') AS SELECT a, CAST(b * 10 AS int) FROM t")

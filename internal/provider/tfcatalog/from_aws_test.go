@@ -119,8 +119,8 @@ func TestWhatCannotBeMovedFromAWS(t *testing.T) {
 	r.wantPhrases(said, []string{"Error: The moved object has not been read"})
 
 	for phrase, edit := range map[string]func(map[string]any){
-		"Keep it an aws_glue_catalog_table": func(attributes map[string]any) { attributes["target_table"] = []any{map[string]any{}} },
-		"lacks its name, region or catalog": func(attributes map[string]any) { clear(attributes) },
+		"Keep it as an aws_glue_catalog_table": func(attributes map[string]any) { attributes["target_table"] = []any{map[string]any{}} },
+		"lacks its name, region or catalog":    func(attributes map[string]any) { clear(attributes) },
 	} {
 		l, r := newMovingLab(t), rehearseOnGlue(t)
 		l.replay(r, edit)

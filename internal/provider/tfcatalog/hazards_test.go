@@ -65,7 +65,7 @@ func TestAHazardRefusesOnlyWhatBringsItAbout(t *testing.T) {
 
 			r.terraform = standin.New(r.provider, 1)
 			if way == "SQL" {
-				r.applies(declare(r, "id int, note string", "new"), "Objects are taken over", "Warning: "+summary)
+				r.applies(declare(r, "id int, note string", "new"), "Objects are adopted", "Warning: "+summary)
 			} else {
 				const imports = "import {\n to = metastore_database.d\n id = \"d\"\n}\nimport {\n to = metastore_table.t\n id = \"d.t\"\n}"
 				r.staysWith(declare(r, "id int, note string", "new")+imports, summary)
@@ -174,7 +174,7 @@ func TestAccSlowTheNotificationLogShowsALostAlter(t *testing.T) {
 	// Like Trino, this client sends transient_lastDdlTime back unchanged.
 	err := update("second", func() { l.AlterTable("t", providertest.SetField(providertest.RawColumns("a int", "tip double"), 7, 1)) })
 	l.WantColumns("t", "a int")
-	if err == nil || !strings.Contains(err.Error(), "undid that in: columns. The table no longer has tip double.") {
+	if err == nil || !strings.Contains(err.Error(), "undid that client's change to: columns. The table no longer has tip double.") {
 		t.Errorf("got %v", err)
 	}
 }

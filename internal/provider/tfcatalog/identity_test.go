@@ -35,7 +35,7 @@ func TestAccCatalogASavedPlanSparesWhatWasMadeAnew(t *testing.T) {
 		l.Want("partitions", l.PartitionNames("parts"), []string{"d=1", "d=2"})
 		l.WantParameters("altered", map[string]string{"comment": ""})
 
-		w.Succeeds("apply -auto-approve", "Made anew by another client", "0 added, 2 changed, 1 destroyed")
+		w.Succeeds("apply -auto-approve", "Recreated by another client", "0 added, 2 changed, 1 destroyed")
 		l.Want("partitions", l.PartitionNames("parts"), []string{"d=3"})
 	})
 }
@@ -65,14 +65,14 @@ func TestAccNamesakesInTwoCatalogsAreToldApart(t *testing.T) {
 	w.Succeeds("apply -auto-approve")
 	l.Want("identities", len(regexp.MustCompile(`"catalog": "`+other+`"`).FindAllString(w.Read("terraform.tfstate"), -1)), 3)
 	w.Write("main.tf", l.Config(wholeLab))
-	w.Fails("plan -destroy", "The state is of another catalog")
+	w.Fails("plan -destroy", "The state belongs to another catalog")
 
 	byIdentity := func(catalog string) string {
 		return l.Config(keyedTable("t", `"t"`), fmt.Sprintf("import {\n to = metastore_table.t\n identity = { catalog = %q, database = \"$DB\", name = \"t\" }\n}", catalog))
 	}
 	w = l.Workspace()
 	w.Write("main.tf", byIdentity(other))
-	w.Fails("plan", "The identity is of another catalog")
+	w.Fails("plan", "The identity belongs to another catalog")
 	w.Write("main.tf", byIdentity("hive"))
 	w.Succeeds("plan", "1 to import, 0 to add, 0 to change")
 }

@@ -110,7 +110,7 @@ func TestAccIcebergKeepsEveryCommit(t *testing.T) {
 	l.Spark("ALTER TABLE iceberg.$DB.t ADD COLUMN note STRING", "INSERT INTO iceberg.$DB.t VALUES (4, 'x')")
 	providertest.WantNoDrift(w)
 	w.Write("main.tf", config(`columns = [{ name = "id", type = "bigint" }]`))
-	w.Fails("plan", "keeps that in its own metadata")
+	w.Fails("plan", "keeps the value in its own metadata")
 	w.Write("main.tf", config(tagged))
 	w.Fails("plan -destroy", "only its entry says which commit is current")
 }

@@ -92,7 +92,7 @@ resource "metastore_partitions" "p" {
 	if testenv.OpenTofu() {
 		tainted = "is tainted, so it must be replaced"
 	}
-	w.Fails("plan", "Error: Table has partitions", "To replace it, set force_destroy = true")
+	w.Fails("plan", "Error: Table has partitions", "To replace the table, set force_destroy = true")
 	w.Write("main.tf", l.Config(strings.Replace(config(3, "second"), "bucketing ", "force_destroy = true\nbucketing ", 1)))
 	w.Succeeds("apply -auto-approve", tainted, "2 added, 0 changed, 2 destroyed")
 	l.Want("partitions", l.PartitionNames("t"), []string{"day=2026-01-01"})

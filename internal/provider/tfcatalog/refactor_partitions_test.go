@@ -130,7 +130,7 @@ func TestAccCatalogPartitionsOfATableMadeAnewAreNotDropped(t *testing.T) {
 	providertest.AwaitNextSecond()
 	createKeyedTable(l, "t", "1")
 	w.Succeeds("plan", "No changes.")
-	w.Succeeds("destroy -auto-approve", "only stops tracking them")
+	w.Succeeds("destroy -auto-approve", "only stops managing them")
 	l.Want("partitions", l.PartitionNames("t"), []string{"d=1"})
 }
 

@@ -69,7 +69,7 @@ func TestAccCatalogANameIsUsedAgainByTheRecipe(t *testing.T) {
 		return l.Config(strings.Replace(archived, "archive", first, 1), strings.Replace(located, `"trips"`, `"`+second+`"`, 1))
 	}
 	w.Write("main.tf", swapped("trips", "archive"))
-	w.Fails("plan", "The new name is taken", "by way of a third")
+	w.Fails("plan", "The new name is taken", "use a third name")
 	for _, names := range [][2]string{{"third", "trips"}, {"third", "archive"}, {"trips", "archive"}} {
 		w.Write("main.tf", swapped(names[0], names[1]))
 		w.Succeeds("apply -auto-approve", "1 changed")

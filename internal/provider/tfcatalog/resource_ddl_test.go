@@ -198,7 +198,7 @@ func TestAccDDLRenamesAndReplaces(t *testing.T) {
 	}
 	tidy("CREATE TABLE rides (id bigint) PARTITIONED BY (month string) STORED AS TEXTFILE LOCATION 'file://$DIR/rides'")
 	s.configure(`renamed = { "$DB.old_notes" = "$DB.zonse" }`)
-	s.refuses("$DB.old_notes cannot become $DB.zonse", "all.sql:3:", "list it in force_destroy")
+	s.refuses("$DB.old_notes cannot become $DB.zonse", "all.sql:3:", "in force_destroy")
 	s.configure(`
   renamed         = { "$DB.OLD_NOTES" = "$DB.zones" }
   applied_through = "all.sql"

@@ -66,7 +66,7 @@ func TestAccCatalogPartitionSync(t *testing.T) {
 		l.AddPartition("t", "4")
 		l.Plant("old/d=5")
 		remove(l, "old/d=3")
-		w.Succeeds(apply, `1 to register: \"d=5\"`, `1 to drop, for want of a directory: \"d=3\"`)
+		w.Succeeds(apply, `1 to register: \"d=5\"`, `1 to drop, since their directories are gone: \"d=3\"`)
 		wantPartitions(l, "t", "d=1", "d=2", "d=4", "d=5")
 
 		changed := strings.Replace(keyedTable("t", `"renamed"`, at("new"), `serde_parameters = { "field.delim" = ";" }`),
@@ -106,7 +106,7 @@ func TestAccSyncDropsOnlyWhatIsCertainAndShown(t *testing.T) {
 	wantInStep(w)
 
 	set(dropping)
-	w.Succeeds(apply, `1 to drop, for want of a directory: "d=1"`)
+	w.Succeeds(apply, `1 to drop, since their directories are gone: "d=1"`)
 	wantPartitions(l, "t", "d=2", "d=3", "d=4", "d=5", "d=6", "d=7", "d=8")
 
 	// One more goes between the plan and its apply.
@@ -142,13 +142,13 @@ func TestAccSyncLeavesListedPartitionsAlone(t *testing.T) {
 	w := l.Workspace(listed, syncOf(`"t"`, dropping, after))
 	w.Succeeds(apply)
 	remove(l, "t/d=1", "t/d=2")
-	w.Succeeds(apply, `1 to drop, for want of a directory: \"d=2\"`)
+	w.Succeeds(apply, `1 to drop, since their directories are gone: \"d=2\"`)
 	wantPartitions(l, "t", "d=1", "d=3")
 	wantInStep(w)
 
 	syncFirst := strings.Replace(listed, "\n}", "\n depends_on = [metastore_partition_sync.s]\n}", 1)
 	w.Write("main.tf", l.Config(syncFirst, syncOf(`"t"`, dropping)))
-	w.Fails("plan", "A sync would change listed partitions", "depends_on")
+	w.Fails("plan", "A partition sync would change listed partitions", "depends_on")
 	located := strings.Replace(partitionsOf("p", `"t"`, 3), "{}", "{ "+at("elsewhere")+" }", 1)
 	w.Write("main.tf", l.Config(located, syncOf(`"t"`, inheritAll)))
 	failsInAnyOrder(w, "Two locations for one partition")

@@ -285,7 +285,7 @@ data "metastore_sidecar_pod_template" "it" {
 }`, account.Template("it", `spark_submit = { entry_point = "s3://code/etl.py" }
   spark_conf = { for name, value in var.secrets : "spark.hadoop.${name}" => value }`))
 	s.run(false, "plan", `with metastore_database.it`, `serde_parameters["DB_PASSWORD_PROD"] seems`, "columns[0].comment seems", "sql seems",
-		"Move it to properties_wo", `partitions["day=friday"].parameters[`, "Secret in a statement", `hive_properties["form.oracle"] holds a secret`,
+		"Move the secret to properties_wo", `partitions["day=friday"].parameters[`, "Secret in a statement", `hive_properties["form.oracle"] holds a secret`,
 		`environment["DB_URL"] holds`, `spark_conf["spark.hadoop.basic.auth.user.info"] holds`)
 }
 

@@ -297,7 +297,7 @@ func TestAdviceForSQLFilesIsInSQL(t *testing.T) {
 			"WITH SERDEPROPERTIES ('quoteChar' = '#')": "Write " + csvSerde,
 		"CREATE TABLE d.t (a timestamp_ns) USING iceberg TBLPROPERTIES ('format-version' = '2')":         "Set the property format-version to 3",
 		"CREATE TABLE d.t (a int) USING iceberg; ALTER TABLE d.t SET TBLPROPERTIES ('sort-order' = 'a')": "Add a WRITE ORDERED BY",
-		"CREATE EXTERNAL TABLE e.t (a int)": "Add its CREATE DATABASE",
+		"CREATE EXTERNAL TABLE e.t (a int)": "Add a CREATE DATABASE",
 	} {
 		_, said := r.plan(r.sql("null", statement))
 		if text := r.wantPhrases(said, []string{want}); strings.Contains(text, "format =") || strings.Contains(text, "format_version =") {

@@ -53,7 +53,7 @@ func TestAccEMRThirdLevelIsNotDroppedSilently(t *testing.T) {
 	w := a.Workspace(t, a.Template("etl", emrSubmit+deep))
 	w.Fails("plan", "Classification too deep")
 	w.Write("main.tf", a.Template("etl", emrSubmit+deep+`warn_only = ["classification"]`))
-	w.Succeeds("apply -auto-approve", "1 added", "the job would run without this one")
+	w.Succeeds("apply -auto-approve", "1 added", "the job would run without this classification")
 	providertest.WantNoDrift(w)
 }
 

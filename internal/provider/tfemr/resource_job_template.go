@@ -114,8 +114,9 @@ func (r *jobTemplateResource) Read(ctx context.Context, req resource.ReadRequest
 		m.VirtualClusterID, m.WarnOnly = cluster, warnOnly
 	}
 	if setting, found := m.spec().WiringLeftInPlace(); found && adopting {
-		resp.Diagnostics.AddWarning("Metastore wiring left in place", fmt.Sprintf("Template %s names its metastore with %s, and is imported "+
-			"that way. Moving that to the metastore attribute changes what AWS holds, and so replaces the template.", stored.ID, setting))
+		resp.Diagnostics.AddWarning("Metastore wiring left in place", fmt.Sprintf("Template %s names its metastore with %s, "+
+			"and is imported that way. Moving the setting to the metastore attribute changes what AWS holds, and so replaces the template.",
+			stored.ID, setting))
 	}
 	m.save(ctx, &resp.State, resp.Identity, &resp.Diagnostics)
 }
@@ -137,7 +138,7 @@ func (r *jobTemplateResource) adopt(stored emr.Stored, region string, diags *dia
 	if leaks := redacted.Differences(stored.Template); len(leaks) > 0 {
 		diags.AddWarning("Secret in a job template", fmt.Sprintf("Template %s holds a password, token or key in %s. "+
 			"Terraform is shown %s in its place. Move the secret to Kubernetes, which replaces the template, and then change the secret. "+
-			"If it is no secret, write it in the configuration and add \"literal_secret\" to warn_only.",
+			`If the value is not a secret, write it in the configuration and add "literal_secret" to warn_only.`,
 			stored.ID, strings.Join(leaks, " and "), textcheck.Redacted))
 	}
 	stored.Template = redacted

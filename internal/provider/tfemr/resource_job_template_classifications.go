@@ -95,7 +95,8 @@ func (m jobTemplateModel) checkDepth() problem.List {
 		for j, inner := range outer.Configurations {
 			if inner != nil && len(inner.Configurations) > 0 {
 				jobcheck.Classification.Errorf(&p, problem.Path{"classifications", i, "configurations", j, "configurations"}, "Classification too deep",
-					"Only two levels of classifications are sent to AWS, so the job would run without this one. Move its properties up, or remove it.")
+					"Only two levels of classifications are sent to AWS, so the job would run without this classification. "+
+						"Move its properties up, or remove it.")
 			}
 		}
 	}

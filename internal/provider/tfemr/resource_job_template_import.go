@@ -62,7 +62,7 @@ func (r *jobTemplateResource) MoveState(context.Context) []resource.StateMover {
 		// Every version of that provider records the ARN, but only the later ones the region.
 		if req.SourceRawState == nil || json.Unmarshal(req.SourceRawState.JSON, &source) != nil || !jobTemplateARN.MatchString(source.ARN) {
 			resp.Diagnostics.AddError("Cannot move the job template",
-				"Its state holds no template's ARN. Take it out of the state with a removed block, and import it.")
+				"The resource's state holds no template's ARN. Take it out of the state with a removed block, and import the template.")
 			return
 		}
 		id, region := parseJobTemplateID(source.ARN)

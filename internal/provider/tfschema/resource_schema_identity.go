@@ -38,7 +38,8 @@ func (r record) checkRefresh(db sqlschema.Database, found sqlschema.Identity, di
 		err = sqlschema.OtherDatabaseError(r.identity.String(), found.String())
 	case sqlschema.SameOrCopy:
 		diags.AddWarning("The database has moved", fmt.Sprintf(
-			"It was at %s, and now another server process answers at %s. It is taken for the same database, as after a failover. "+
+			"The database was at %s, and now another server process answers at %s. "+
+				"The provider assumes that this is the same database, as after a failover. "+
 				"But a restored snapshot or a clone looks no different, so check the provider's sql settings before you apply.",
 			r.identity.Endpoint, found.Endpoint))
 	}
@@ -55,7 +56,7 @@ func (r record) warnGone(db sqlschema.Database, diags *diag.Diagnostics) {
 		was = r.identity.String()
 	}
 	diags.AddWarning("The schema is gone", fmt.Sprintf("The state has a schema in %s, but none of Hive's tables is in %s. "+
-		"An apply would make a new, empty schema there. If you do not expect that, check the provider's sql settings.", was, db))
+		"An apply would create a new, empty schema there. If you do not expect that, check the provider's sql settings.", was, db))
 }
 
 // serverID ties the saved plan of a new resource, which has no private state, to its server:

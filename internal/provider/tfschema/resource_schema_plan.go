@@ -78,7 +78,8 @@ func (r *schemaResource) preview(ctx context.Context, plan *schemaModel, prior r
 		}
 	case errors.Is(err, lifecycle.ErrUnresolved):
 	case mayNotExistYet:
-		diags.AddWarning("The database was not checked", err.Error()+"\n\nThat is expected if this apply creates it. The checks are made again then.")
+		diags.AddWarning("The database was not checked", err.Error()+"\n\nThis is expected if the same apply creates the database. "+
+			"The apply makes the checks again.")
 	default:
 		reportSchemaError(diags, "Cannot plan the schema", err)
 	}

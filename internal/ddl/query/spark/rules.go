@@ -76,7 +76,7 @@ var withHiveKinds = strings.NewReplacer(string(hivetype.TimestampNTZ), "timestam
 func (Rules) Stored(t Type) (string, error) {
 	text := t.String()
 	if typing.Contains(t, isInterval) {
-		return "", fmt.Errorf("this expression is %.200s, which is no type of a metastore's", text)
+		return "", fmt.Errorf("this expression is %.200s, which is not a type that a metastore can hold", text)
 	}
 	if t.IsPrimitive() {
 		return text, nil
@@ -104,12 +104,12 @@ func (Rules) Widens(given, stored Type) bool { return upCasts(plain(given), plai
 func checkClauses(s *Signature, c typing.Call) error {
 	switch w := c.Window; {
 	case s.Role != typing.Aggregate && (c.Distinct || c.Filtered):
-		return refuse("%s is no aggregate, so it takes neither DISTINCT nor FILTER", c.Name)
+		return refuse("%s is not an aggregate, so it takes neither DISTINCT nor FILTER", c.Name)
 	case s.Role == typing.Analytic && w == nil:
 		return refuse("%s needs a window: add OVER (...)", c.Name)
 	case w == nil:
 	case s.Role == typing.Scalar:
-		return refuse("%s is no aggregate, so it cannot have a window", c.Name)
+		return refuse("%s is not an aggregate, so it cannot have a window", c.Name)
 	case c.Distinct:
 		return refuse("%s(DISTINCT ...) cannot have a window; aggregate in a subquery, or use size(collect_set(...) OVER ...)", c.Name)
 	case c.Filtered:

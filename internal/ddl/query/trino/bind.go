@@ -56,7 +56,7 @@ func (r Rules) choose(name string, f function, args []typing.Value) (Type, error
 		return Type{}, errAmbiguous
 	}
 	if !isPossible(best[0].result) {
-		return Type{}, r.refuse("%s would give %.200s, which is no type", title(name), Spell(best[0].result))
+		return Type{}, r.refuse("%s would give %.200s, which is not a type", title(name), Spell(best[0].result))
 	}
 	return best[0].result, nil
 }

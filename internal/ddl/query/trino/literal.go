@@ -58,7 +58,7 @@ var (
 func (r Rules) decimal(text string) (Type, error) {
 	digits := decimalPattern.FindStringSubmatch(text)
 	if digits == nil || len(digits[1]+digits[2]) > mostDigits {
-		return Type{}, r.refuse("%.50s is no decimal of at most %d digits", text, mostDigits)
+		return Type{}, r.refuse("%.50s is not a decimal of at most %d digits", text, mostDigits)
 	}
 	return typing.DecimalOf(max(1, len(digits[1]+digits[2])), len(digits[2])), nil
 }
@@ -78,7 +78,7 @@ func (r Rules) prefixed(name, text string) (Type, error) {
 		return moment(hivetype.Timestamp, stampPattern, text)
 	case "date":
 		if !datePattern.MatchString(text) {
-			return Type{Kind: hivetype.Date}, r.refuse("%.50q is no date; write it as 2026-01-31", text)
+			return Type{Kind: hivetype.Date}, r.refuse("%.50q is not a date; write it as 2026-01-31", text)
 		}
 	}
 	return r.CastType(name)

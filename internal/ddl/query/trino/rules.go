@@ -156,7 +156,7 @@ func (r Rules) checkClauses(role typing.Role, c typing.Call) error {
 	}
 	switch w := c.Window; {
 	case role != typing.Aggregate && (c.Distinct || c.Filtered || c.Ordered > 0):
-		return r.refuse("%s is no aggregate, so it takes no DISTINCT, FILTER or ORDER BY", c.Name)
+		return r.refuse("%s is not an aggregate, so it takes no DISTINCT, FILTER or ORDER BY", c.Name)
 	case c.Distinct && fails(c.Args[:values], isComparable):
 		return r.refuse("the arguments of %s cannot be compared, so they cannot be made DISTINCT", c.Name)
 	case fails(c.Args[values:], isOrderable):
@@ -165,7 +165,7 @@ func (r Rules) checkClauses(role typing.Role, c typing.Call) error {
 		return r.refuse("%s needs a window: add OVER (...)", c.Name)
 	case w == nil:
 	case role == typing.Scalar:
-		return r.refuse("%s is no aggregate, so it cannot have a window", c.Name)
+		return r.refuse("%s is not an aggregate, so it cannot have a window", c.Name)
 	case c.Filtered:
 		return r.refuse("%s cannot have both FILTER and a window; give it a CASE in place of the filter", c.Name)
 	case (c.Name == "lag" || c.Name == "lead") && !r.Athena && (w.Framed || !w.Named && !w.Ordered):
