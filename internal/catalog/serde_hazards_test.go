@@ -63,7 +63,7 @@ func TestHazardsOfTables(t *testing.T) {
 		{table: inFormat("text", "field.delim=,", `table:field.delim=\t`), want: `error: parameters["field.delim"] field.delim`},
 		{table: inFormat("text", "field.delim=||", "serialization.format=||"), want: "error: MultiDelimitSerDe"},
 		{table: inFormat("text", "field.delim=200"), want: "error: only one byte"},
-		{table: inFormat("text", "mapkey.delim=¦"), want: "warning: no file in UTF-8"},
+		{table: inFormat("text", "mapkey.delim=¦"), want: "warning: cannot split a file in UTF-8"},
 		{table: inFormat("text", "field.delim=\t", "escape.delim=\\", "mapkey.delim=-2", "collection.delim=124", "line.delim=\r\n")},
 		{table: inFormat("text", "line.delim=;"), want: "error: end at a line break"},
 		{table: inFormat("text", `quoteChar="`), want: "error: quotes mean nothing"},

@@ -120,7 +120,7 @@ func TestInvalidTables(t *testing.T) {
 		{withBuckets(4, "id", "town"), "bucketing.columns[1]", "not among the table's columns"},
 		{func(t *catalog.Table) {
 			t.Skew = &catalog.Skew{Columns: []string{"id"}, Values: [][]string{{"1", "2"}}}
-		}, "skew.values[0]", "this has 2"},
+		}, "skew.values[0]", "this entry has 2"},
 		{withLocation("s3:/lake/trips"), "location", "exactly two slashes"},
 		{withLocation("lake/trips"), "location", "not absolute"},
 		{withLocation("file://data/trips"), "location", "three slashes"},

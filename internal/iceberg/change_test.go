@@ -39,7 +39,7 @@ func TestRenames(t *testing.T) {
 			[]string{"s array<struct<a:int>>"}, []string{"t array<struct<b:int>>"}, nil, renames{"s": "t", "s.a": "t.b"}, "t=1 t.element=2 t.element.b=3", "",
 		},
 		"a misspelt one": {[]string{"a int"}, []string{"b int"}, nil, renames{"x": "b"}, "a=1", `columns: add "a" = "b" to renamed_columns`},
-		"a taken name":   {[]string{"a int", "b int"}, []string{"a int", "b int"}, nil, renames{"a": "b"}, "a=1 b=2", `renamed_columns["a"]: renames nothing`},
+		"a taken name":   {[]string{"a int", "b int"}, []string{"a int", "b int"}, nil, renames{"a": "b"}, "a=1 b=2", `renamed_columns["a"]: the rename does nothing`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			change := Change{Before: tableOf(c.before...), After: tableOf(c.after...)}

@@ -75,7 +75,7 @@ func TestValidate(t *testing.T) {
 		"name: only ASCII":                                           func(t *Table) { t.Name = "my table" },
 		"location: needs a scheme":                                   func(t *Table) { t.Location = "/lake" },
 		"format_version: 1 to 3":                                     func(t *Table) { t.FormatVersion = 4 },
-		"columns: this has 0":                                        func(t *Table) { t.Columns = nil },
+		"columns: this table has 0":                                  func(t *Table) { t.Columns = nil },
 		"columns[1].name: twice":                                     func(t *Table) { t.Columns = columns("a int", "A int") },
 		"columns[0].name: back-quotes":                               func(t *Table) { t.Columns = columns("`a` int") },
 		"columns[0].comment: at most":                                func(t *Table) { t.Columns = []Column{{Name: "a", Type: "int", Comment: strings.Repeat("x", 4001)}} },

@@ -58,7 +58,7 @@ func TestOrderOfMigrationTools(t *testing.T) {
 		"baselines alone": {"a", map[string]string{"a/B1__x.sql": "CREATE TABLE t (z int)", "a/B2__x.sql": first, "a/V3__x.sql": add("b")}, "ab", ""},
 		"a baseline that differs": {"a", map[string]string{
 			"a/V1__x.sql": "CREATE TABLE t (z int)", "a/B1__x.sql": first, "a/V2__x.sql": add("b"),
-		}, "ab", "a/B1__x.sql:1:1: the migrations up to this baseline leave default.t otherwise"},
+		}, "ab", "a/B1__x.sql:1:1: the migrations up to this baseline leave default.t with another definition"},
 		"names that only look like Flyway's": {"a", map[string]string{"a/B1__x.sql": first, "a/U1__x.sql": add("b"), "a/afterClean.sql": add("c"), "a/v1__a.sql": add("d"), "a/v1__b.sql": add("e")}, "abcde", ""},
 
 		"down files": {"a", map[string]string{

@@ -242,7 +242,7 @@ func TestTheExportNamesWhatARebuildWouldLack(t *testing.T) {
 		table.Parameters["numRows"], table.Parameters["db.password"], table.Parameters["external.table.purge"] = "7", "hunter2", "true"
 	})
 	losses := exportTo(f.World, "exported", sqlfiles.Exporter{}, "sales").Losses
-	wantParts(t, strings.Join(losses, "\n"), "left out: sales.acid.", "What sales.v reads", "secrets of sales.t.", "partitions of sales.p, so",
+	wantParts(t, strings.Join(losses, "\n"), "left out: sales.acid.", "that sales.v reads", "secrets of sales.t.", "partitions of sales.p, so",
 		"sales.t is managed", "statistics of sales.t.", "!sales.empty")
 	lt.Want(f.World, "the number of losses", len(losses), 6)
 }
