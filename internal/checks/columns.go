@@ -56,7 +56,7 @@ var (
 	// `smallint`, and Trino cannot read a `decimal` or a `timestamp` that this source wrote.
 	AvroType = waivable("avro_type")
 
-	// SerdeSetting finds a delimiter, an encoding or another [serde parameter](../resources/table.md) that an engine rejects, ignores or
+	// SerdeSetting finds a delimiter, an encoding or another [serde parameter](table-formats.md#serde-parameters) that an engine rejects, ignores or
 	// reads only in part. The engine would fail, or split the rows differently than you intend.
 	SerdeSetting = waivable("serde_setting")
 
@@ -73,7 +73,7 @@ var (
 	// files than the other engines do. If the table has `spark.sql.sources.provider`, the check is `reserved_parameter` instead.
 	PathParameter = waivable("path_parameter")
 
-	// SparkOnly finds a type, or a wildcard in a location, that [only Spark can read](dialects.md), while other engines are listed.
+	// SparkOnly finds a type, or a wildcard in a location, that [only Spark can read](dialects.md#tables-that-only-spark-reads), while other engines are listed.
 	// Their queries of the table or view would fail or find no rows.
 	SparkOnly = waivable("spark_only")
 

@@ -1,6 +1,6 @@
 package checks
 
-// These checks compare a table with a sample of its [data files](data-files.md), or report on the columns that `metastore_files`
+// These checks compare a table with a sample of its [data files](file-checks.md), or report on the columns that `metastore_files`
 // infers from files.
 var (
 	// FileFormat finds a sampled file that is not in the table's format. Queries that read the file would fail.

@@ -100,8 +100,8 @@ var (
 	// changes. It also reports a table in `register_existing` that is created empty, and a `register_table` call that has no effect.
 	IcebergRegistered = advisory("iceberg_registered")
 
-	// IcebergUnsureMetadata finds a location whose files do not show which metadata file is the table's latest. Registering the wrong
-	// file could lose rows, so you must name the file.
+	// IcebergUnsureMetadata finds a location whose files do not show which metadata file is the table's latest, or metadata that may
+	// belong to a table which the SQL files drop. The wrong file would give the table the wrong rows, so you must name the file.
 	IcebergUnsureMetadata = binding("iceberg_unsure_metadata")
 
 	// IcebergRegistration finds a registration that would drop a column, or whose metadata belongs to a table at another location. It

@@ -1,6 +1,6 @@
 package checks
 
-// These checks find what Iceberg allows but a listed engine cannot use. A table that already has such a fault gets a warning.
+// These checks find what Iceberg allows but [a listed engine cannot use](iceberg-engine-support.md). A table that already has such a fault gets a warning.
 var (
 	// IcebergEngineVersion finds a format version that a listed engine cannot read or write.
 	IcebergEngineVersion = waivable("iceberg_engine_version")

@@ -1,6 +1,6 @@
 package checks
 
-// These checks look at the partitions that you list, and at the partitions that a partition sync finds in directories.
+// These checks look at the partitions that you list, and at the partitions that a [partition sync](partition-sync.md) finds in directories.
 var (
 	// PartitionName finds a partition name that is malformed, is listed twice, or does not have all of the table's partition keys in
 	// their order.

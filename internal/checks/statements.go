@@ -14,7 +14,7 @@ var (
 	// gives a warning.
 	NeedsEngine = binding("needs_engine")
 
-	// DataStatement finds a [statement](statements.md) that works on rows, files or statistics, such as `INSERT` or `ANALYZE`. The
+	// DataStatement finds a [statement](refused-sql.md#statements) that works on rows, files or statistics, such as `INSERT` or `ANALYZE`. The
 	// provider never runs such a statement. With `skip_unsupported`, the finding is a warning.
 	DataStatement = waivable("data_statement")
 
@@ -57,7 +57,7 @@ var (
 	IcebergConstraint = waivable("iceberg_constraint")
 
 	// Dialect finds text that means different things to different engines, while neither the resource nor the file names a
-	// [dialect](dialects.md).
+	// [dialect](dialects.md#where-the-dialect-must-be-named).
 	Dialect = waivable("dialect")
 
 	// IgnoredClause finds a clause or a property that has an effect in an engine, but would have no effect when the provider applies it.

@@ -30,7 +30,7 @@ var (
 	ViewUnchecked = advisory("view_unchecked")
 
 	// OtherViews finds a change that would break a view which your configuration does not manage, such as
-	// [another team's view](teams.md). It also reports when the plan could not read all such views.
+	// [another team's view](teams.md#views-of-other-teams). It also reports when the plan could not read all such views.
 	OtherViews = advisory("other_views")
 
 	// QueryUnicode finds a string with decomposed Unicode characters in a stored query. An update would compose the characters, and the

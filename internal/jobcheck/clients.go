@@ -36,9 +36,9 @@ var (
 	// end.
 	SecretValue = waivable("secret_value")
 
-	// EngineSupport finds a connection that cannot be rendered for an engine. Flink cannot use the `jdbc` mode, and Trino's settings
-	// cannot describe a framed, compact or HTTP transport. Flink on Glue gives a warning. It also finds a setting of
-	// Spark's that Oozie would not pass on unchanged.
+	// EngineSupport finds settings that cannot be rendered for an engine. Flink cannot use the `jdbc` mode, Trino's settings
+	// cannot describe a framed, compact or HTTP transport, and Oozie would not pass some of Spark's settings on unchanged.
+	// Flink on Glue gives a warning.
 	EngineSupport = waivable("engine_support")
 
 	// TrinoFileSystem finds a Trino catalog that enables no file system, or that uses a nameservice without `hive.config.resources`.

@@ -44,7 +44,8 @@ description: |-
 {{/* Do not edit: make generate writes this page from the doc comments in internal/checks and internal/jobcheck. */ -}}
 # List of checks
 
-Each error and warning ends with the name of its check. Search this page for that name to learn what the check finds.
+Each error and warning about the metastore's objects, a job or a client ends with the name of its check.
+Search this page for that name to learn what the check finds.
 [How checks work](how-checks-work.md) explains when checks run, which engines they protect, and how to waive a check.
 
 | Label | Meaning |
