@@ -15,7 +15,7 @@ const (
 
 // isColumnSetting reports whether a serde parameter describes the columns, so that it must change with them.
 func isColumnSetting(key string) bool {
-	return slices.Contains([]string{regexParameter, "output.format.string", "avro.schema.literal", "avro.schema.url", "paths"}, key) ||
+	return slices.Contains([]string{regexParameter, "output.format.string", engines.AvroSchemaKey, engines.AvroSchemaURLKey, "paths"}, key) ||
 		strings.HasPrefix(key, "mapping.")
 }
 

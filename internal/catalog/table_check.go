@@ -32,7 +32,7 @@ func (t Table) CheckCreate(server Server) problem.List {
 		checks.ServerSupport.Errorf(&ps, problem.Path{"location"}, "Not supported by this server",
 			"%s refuses a table at the root of a bucket or file system. Use a directory within it.", server)
 	}
-	if _, named := t.Parameters["avro.schema.url"]; t.Columns == nil && !Stored(t).isHudi() && !named && t.Parameters["avro.schema.literal"] == "" {
+	if _, named := t.Parameters[engines.AvroSchemaURLKey]; t.Columns == nil && !Stored(t).isHudi() && !named && t.Parameters[engines.AvroSchemaKey] == "" {
 		checks.NoColumns.Warnf(&ps, problem.Path{"columns"}, "Table without columns",
 			"%s is created with no columns, and cannot be queried until an engine adds them.", t.ID()).
 			DependsOn(problem.Path{"input_format"}, problem.Path{"parameters", problem.Every{}})

@@ -8,19 +8,15 @@ import (
 	"terraform-provider-metastore/internal/avroschema"
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/checks"
+	"terraform-provider-metastore/internal/engines"
 	"terraform-provider-metastore/internal/problem"
-)
-
-const (
-	avroLiteral = "avro.schema.literal"
-	avroURL     = "avro.schema.url"
 )
 
 // avroSchema returns an Avro table's own schema, or "" if it has none.
 func (d *definition) avroSchema() (at problem.Path, literal string) {
-	at, literal = problem.Path{"parameters", problem.MapKey(avroLiteral)}, d.table.Parameters[avroLiteral]
+	at, literal = problem.Path{"parameters", problem.MapKey(engines.AvroSchemaKey)}, d.table.Parameters[engines.AvroSchemaKey]
 	if literal == "" {
-		at, literal = problem.Path{"serde_parameters", problem.MapKey(avroLiteral)}, d.table.SerdeParameters[avroLiteral]
+		at, literal = problem.Path{"serde_parameters", problem.MapKey(engines.AvroSchemaKey)}, d.table.SerdeParameters[engines.AvroSchemaKey]
 	}
 	if literal == "none" || d.table.Storage.Serde != storageOf("avro").Serde {
 		return at, ""
@@ -44,7 +40,7 @@ func (d *definition) noteOverruledChange(before []catalog.Column, at place) {
 	if d.err == nil && before != nil && !slices.EqualFunc(before, d.table.Columns, catalog.Column.SameShape) {
 		d.object.note(at, checks.AvroSchema.Errorf(new(problem.List), nil, "Columns differ from the Avro schema",
 			"Spark and Trino take the columns of %s from its %s, so this changes nothing. Set a new schema with SET TBLPROPERTIES instead.",
-			d.object.ID(), avroLiteral))
+			d.object.ID(), engines.AvroSchemaKey))
 	}
 }
 
@@ -56,7 +52,7 @@ func (d *definition) adoptAvroSchema() {
 	}
 	columns, err := avroColumns(literal)
 	if err != nil {
-		d.failOn(at, "%s: %v", avroLiteral, err)
+		d.failOn(at, "%s: %v", engines.AvroSchemaKey, err)
 	}
 	d.table.Columns = columns
 	d.object.columnPlaces = slices.Repeat([]place{d.object.placeOf(at)}, len(columns))

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/engines"
 	"terraform-provider-metastore/internal/problem"
 )
 
@@ -92,7 +93,7 @@ func (d *definition) copyLike() {
 	d.table.Bucketing, d.table.Skew = cloneBucketing(source.Bucketing), cloneSkew(source.Skew)
 	maps.Copy(d.table.SerdeParameters, source.SerdeParameters)
 	delete(d.table.SerdeParameters, catalog.PathParameter)
-	for _, key := range []string{avroLiteral, avroURL} {
+	for _, key := range []string{engines.AvroSchemaKey, engines.AvroSchemaURLKey} {
 		if value, ok := source.Parameters[key]; ok {
 			d.table.Parameters[key] = value
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/engines"
 	"terraform-provider-metastore/internal/hivetype"
 )
 
@@ -177,7 +178,7 @@ func isImplied(key string) bool {
 
 func renderProperties(properties map[string]string) []string {
 	return each(slices.Sorted(maps.Keys(properties)), func(key string) string {
-		if key == catalog.PathParameter || key == avroURL {
+		if key == catalog.PathParameter || key == engines.AvroSchemaURLKey {
 			return quoteString(key) + " = " + quoteLocation(properties[key])
 		}
 		return quoteString(key) + " = " + quoteString(properties[key])

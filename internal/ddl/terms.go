@@ -8,6 +8,7 @@ import (
 
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/ddl/query"
+	"terraform-provider-metastore/internal/engines"
 )
 
 // name reads a bare or back-quoted name, in the lower case that a metastore stores.
@@ -138,7 +139,7 @@ func (s *scanner) properties(found func(key, value string, offset int)) {
 		start := s.peek().start
 		key := s.propertyKey()
 		s.accept("=")
-		if key == catalog.PathParameter || key == avroURL {
+		if key == catalog.PathParameter || key == engines.AvroSchemaURLKey {
 			s.refusePlaceholder(s.peek())
 		}
 		value := s.constant("the property's value")

@@ -12,7 +12,7 @@ import (
 // These give the keys under which the properties of Trino's Hive connector are stored.
 var (
 	trinoParameters = map[string]string{
-		"avro_schema_url": avroURL, "avro_schema_literal": avroLiteral, "auto_purge": "auto.purge", "transactional": "transactional",
+		"avro_schema_url": engines.AvroSchemaURLKey, "avro_schema_literal": engines.AvroSchemaKey, "auto_purge": "auto.purge", "transactional": "transactional",
 		"skip_header_line_count": engines.HeaderLinesKey, "skip_footer_line_count": engines.FooterLinesKey,
 		"orc_bloom_filter_columns": "orc.bloom.filter.columns", "orc_bloom_filter_fpp": "orc.bloom.filter.fpp",
 		"parquet_bloom_filter_columns": "parquet.bloom.filter.columns", "bucketing_version": "bucketing_version",

@@ -21,8 +21,6 @@ import (
 )
 
 const (
-	avroLiteral = "avro.schema.literal"
-	avroURL     = "avro.schema.url"
 	// maxColumnProblems keeps a wrong location from being reported at each of a thousand columns.
 	maxColumnProblems = 20
 )
@@ -36,8 +34,8 @@ func (c Checker) declarationOf(ctx context.Context, table catalog.Table) (filesc
 	if table.Storage.Format() != string(fileschema.Avro) {
 		return d, nil
 	}
-	text := avroSetting(table, avroLiteral)
-	if url := avroSetting(table, avroURL); text == "" && url != "" {
+	text := avroSetting(table, engines.AvroSchemaKey)
+	if url := avroSetting(table, engines.AvroSchemaURLKey); text == "" && url != "" {
 		content, err := storage.ReadFile(ctx, c.Files, url, avroschema.MaxBytes)
 		text = string(content)
 		if err != nil {
@@ -178,7 +176,7 @@ func (c Checker) checkNearMisses(declared []hivetype.Field, samples []*sample) p
 // ReadsAlike reports whether two declarations make the same of any file.
 func ReadsAlike(a, b catalog.Table) bool {
 	return a.Storage == b.Storage && slices.EqualFunc(a.Columns, b.Columns, catalog.Column.SameShape) &&
-		avroSetting(a, avroLiteral) == avroSetting(b, avroLiteral) && avroSetting(a, avroURL) == avroSetting(b, avroURL) &&
+		avroSetting(a, engines.AvroSchemaKey) == avroSetting(b, engines.AvroSchemaKey) && avroSetting(a, engines.AvroSchemaURLKey) == avroSetting(b, engines.AvroSchemaURLKey) &&
 		a.Projection().SameDirectories(b.Projection())
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"terraform-provider-metastore/internal/catalog"
 	"terraform-provider-metastore/internal/checks"
+	"terraform-provider-metastore/internal/engines"
 	"terraform-provider-metastore/internal/fileschema"
 	"terraform-provider-metastore/internal/problem"
 	"terraform-provider-metastore/internal/storage"
@@ -161,7 +162,7 @@ func (i *Inferred) takeColumns(ctx context.Context, c Checker, samples []*sample
 	merged := fileschema.Merge(schemas...)
 	if slices.ContainsFunc(schemas, fileschema.Schema.NeedsAvroSchema) { // Hive then goes by that schema alone.
 		merged = mergeAvro(schemas, &ps)
-		i.Parameters = map[string]string{avroLiteral: merged.AvroJSON}
+		i.Parameters = map[string]string{engines.AvroSchemaKey: merged.AvroJSON}
 	}
 	if merged.HasUnnamed() {
 		checks.ColumnsUnnamed.Warnf(&ps, atLocation, "Columns without names",

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"terraform-provider-metastore/internal/catalog"
+	"terraform-provider-metastore/internal/engines"
 	"terraform-provider-metastore/internal/problem"
 )
 
@@ -12,7 +13,7 @@ var readingPaths = []problem.Path{
 	{"serde"}, {"input_format"}, {"output_format"}, {"serde_parameters", problem.Every{}},
 	{"columns", problem.Every{}, "name"}, {"columns", problem.Every{}, "type"},
 	{"partition_keys", problem.Every{}, "name"}, {"partition_keys", problem.Every{}, "type"},
-	{"parameters", problem.MapKey("avro.schema.literal")}, {"parameters", problem.MapKey("avro.schema.url")},
+	{"parameters", problem.MapKey(engines.AvroSchemaKey)}, {"parameters", problem.MapKey(engines.AvroSchemaURLKey)},
 	{"parameters", problem.MapKey(catalog.SparkProviderParameter)},
 }
 

@@ -6,6 +6,7 @@ PARTITIONED BY (city string)
 STORED AS ORC
 TBLPROPERTIES ('team' = '${team}');
 ALTER TABLE zones ADD PARTITION (city = 'Oslo');
+ALTER TABLE zones PARTITION (city = 'Oslo') SET FILEFORMAT PARQUET;
 
 CREATE TABLE visits (zone int, at timestamp) USING iceberg PARTITIONED BY (days(at));
 

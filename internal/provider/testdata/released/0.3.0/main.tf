@@ -113,6 +113,9 @@ resource "metastore_ddl" "lake" {
   max_drop  = 3
   variables = { team = "maps" }
   warn_only = ["typed_csv:routes.*", "iceberg_type:routes.stops"]
+  databases = ["routes"]
+
+  register_existing = ["routes.stops"]
 }
 
 resource "metastore_emr_job_template" "etl" {
