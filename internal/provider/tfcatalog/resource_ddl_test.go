@@ -151,9 +151,9 @@ func TestAccDDLReportsEveryMistakeAtItsPlace(t *testing.T) {
 	s.refuses("drops the database $DB, while", "list the database in forget")
 	s.file("a.sql", sqlDatabase, sqlTrips, sqlZones, sqlFares)
 	s.configure(`
-  renamed       = { old = "$DB.new" }
-  force_destroy = ["trips"]
-  variables     = { a = null }`)
+  renamed         = { old = "$DB.new" }
+  sync_partitions = ["trips"]
+  variables       = { a = null }`)
 	s.Fails("validate", `unlike "old"`, `unlike "trips"`, `variables["a"] is null`)
 	s.wantTables("fares", "theirs", "trips", "zones")
 }
