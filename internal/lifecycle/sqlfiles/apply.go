@@ -31,6 +31,9 @@ func (r resource) Create(ctx context.Context, _, planned plan.DDL) (*lifecycle.R
 // Update goes by the plan's arguments, since the configuration that an apply gets ignores ignore_changes.
 func (r resource) Update(ctx context.Context, prior lifecycle.Record[plan.DDL], _, planned plan.DDL) (_ lifecycle.Record[plan.DDL], ps problem.List) {
 	prior.Memory = prior.Memory.Applied()
+	if planned.Cascade.IsUnknown() { // SettleCascade has left it open, in case nothing changed. An update takes the default.
+		planned.Cascade = plan.Set(true)
+	}
 	a, ps := r.beginApply(ctx, prior, planned)
 	if a == nil {
 		return prior, ps

@@ -61,3 +61,12 @@ func TestTheCascadeOfAnEarlierReleaseIsNoChange(t *testing.T) {
 	f.Apply()
 	lt.Want(f.World, "the partition's columns", len(f.Partition("db.t", "day=1").Columns), 2)
 }
+
+// The plan of a swap of two tables that are alike has an unknown id, even when the apply makes it again.
+func TestTheCascadeOfAnEarlierReleaseIsKnownAfterAnApply(t *testing.T) {
+	h := newHistory(t, table("live"), table("next"))
+	h.State.Value.Cascade = plan.Set(false)
+	h.add(swap...)
+	h.wantMoves("live", "next", "next", "live")
+	lt.Want(h.World, "cascade", h.State.Value.Cascade, plan.Set(true))
+}
