@@ -51,6 +51,9 @@ func (d *definition) adoptAvroSchema() {
 		return
 	}
 	columns, err := avroColumns(literal)
+	if d.typedViews && errors.Is(err, avroschema.ErrInvalid) && len(d.table.Columns) > 0 {
+		return // A recorded statement lists its columns, and an earlier release may have accepted its schema.
+	}
 	if err != nil {
 		d.failOn(at, "%s: %v", engines.AvroSchemaKey, err)
 	}
