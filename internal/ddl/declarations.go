@@ -63,8 +63,9 @@ type Declarations struct {
 	Dropped map[string]Position
 	// Idle are the paths of the files that create, alter, drop and set nothing.
 	Idle []string
-	// LeavesOut is set if the files have SQL that their migration tool does not run, such as a rollback.
-	LeavesOut bool
+	// RunsOtherwise is set if the files do not run simply as they stand: their migration tool skips some SQL, such as a rollback,
+	// or runs them in another order than that of their names, or no semicolon comes before a DROP or a USE.
+	RunsOtherwise bool
 	// History has the tables and views that are dropped too.
 	History History
 

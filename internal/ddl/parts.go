@@ -123,7 +123,7 @@ func (d *division) divideMigration(tool Tool) {
 		if mark == nil {
 			if rollback {
 				d.leaveOut(l.start, l.end)
-				d.LeavesOut = d.LeavesOut || l.text != ""
+				d.RunsOtherwise = d.RunsOtherwise || l.text != ""
 			}
 			continue
 		}

@@ -57,7 +57,7 @@ func (d *division) divideChangelog() {
 			continue
 		}
 		d.leaveOut(l.start, l.end)
-		d.LeavesOut = true
+		d.RunsOtherwise = true
 	}
 	switch {
 	case c.inRollback:

@@ -44,10 +44,12 @@ type current struct {
 }
 
 func (s *script) readAll(ends []int) {
-	start := 0
+	start, closed := 0, true
 	for _, end := range ends {
 		s.scanner = &scanner{excerpt: excerpt{text: s.source.text[:end], source: s.source}, pos: start}
 		for s.skipChatter(); s.peek().kind != endOfText && !s.stopped; s.skipChatter() {
+			s.RunsOtherwise = s.RunsOtherwise || !closed && s.sees("DROP", "USE")
+			closed = s.sees(";")
 			s.readNext()
 		}
 		if s.err != nil {

@@ -55,12 +55,12 @@ func ReadChanged(paths []string, options ddl.Options, changes []ddl.FileChange) 
 		return nil, nil, errors.Join(errs...)
 	}
 
-	count := len(r.files)
+	byName := slices.Clone(r.files)
 	r.dropRollbacks()
 	r.orderNumbered()
 	r.orderFlyway()
 	declarations, findings := r.read(options)
-	declarations.LeavesOut = declarations.LeavesOut || len(r.files) < count
+	declarations.RunsOtherwise = declarations.RunsOtherwise || !slices.EqualFunc(r.files, byName, func(x, y ddl.File) bool { return x.Path == y.Path })
 	idle := make(map[string]bool, len(declarations.Idle))
 	for _, path := range declarations.Idle {
 		idle[path] = true

@@ -55,10 +55,10 @@ func (d *draft) checkBrake(folders map[string]lifecycle.FolderNotes) {
 	refuseEach(reverted, "undo what the lost statements did to ",
 		"Bring the statements back. Or, if they are meant to be gone, first write their outcome into the other files, and apply those files.")
 	refuseEach(revived, "undo the DROP of ", "Bring the statements back. Or, if they are meant to be gone, remove the CREATE of each object too.")
-	if kept := d.perhapsKeptByRollback(files, unasked); len(kept) > 0 {
+	if kept := d.perhapsKeptByEarlierRelease(files, unasked); len(kept) > 0 {
 		d.refuseMishap(kept,
-			"An earlier release of the provider also ran the parts of the files that their migration tool skips, such as rollbacks. "+
-				"Without those parts, this plan would drop ",
+			"An earlier release of the provider read these files differently: it also ran rollbacks, "+
+				"took files in the order of their names, and could miss a statement after a missing semicolon. This plan would drop ",
 			"To keep an object, declare it in a new migration, or list it in forget.")
 	}
 }
@@ -77,10 +77,10 @@ func (d *draft) refuseMishap(ids []string, facts, advice string) {
 	d.report.at(ddl.Position{}, subject, ps...)
 }
 
-// perhapsKeptByRollback returns the ids of the members that a statement drops, and that this release has never found in the files.
-// The statement may be an old one, whose rollback an earlier release ran right after it.
-func (d *draft) perhapsKeptByRollback(files fileSurvey, unasked []string) (ids []string) {
-	if !d.sql.LeavesOut {
+// perhapsKeptByEarlierRelease returns the ids of the members that a statement drops, and that this release has never found in the files.
+// The statement may be an old one, which an earlier release overlooked, ran too early, or undid with its rollback.
+func (d *draft) perhapsKeptByEarlierRelease(files fileSurvey, unasked []string) (ids []string) {
+	if !d.sql.RunsOtherwise {
 		return nil
 	}
 	for _, m := range d.drops {

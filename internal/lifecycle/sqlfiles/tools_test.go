@@ -24,9 +24,11 @@ func TestMigrationsWithRollbackParts(t *testing.T) {
 }
 
 // Earlier releases ran the rollback part too, and so kept what the forward part drops.
-func TestATableThatOnlyARollbackKeptIsNotDroppedUnasked(t *testing.T) {
+func TestATableThatOnlyAnEarlierReadingKeptIsNotDroppedUnasked(t *testing.T) {
 	for name, files := range map[string]map[string]string{
 		"a part of a file": {"2.sql": "-- +goose Up\nDROP TABLE t;\n-- +goose Down\n" + table("t") + ";\n"},
+		"an order":         {"a/V3__drop.sql": "DROP TABLE IF EXISTS t;", "b/V2__nothing.sql": "DROP TABLE IF EXISTS u;"},
+		"a semicolon":      {"2.sql": "SELECT 1\nDROP TABLE t;"},
 		"a file":           {"2.up.sql": "DROP TABLE t;", "2.down.sql": table("t")},
 	} {
 		t.Run(name, func(t *testing.T) {
