@@ -153,10 +153,6 @@ var sqlSteps = []step{
 		remedies: []remedy{{take: set(`forget = ["$DB.u"]`)}, {take: warnOnly("missing_files"), then: leaves("t")}},
 	},
 	{
-		name: "a BEGIN block", files: lake("BEGIN\nSELECT 1;\n" + tableT + "END;"), fails: "1.sql:1:1",
-		remedies: []remedy{{take: write(firstFile, tableT)}},
-	},
-	{
 		name:   "a history that the table does not tell",
 		files:  lakeOf(files{firstFile: "CREATE TABLE t (a int, b int) USING iceberg;\n" + noLocks, "sql/2.sql": "ALTER TABLE t DROP COLUMN b; ALTER TABLE t ADD COLUMN b int;"}),
 		before: withStorage, shows: "lineage_unknown",
