@@ -118,7 +118,7 @@ check-docs:
 TESTS = grep -rE --include='*_test.go' '^func (Test|Fuzz|Example)' ./*_test.go ./internal
 UNIT  = $(sort $(dir $(shell $(TESTS) | grep -vE ':func Test(Acc|Main)' | cut -d: -f1)))
 # The longest start first, so that the run does not end with one of them alone.
-LONGEST    := ./internal/provider/tfcatalog/ ./internal/iceberg/tables/ ./internal/sqlschema/ ./internal/provider/tfemr/
+LONGEST    := ./internal/provider/tfcatalog/ ./internal/provider/ontrino/ ./internal/iceberg/tables/ ./internal/sqlschema/ ./internal/provider/tfemr/
 CHOSEN      = $(TESTS) | grep ':func TestAcc' $(if $(METASTORE_TEST_ALL),,| grep -v ':func TestAccSlow')
 ACCEPTANCE  = $(LONGEST) $(filter-out $(LONGEST),$(sort $(dir $(shell $(CHOSEN) | cut -d: -f1))))
 
