@@ -52,9 +52,9 @@ func partitionHas(columns int) action {
 // configurationSteps are the items of "Update the rest of the configuration".
 var configurationSteps = []step{
 	{
-		name: "a misspelt key", files: configuration(partitions(`partitions = { "day=1" = { paramters = { tier = "cold" } } }`)),
+		name: "a misspelt key", files: configuration(partitions(`partitions = { "day=1" = { parameterz = { tier = "cold" } } }`)),
 		command: "terraform validate", fails: `Did you mean "parameters"?`,
-		remedies: []remedy{{take: edit("paramters", "parameters"), then: func(u *user) { u.Want("the tier", u.partition("day=1").Parameters["tier"], "cold") }}},
+		remedies: []remedy{{take: edit("parameterz", "parameters"), then: func(u *user) { u.Want("the tier", u.partition("day=1").Parameters["tier"], "cold") }}},
 	},
 	{
 		name: "a reference to a key that is left out",

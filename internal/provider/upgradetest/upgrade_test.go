@@ -167,6 +167,7 @@ func goBack(u *user) {
 // The module's versions.tf allows the old release.
 func validateModuleForEMR(u *user) {
 	u.Must(os.CopyFS(filepath.Join(u.terminal.Dir, "module"), os.DirFS(filepath.Join(testenv.Root(), "examples", "modules", "emr-on-eks"))))
-	u.write(files{"module/examples/basic/old_override.tf": u.read("provider.tf")[:strings.Index(u.read("provider.tf"), `provider "metastore"`)]})
+	requirements, _, _ := strings.Cut(u.read("provider.tf"), `provider "metastore"`)
+	u.write(files{"module/examples/basic/old_override.tf": requirements})
 	u.succeeds("cd module/examples/basic; terraform init; terraform version; terraform validate", "metastore v"+oldVersion, "The configuration is valid")
 }

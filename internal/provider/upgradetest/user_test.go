@@ -156,9 +156,9 @@ func (u *user) run(script string, succeeds bool, phrases []string) string {
 	return output
 }
 
-func (u *user) wantEmptyPlan() string {
+func (u *user) wantEmptyPlan() {
 	u.T.Helper()
-	return u.succeeds("terraform plan -detailed-exitcode", "No changes.")
+	u.succeeds("terraform plan -detailed-exitcode", "No changes.")
 }
 
 // tables returns all that the metastore holds of each table and view, and the names of its partitions, as JSON.
