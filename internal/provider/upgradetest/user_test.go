@@ -127,10 +127,10 @@ func (u *user) prepare(script string) {
 	u.terminal.Run(u.environment + u.Expand(script))
 }
 
-// succeeds runs commands, and returns their output, which must have all the phrases and no secret.
-func (u *user) succeeds(script string, phrases ...string) string {
+// succeeds runs commands, whose output must have all the phrases and no secret.
+func (u *user) succeeds(script string, phrases ...string) {
 	u.T.Helper()
-	return u.run(script, true, phrases)
+	u.run(script, true, phrases)
 }
 
 func (u *user) fails(script string, phrases ...string) {
@@ -138,7 +138,7 @@ func (u *user) fails(script string, phrases ...string) {
 	u.run(script, false, phrases)
 }
 
-func (u *user) run(script string, succeeds bool, phrases []string) string {
+func (u *user) run(script string, succeeds bool, phrases []string) {
 	u.T.Helper()
 	output, err := u.terminal.Try(u.environment + u.Expand(script))
 	if (err == nil) != succeeds {
@@ -153,7 +153,6 @@ func (u *user) run(script string, succeeds bool, phrases []string) string {
 	if strings.Contains(output, secret) {
 		u.T.Errorf("%s printed the secret", script)
 	}
-	return output
 }
 
 func (u *user) wantEmptyPlan() {
